@@ -1,0 +1,149 @@
+# make              the library and the command, in build/
+# make setup ...    first install Debian's packages, and then make the other goals
+# make demo         check golden/, and leave frames to look at
+# make test         the tests; ONLY=raster runs those whose path contains that
+#
+# Rules for one subject stand beside it, in the .mk files that are included at the end.
+
+BUILD ?= build
+
+BUILD_PACKAGES := gcc libc6-dev libpng-dev libjpeg-dev libstb-dev libisal-dev libdeflate-dev zlib1g-dev \
+	libexpat1-dev libxxhash-dev libmicrohttpd-dev
+TEST_PACKAGES := g++ libcmocka-dev libjansson-dev libosmesa6 libegl1 libegl-mesa0 libgl1-mesa-dri libsimde-dev \
+	ffmpeg parallel libxml2-utils python3-jsonschema
+# What `make setup` installs: a demo needs no test tools.
+PACKAGES ?= $(BUILD_PACKAGES) $(if $(filter-out setup all demo install,$(or $(filter-out setup,$(MAKECMDGOALS)),test)),$(TEST_PACKAGES))
+
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+
+# The other goals go to a second make, so that even under -j none starts before its packages are there.
+OTHER_GOALS := $(filter-out setup,$(MAKECMDGOALS))
+.PHONY: setup after-setup $(OTHER_GOALS)
+setup:
+	@missing=; for package in $(PACKAGES); do \
+		dpkg-query -W -f '$${Status}' $$package 2>/dev/null | grep -q 'ok installed' || missing="$$missing $$package"; \
+	done; \
+	if [ -n "$$missing" ]; then \
+		command -v apt-get >/dev/null || { echo "make setup needs apt; install the like of:$$missing" >&2; exit 1; }; \
+		[ "$$(id -u)" = 0 ] && sudo= || sudo=sudo; \
+		echo "Installing:$$missing"; \
+		$$sudo apt-get update -qq && \
+		$$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $$missing; \
+	fi
+after-setup: setup
+	@$(MAKE) --no-print-directory $(OTHER_GOALS)
+$(OTHER_GOALS): after-setup
+	@:
+
+else
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
+	$(if $(WERROR),-Werror)
+# The same bits depend on these, so they come after a packager's CFLAGS and win.
+EXACT_FLAGS := -fno-fast-math -ffp-contract=off -fno-math-errno
+SOURCE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Isrc -I$(BUILD)/generated
+ALL_CFLAGS = $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT_FLAGS) -pthread -fPIC -fvisibility=hidden
+LINK = $(CC) $(CFLAGS) $(EXACT_FLAGS) -pthread $(LDFLAGS)
+
+CORE_LIBS := -lm -ldl
+LIBRARY_LIBS := -lpng -ljpeg -lisal -ldeflate -lz -lexpat $(CORE_LIBS)
+COMMAND_LIBS := -lmicrohttpd $(LIBRARY_LIBS)
+
+# A kernel file's name says which instruction set it is built for; it is entered only if the CPU has that.
+MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
+AVX2_FLAGS := -mavx2 -mfma -mbmi -mbmi2
+AVX512_FLAGS := $(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512dq -mavx512vl
+isa_flags = $(if $(filter %_avx2.c,$1),$(AVX2_FLAGS))$(if $(filter %_avx512.c,$1),$(AVX512_FLAGS))
+FOREIGN_KERNELS := $(if $(filter x86_64,$(MACHINE)),,%_avx2.c %_avx512.c) $(if $(filter aarch64,$(MACHINE)),,%_neon.c)
+
+sources_in = $(filter-out $(FOREIGN_KERNELS),$(sort $(wildcard $(foreach room,$1,src/$(room)/*.c src/$(room)/*/*.c))))
+objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$1)
+
+# A room includes only rooms that come before it here. The core needs nothing but libc.
+CORE_ROOMS := base image draw raster gl render engine grid model node action stage
+LIBRARY_ROOMS := $(CORE_ROOMS) format oracle
+ROOMS := $(LIBRARY_ROOMS) tools cli
+
+LIBRARY_OBJECTS := $(call objects_of,$(call sources_in,$(LIBRARY_ROOMS)))
+TOOLS_OBJECTS := $(call objects_of,$(call sources_in,tools))
+COMMAND_OBJECTS := $(call objects_of,$(call sources_in,cli))
+LIBRARY := $(BUILD)/libgoldframe.a
+CORE := $(BUILD)/libgoldframe-core.a
+TOOLS := $(BUILD)/libgoldframe-tools.a
+COMMAND := $(BUILD)/goldframe
+
+.PHONY: all demo clean FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
+.SUFFIXES:
+
+all: $(LIBRARY) $(COMMAND)
+
+Q := $(if $(V),,@)
+say = @mkdir -p $(@D); $(if $(V),,printf '  %-5s %s\n' $1 $(patsubst $(BUILD)/objects/%,%,$@))
+
+# Writes a file only if its text has changed, so that what depends on it is rebuilt just then.
+remember = @mkdir -p $(@D); printf '%s\n' '$(subst ','\'',$1)' | cmp -s - $@ || printf '%s\n' '$(subst ','\'',$1)' >$@
+
+$(BUILD)/compiler: FORCE
+	$(call remember,$(CC) $(ALL_CFLAGS) $(LDFLAGS))
+
+$(BUILD)/sources: FORCE
+	$(call remember,$(call sources_in,$(ROOMS)))
+
+# $(call require,HEADER:PACKAGE ...) names what is missing, before the compiler can bury that in errors.
+require = @command -v $(firstword $(CC)) >/dev/null || { echo "$(CC) is missing: run 'make setup'" >&2; exit 1; }; \
+	missing=; for need in $1; do \
+		printf '\043include <%s>\n' $${need%:*} | $(CC) $(CPPFLAGS) $(CFLAGS) -E -x c - >/dev/null 2>&1 || \
+			missing="$$missing $${need\#*:}"; \
+	done; \
+	[ -z "$$missing" ] || { echo "Missing packages:$$missing. Run 'make setup' to install them." >&2; exit 1; }; \
+	mkdir -p $(@D); touch $@
+
+$(BUILD)/has-packages:
+	$(call require,stdio.h:libc6-dev png.h:libpng-dev jpeglib.h:libjpeg-dev stb/stb_image.h:libstb-dev \
+		isa-l/igzip_lib.h:libisal-dev libdeflate.h:libdeflate-dev zlib.h:zlib1g-dev expat.h:libexpat1-dev \
+		xxhash.h:libxxhash-dev microhttpd.h:libmicrohttpd-dev)
+
+# src/cli/command_NAME.c defines gf_command_NAME, and is found by its name alone.
+$(BUILD)/generated/commands.inc: FORCE
+	$(call remember,$(patsubst src/cli/command_%.c,COMMAND(%),$(sort $(wildcard src/cli/command_*.c))))
+
+# Pages and shaders are kept as files of their own: #include "tools/x/page.js.inc" gives the bytes, for an initialiser.
+EMBEDDED := $(patsubst src/%,$(BUILD)/generated/%.inc,$(wildcard $(foreach kind,html css js glsl,src/*/*.$(kind) src/*/*/*.$(kind))))
+$(EMBEDDED): $(BUILD)/generated/%.inc: src/%
+	$(call say,EMBED)
+	$(Q)od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
+GENERATED := $(BUILD)/generated/commands.inc $(EMBEDDED)
+
+$(BUILD)/objects/%.o: %.c $(BUILD)/compiler | $(GENERATED) $(if $(CORE_ONLY),,$(BUILD)/has-packages)
+	$(call say,CC)
+	$(Q)$(CC) $(ALL_CFLAGS) $(call isa_flags,$<) -MMD -MP -c $< -o $@
+
+$(LIBRARY): $(LIBRARY_OBJECTS)
+$(CORE): $(call objects_of,$(call sources_in,$(CORE_ROOMS)))
+$(TOOLS): $(TOOLS_OBJECTS)
+$(LIBRARY) $(CORE) $(TOOLS): $(BUILD)/sources
+	$(call say,AR)
+	$(Q)rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
+
+$(COMMAND): $(COMMAND_OBJECTS) $(TOOLS) $(LIBRARY)
+	$(call say,LINK)
+	$(Q)$(LINK) $^ $(COMMAND_LIBS) $(LDLIBS) -o $@
+
+demo: $(COMMAND)
+	$(COMMAND) check golden
+	@for effect in $(patsubst golden/effect-%/,%,$(wildcard golden/effect-*/)); do \
+		$(COMMAND) render golden/effect-$$effect --alpha opaque --frames capture -o $(BUILD)/demo/$$effect || exit; \
+	done
+	@echo "Frames of every effect are in $(BUILD)/demo/"
+
+clean:
+	rm -rf $(BUILD)
+
+include $(sort $(wildcard tests/*.mk)) $(sort $(wildcard tests/*/*.mk src/*.mk src/*/*.mk bench/*.mk docs/*.mk))
+-include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)
+
+endif

@@ -1,0 +1,17 @@
+/* What this processor can do. */
+#ifndef GF_BASE_CPU_H
+#define GF_BASE_CPU_H
+
+#include <goldframe/base.h>
+
+/* Turns GF_ISA_BEST into a real set, and fails with GF_ERROR_UNAVAILABLE for one that cannot run here.
+ * AVX2 includes FMA and BMI2; AVX-512 is its F, BW, DQ and VL parts. */
+gf_status gf_isa_resolve(gf_isa wanted, gf_isa *out, gf_error *error);
+
+/* "scalar", "avx2", "avx512", "neon" or "best". */
+const char *gf_isa_name(gf_isa isa);
+
+/* The CPUs that this process may use. */
+int gf_cpu_count(void);
+
+#endif

@@ -1,0 +1,48 @@
+/* Filling a gf_error. The cause is set where the fault is found; callers add the place and the file as they know them.
+ */
+#ifndef GF_BASE_ERROR_H
+#define GF_BASE_ERROR_H
+
+#include <goldframe/base.h>
+
+#include <stdarg.h>
+
+#define GF_PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+#define GF_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Returns from the calling function if the expression fails. */
+#define GF_TRY(expression)                                                                                             \
+    do {                                                                                                               \
+        gf_status tried = (expression);                                                                                \
+        if (tried != GF_OK)                                                                                            \
+            return tried;                                                                                              \
+    } while (0)
+
+/* All of these accept a NULL error. Control characters in any part become escapes, so a message stays one line. */
+void gf_error_set(gf_error *error, gf_status status, const char *format, ...) GF_PRINTF(3, 4);
+void gf_error_set_list(gf_error *error, gf_status status, const char *format, va_list arguments) GF_PRINTF(3, 0);
+void gf_error_set_errno(gf_error *error, int number, const char *path, const char *attempt);
+
+/* Each sets its part only if the error has no file yet, so the innermost report wins. */
+void gf_error_place(gf_error *error, const char *format, ...) GF_PRINTF(2, 3);
+void gf_error_file(gf_error *error, const char *path);
+
+/* Turns the whole message into the cause, behind a prefix, so that an outer file and place can be added:
+ * "scene.json: line 7: image: card.png: byte 33: the file ends early". */
+void gf_error_nest(gf_error *error, const char *format, ...) GF_PRINTF(2, 3);
+
+/* Macros, so that the analyser sees that they never give GF_OK. */
+#define gf_fail(error, status, ...) (gf_error_set(error, status, __VA_ARGS__), (gf_status)(status))
+#define gf_fail_memory(error) gf_fail(error, GF_ERROR_MEMORY, "out of memory")
+/* "path: cannot <attempt>: <the system's reason>" */
+#define gf_fail_errno(error, number, path, attempt)                                                                    \
+    (gf_error_set_errno(error, number, path, attempt), (gf_status)GF_ERROR_IO)
+
+/* Copies a caller's descriptor over `known`, which holds the defaults, so fields that an older caller lacks keep them.
+ * `given` may be NULL. A field added to a descriptor must begin past the old sizeof, never in its tail padding. */
+gf_status gf_read_desc(void *known, size_t known_size, const void *given, const char *name, gf_error *error);
+
+/* The other way: fills as much of a caller's struct as its struct_size says that it has. */
+void gf_write_sized(void *given, const void *known, size_t known_size);
+
+#endif

@@ -1,0 +1,68 @@
+#include "base/words.h"
+
+enum { LONGEST_WORD = 48 }; /* letters past this play no part in a distance */
+
+static int lower(char letter)
+{
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+}
+
+bool gf_starts_with_word(const char *text, const char *start)
+{
+    for (; *start; text++, start++)
+        if (lower(*text) != lower(*start))
+            return false;
+    return true;
+}
+
+bool gf_same_word(const char *a, const char *b)
+{
+    return gf_starts_with_word(a, b) && a[strlen(b)] == '\0';
+}
+
+bool gf_ends_with_word(const char *text, const char *end)
+{
+    size_t text_length = strlen(text), end_length = strlen(end);
+    return text_length >= end_length && gf_starts_with_word(text + text_length - end_length, end);
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static size_t edit_distance(const char *a, const char *b)
+{
+    size_t rows = strnlen(a, LONGEST_WORD), columns = strnlen(b, LONGEST_WORD);
+    size_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            size_t change = cost[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1]));
+            cost[i][j] = least(change, least(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) && lower(a[i - 2]) == lower(b[j - 1]))
+                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[rows][columns];
+}
+
+void gf_nearest_offer(gf_nearest *nearest, const char *known)
+{
+    size_t distance = edit_distance(nearest->typed, known);
+    /* A word cut short, such as "amp", is a likelier slip than its many missing letters suggest. */
+    if (distance > 2 && strlen(nearest->typed) >= 3 && gf_starts_with_word(known, nearest->typed))
+        distance = 2;
+    if (!nearest->word || distance < nearest->distance) {
+        nearest->word = known;
+        nearest->distance = distance;
+    }
+}
+
+bool gf_nearest_is_close(const gf_nearest *nearest)
+{
+    return nearest->word && nearest->distance <= 1 + strnlen(nearest->typed, LONGEST_WORD) / 3;
+}

@@ -1,0 +1,34 @@
+# make lint     clang-format's check, clang-tidy, flake8, mypy, and the order of the rooms
+# make format   rewrite the C files as clang-format wants them
+# FILES="src/raster/*.c" narrows the C files of either.
+
+FILES ?= $(shell find include src tests bench docs -name '*.[ch]' -o -name '*.cpp')
+TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out $(FOREIGN_KERNELS),$(filter %.c,$(wildcard $(FILES)))))
+PYTHON_SOURCES = $(shell find src bench -name '*.py')
+
+.PHONY: lint lint-format lint-tidy lint-python lint-rooms format
+
+lint: lint-format lint-tidy lint-python lint-rooms
+
+format:
+	$(Q)clang-format -i $(FILES)
+
+lint-format:
+	$(Q)clang-format --dry-run --Werror $(FILES)
+
+lint-tidy: $(TIDY_STAMPS)
+
+$(BUILD)/tidy/%.ok: % .clang-tidy | $(GENERATED)
+	$(call say,TIDY)
+	$(Q)clang-tidy --quiet $< -- $(SOURCE_FLAGS) -Itests $(call isa_flags,$<) 2>$@.log || { cat $@.log; exit 1; }
+	@touch $@
+
+lint-python:
+	$(Q)flake8
+	$(Q)$(if $(PYTHON_SOURCES),mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/mypy $(PYTHON_SOURCES))
+
+lint-rooms:
+	@set -- $(ROOMS); while room=$$1; shift; [ $$# -gt 0 ]; do \
+		! grep -rsnE "include \"($$(echo $$* | tr ' ' '|'))/" src/$$room || \
+			{ echo "src/$$room includes a room that comes after it" >&2; exit 1; }; \
+	done
