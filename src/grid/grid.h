@@ -1,0 +1,19 @@
+/* What the library does with a grid beyond the public calls. */
+#ifndef GF_GRID_GRID_H
+#define GF_GRID_GRID_H
+
+#include <goldframe/grid.h>
+
+/* Fails for a side below 1, or for too many cells. */
+gf_status gf_grid_check_size(int columns, int rows, gf_error *error);
+
+/* The least power of two that is not below `side`; it stops growing at 2^30. */
+int gf_grid_texture_side(float side);
+
+/* "mesh" or "tiled". */
+const char *gf_grid_kind_name(gf_grid_kind kind);
+
+/* Makes the current vertices the original ones, so that the next effect sets out from this shape. */
+void gf_grid_reuse(gf_grid *grid);
+
+#endif
