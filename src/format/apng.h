@@ -1,0 +1,17 @@
+/* Writing an animated PNG that loops for ever, one frame at a time. */
+#ifndef GF_FORMAT_APNG_H
+#define GF_FORMAT_APNG_H
+
+#include <goldframe/picture.h>
+
+typedef struct gf_apng gf_apng;
+
+/* Exactly `frame_count` frames of one size must follow. `fps` may be a fraction, such as 29.97. */
+gf_status gf_apng_begin(const char *path, int frame_count, double fps, gf_alpha alpha, gf_apng **out, gf_error *error);
+gf_status gf_apng_add(gf_apng *apng, const gf_image *frame, gf_error *error);
+
+/* Each frees the writer; the file appears only on commit. Abandon accepts NULL. */
+gf_status gf_apng_commit(gf_apng *apng, gf_error *error);
+void gf_apng_abandon(gf_apng *apng);
+
+#endif

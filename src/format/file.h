@@ -1,0 +1,64 @@
+/* Files and folders. Every error names its file. */
+#ifndef GF_FORMAT_FILE_H
+#define GF_FORMAT_FILE_H
+
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "format/path.h"
+
+typedef enum gf_file_kind {
+    GF_FILE_MISSING,
+    GF_FILE_REGULAR,
+    GF_FILE_FOLDER,
+    GF_FILE_OTHER /* a pipe, a device or a socket */
+} gf_file_kind;
+
+/* Follows links. */
+gf_file_kind gf_file_kind_of(const char *path);
+
+/* Whether both exist and are one file or folder, however they are spelt. */
+bool gf_file_is_same(const char *a, const char *b);
+
+/* Reads a whole file, or a pipe to its end, into *out, which is overwritten; a NUL follows the data. The caller frees
+ * it with gf_buffer_free; on failure it is empty. Folders, devices and files of over `limit` bytes are refused. */
+gf_status gf_file_read(const char *path, size_t limit, gf_buffer *out, gf_error *error);
+
+/* Replaces a file in one step: whatever happens, it is the old one or the new one. Its folder must exist. */
+gf_status gf_file_write(const char *path, const void *data, size_t size, gf_error *error);
+
+/* The same, piece by piece. The bytes go to a hidden ".NAME.*.tmp" beside the file, which commit renames. A link is
+ * written through and permissions are kept. A pipe or a device, such as /dev/stdout, is written directly. */
+typedef struct gf_file_writer gf_file_writer;
+
+gf_status gf_file_begin(const char *path, gf_file_writer **out, gf_error *error);
+
+/* Not buffered: add whole lines or more. */
+gf_status gf_file_add(gf_file_writer *writer, const void *data, size_t size, gf_error *error);
+
+/* Each frees the writer. After a failed add, commit fails too. Abandon accepts NULL. */
+gf_status gf_file_commit(gf_file_writer *writer, gf_error *error);
+void gf_file_abandon(gf_file_writer *writer);
+
+/* A file that is already missing is no failure. */
+gf_status gf_file_remove(const char *path, gf_error *error);
+
+/* Makes a folder and those above it, as far as they are missing; or those that the file at `path` needs. */
+gf_status gf_folder_make(const char *path, gf_error *error);
+gf_status gf_folder_make_for(const char *path, gf_error *error);
+
+typedef struct gf_folder_entry {
+    const char *name;
+    const char *path; /* the folder joined to the name */
+    gf_file_kind kind;
+    bool is_link;
+} gf_folder_entry;
+
+typedef struct gf_folder_listing {
+    gf_folder_entry *entries;
+    size_t count;
+} gf_folder_listing;
+
+/* Lists a folder into the arena, sorted by the bytes of the names. Names that begin with a dot are left out. */
+gf_status gf_folder_list(gf_arena *arena, const char *path, gf_folder_listing *out, gf_error *error);
+
+#endif
