@@ -1,0 +1,67 @@
+#include "base/words.h"
+#include "cli/help.h"
+#include "tools/terminal.h"
+
+#include <signal.h>
+
+static int exit_code(gf_status status)
+{
+    switch (status) {
+    case GF_OK:
+        return 0;
+    case GF_ERROR_MISMATCH:
+        return 1;
+    case GF_ERROR_UNAVAILABLE:
+        return 3;
+    default:
+        return 2;
+    }
+}
+
+/* A closed pipe must end us quietly even if the parent ignored or blocked the signal, and a limit on file size must be
+ * an error that can be reported and cleaned up after. */
+static void set_signals(void)
+{
+    sigset_t pipe;
+    sigemptyset(&pipe);
+    sigaddset(&pipe, SIGPIPE);
+    pthread_sigmask(SIG_UNBLOCK, &pipe, NULL);
+    (void)signal(SIGPIPE, SIG_DFL);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+static gf_status run(int argc, char **argv, gf_error *error)
+{
+    if (argc < 2)
+        return gf_fail(error, GF_ERROR_ARGUMENT, "a command is needed; goldframe --help lists them");
+    if (gf_same_word(argv[1], "--version") || strcmp(argv[1], "-V") == 0) {
+        printf("goldframe %s\n", gf_version());
+        return GF_OK;
+    }
+    bool wants_help = gf_same_word(argv[1], "--help") || strcmp(argv[1], "-h") == 0;
+    const gf_command *command;
+    GF_TRY(gf_command_find(wants_help ? "help" : argv[1], &command, error));
+
+    gf_arguments arguments;
+    gf_status status = gf_arguments_parse(command, argv + 2, (size_t)argc - 2, &arguments, error);
+    arguments.program = argv[0];
+    if (status == GF_OK && arguments.wants_help)
+        gf_print_help(command);
+    else if (status == GF_OK)
+        status = command->run(&arguments, error);
+    gf_arguments_free(&arguments);
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    set_signals();
+    gf_error error = {0};
+    gf_status status = run(argc, argv, &error);
+    /* A result that could not be written is worse than a mismatch, but must not hide an earlier error. */
+    if (exit_code(status) < 2 && gf_flush_stdout(&error) != GF_OK)
+        status = GF_ERROR_IO;
+    if (status != GF_OK && error.message[0])
+        gf_print_error(&error);
+    return exit_code(status);
+}
