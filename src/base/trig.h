@@ -16,7 +16,7 @@ float gf_exp(float x);
 float gf_log(float x);
 float gf_pow(float base, float exponent);
 
-/* Before the rounding: within a few units in the last place of a double. */
+/* Before the rounding: within a few units in the last place of a double. An angle past 2^20 is first made a float. */
 double gf_sin_double(double radians);
 double gf_cos_double(double radians);
 double gf_acos_double(double x);

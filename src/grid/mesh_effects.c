@@ -1,0 +1,160 @@
+#include "grid/effects.h"
+
+#include "grid/loops.h"
+#include "grid/motion.h"
+
+/* Runs a loop over the effect's vertices, less a margin on every side, in as few runs as will do. */
+static void sweep(gf_vertex_loop *loop, const gf_grid_view *view, const gf_effect_params *params, int margin,
+                  float phase)
+{
+    int width = params->columns + 1 - 2 * margin, height = params->rows + 1 - 2 * margin;
+    int columns_a_run = height == view->rows + 1 ? width : 1;
+    for (int i = margin; i < margin + width; i += columns_a_run) {
+        size_t first = gf_grid_vertex_number(view, i, margin), count = (size_t)columns_a_run * (size_t)height;
+        gf_vertex_run run = {view->original + first, view->current + first, count, i, margin, view->rows + 1};
+        loop(&run, params, phase);
+    }
+}
+
+void gf_effect_waves3d(const gf_grid_view *view, const gf_effect_params *params, float t)
+{
+    sweep(gf_vertex_loops_for(params->isa)->waves3d, view, params, 0, gf_phase(t, params->waves));
+}
+
+void gf_effect_liquid(const gf_grid_view *view, const gf_effect_params *params, float t)
+{
+    sweep(gf_vertex_loops_for(params->isa)->liquid, view, params, 1, gf_phase(t, params->waves));
+}
+
+void gf_effect_waves(const gf_grid_view *view, const gf_effect_params *params, float t)
+{
+    sweep(gf_vertex_loops_for(params->isa)->waves, view, params, 0, gf_phase(t, params->waves));
+}
+
+void gf_effect_ripple3d(const gf_grid_view *view, const gf_effect_params *params, float t)
+{
+    sweep(gf_vertex_loops_for(params->isa)->ripple3d, view, params, 0, gf_phase(t, params->waves));
+}
+
+void gf_effect_twirl(const gf_grid_view *view, const gf_effect_params *params, float t)
+{
+    sweep(gf_vertex_loops_for(params->isa)->twirl, view, params, 0, gf_phase(t, params->twirls));
+}
+
+/* A vertex at the very centre stays down, which leaves a pit in the dome, as in the engine. */
+static gf_vec3 under_lens(gf_vec3 v, const gf_effect_params *params)
+{
+    float x = params->position.x - v.x, y = params->position.y - v.y;
+    float distance = gf_length(x, y), radius = params->radius;
+    if (distance > 0 && distance < radius) {
+        float reach = gf_exp(gf_log((radius - distance) / radius) * params->lens_effect) * radius;
+        /* This length is `reach` again but for its last bit, which shows. */
+        v.z += gf_length(x * (1 / distance) * reach, y * (1 / distance) * reach) * params->lens_effect;
+    }
+    return v;
+}
+
+void gf_effect_lens3d(const gf_grid_view *view, const gf_effect_params *params, float t)
+{
+    (void)t;
+    for (int i = 0; i <= params->columns; i++)
+        for (int j = 0; j <= params->rows; j++)
+            *gf_grid_vertex(view, i, j) = under_lens(gf_grid_original_vertex(view, i, j), params);
+}
+
+void gf_effect_shaky3d(const gf_grid_view *view, const gf_effect_params *params, float t)
+{
+    (void)t;
+    for (int i = 0; i <= params->columns; i++) {
+        for (int j = 0; j <= params->rows; j++) {
+            gf_vec3 v = gf_grid_original_vertex(view, i, j);
+            v.x += gf_jitter(params);
+            v.y += gf_jitter(params);
+            if (params->shake_z)
+                v.z += gf_jitter(params);
+            *gf_grid_vertex(view, i, j) = v;
+        }
+    }
+}
+
+static float *along(gf_vec3 *v, bool in_x)
+{
+    return in_x ? &v->x : &v->y;
+}
+
+/* The edge with the lower coordinate leads: it comes towards the eye. On a reused grid that may be either one. */
+static void flip(const gf_grid_view *view, bool in_x, float t)
+{
+    gf_vec3 first = gf_grid_original_vertex(view, 0, 0), last = gf_grid_original_vertex(view, 1, 1);
+    int leading = *along(&last, in_x) > *along(&first, in_x) ? 0 : 1;
+    float extent = *along(leading == 0 ? &last : &first, in_x);
+    float travel = extent - extent * gf_cos(GF_PI * t / 2);
+    float lift = fabsf(floorf(extent * gf_sin(GF_PI * t) / 4));
+
+    for (int i = 0; i <= 1; i++) {
+        for (int j = 0; j <= 1; j++) {
+            gf_vec3 v = gf_grid_original_vertex(view, i, j);
+            bool leads = (in_x ? i : j) == leading;
+            *along(&v, in_x) = leads ? travel : *along(&v, in_x) - travel;
+            v.z += leads ? lift : -lift;
+            *gf_grid_vertex(view, i, j) = v;
+        }
+    }
+}
+
+void gf_effect_flip_x3d(const gf_grid_view *view, const gf_effect_params *params, float t)
+{
+    (void)params;
+    flip(view, true, t);
+}
+
+void gf_effect_flip_y3d(const gf_grid_view *view, const gf_effect_params *params, float t)
+{
+    (void)params;
+    flip(view, false, t);
+}
+
+/* A page is wrapped round a cone whose apex is at (0, apex). */
+typedef struct cone {
+    float apex, sine, cosine; /* of its half-angle */
+} cone;
+
+static cone cone_at(float t, bool page_swings)
+{
+    float late = t > 0.25f ? t - 0.25f : 0, root = sqrtf(t);
+    float angle = page_swings ? GF_PI / 2 * (root > 0.5f ? root : 1 - root) : GF_PI / 2 - GF_PI / 2 * root;
+    return (cone){-100 - late * late * 500, gf_sin(angle), gf_cos(angle)};
+}
+
+static gf_vec3 wrap_round(cone shape, float x, float y)
+{
+    float distance = gf_length(x, y - shape.apex);
+    if (shape.sine == 0) /* the cone has closed to a line; the engine gives NaN here, and this is the limit */
+        return (gf_vec3){0, distance + shape.apex, 0};
+    float radius = distance * shape.sine, turn = gf_asin(x / distance) / shape.sine;
+    float rise = radius * (1 - gf_cos(turn));
+    return (gf_vec3){turn <= GF_PI ? radius * gf_sin(turn) : 0, distance + shape.apex - rise * shape.sine,
+                     rise * shape.cosine};
+}
+
+void gf_effect_page_turn3d(const gf_grid_view *view, const gf_effect_params *params, float t)
+{
+    t = t < 0 ? 0 : t;
+    cone shape = cone_at(t, params->page_swings);
+    float spine = params->page_swings ? view->rect.x : 0;
+    float swing_sine = gf_sin((2 - t) * GF_PI), swing_cosine = gf_cos((2 - t) * GF_PI);
+
+    for (int i = 0; i <= params->columns; i++) {
+        for (int j = 0; j <= params->rows; j++) {
+            gf_vec3 flat = gf_grid_original_vertex(view, i, j), v = wrap_round(shape, flat.x - spine, flat.y);
+            if (params->page_swings) {
+                /* Not a true rotation: z takes the x that has already been turned. */
+                v.x = v.z * swing_sine + v.x * swing_cosine;
+                v.z = v.z * swing_cosine - v.x * swing_sine;
+                v.x += spine;
+            }
+            v.z = v.z / 7 < 0.5f ? 0.5f : v.z / 7;
+            *gf_grid_vertex(view, i, j) = v;
+        }
+    }
+}
