@@ -1,6 +1,6 @@
 /* The GL back end: draws a list with shaders and buffer objects, through OSMesa or else EGL, both opened at run time.
  *
- * Each gf_gl has a context of its own, which is current only during a call; whatever the thread had is put back.
+ * Each gf_gl has a context of its own, and uses it on a thread of its own, so a host's is left as it was.
  * GOLDFRAME_GL=osmesa|egl picks the library, and GOLDFRAME_GL_SKINNING=shader skins in the vertex shader. */
 #ifndef GF_GL_GL_H
 #define GF_GL_GL_H
@@ -16,7 +16,8 @@ void gf_gl_destroy(gf_gl *gl);
 /* "llvmpipe (LLVM 15.0.6, 256 bits), 4.5 (Core Profile) Mesa 22.3.6, through OSMesa" */
 const char *gf_gl_name(const gf_gl *gl);
 
-/* `frame` must have the list's size. If it is NULL the list is drawn to the end, and nothing is read back. */
+/* `frame` must have the list's size. A benchmark passes NULL: the list is then drawn to the end but not read back, and
+ * on the calling thread, so that its CPU time counts the work. That thread is left with no current context. */
 gf_status gf_gl_draw(gf_gl *gl, const gf_draw_list *list, gf_image *frame, gf_error *error);
 
 /* What may stay uploaded from one frame to the next. */
