@@ -62,68 +62,68 @@ enum {
 };
 
 /* X(result, name without "gl", parameters) */
-#define GF_GL_FUNCTIONS(X) \
-    X(void, ActiveTexture, (unsigned)) \
-    X(void, AttachShader, (unsigned, unsigned)) \
-    X(void, BindBuffer, (unsigned, unsigned)) \
-    X(void, BindFramebuffer, (unsigned, unsigned)) \
-    X(void, BindRenderbuffer, (unsigned, unsigned)) \
-    X(void, BindSampler, (unsigned, unsigned)) \
-    X(void, BindTexture, (unsigned, unsigned)) \
-    X(void, BindVertexArray, (unsigned)) \
-    X(void, BlendColor, (float, float, float, float)) \
-    X(void, BlendFunc, (unsigned, unsigned)) \
-    X(void, BufferData, (unsigned, ptrdiff_t, const void *, unsigned)) \
-    X(unsigned, CheckFramebufferStatus, (unsigned)) \
-    X(void, Clear, (unsigned)) \
-    X(void, ClearColor, (float, float, float, float)) \
-    X(void, CompileShader, (unsigned)) \
-    X(unsigned, CreateProgram, (void)) \
-    X(unsigned, CreateShader, (unsigned)) \
-    X(void, CullFace, (unsigned)) \
-    X(void, DeleteProgram, (unsigned)) \
-    X(void, DeleteShader, (unsigned)) \
-    X(void, DeleteTextures, (int, const unsigned *)) \
-    X(void, DepthFunc, (unsigned)) \
-    X(void, DepthMask, (unsigned char)) \
-    X(void, Disable, (unsigned)) \
-    X(void, DisableVertexAttribArray, (unsigned)) \
-    X(void, DrawArrays, (unsigned, int, int)) \
-    X(void, DrawElements, (unsigned, int, unsigned, const void *)) \
-    X(void, Enable, (unsigned)) \
-    X(void, EnableVertexAttribArray, (unsigned)) \
-    X(void, Finish, (void)) \
-    X(void, FramebufferRenderbuffer, (unsigned, unsigned, unsigned, unsigned)) \
-    X(void, FramebufferTexture2D, (unsigned, unsigned, unsigned, unsigned, int)) \
-    X(void, GenBuffers, (int, unsigned *)) \
-    X(void, GenFramebuffers, (int, unsigned *)) \
-    X(void, GenRenderbuffers, (int, unsigned *)) \
-    X(void, GenSamplers, (int, unsigned *)) \
-    X(void, GenTextures, (int, unsigned *)) \
-    X(void, GenVertexArrays, (int, unsigned *)) \
-    X(unsigned, GetError, (void)) \
-    X(void, GetIntegerv, (unsigned, int *)) \
-    X(void, GetProgramInfoLog, (unsigned, int, int *, char *)) \
-    X(void, GetProgramiv, (unsigned, unsigned, int *)) \
-    X(void, GetShaderInfoLog, (unsigned, int, int *, char *)) \
-    X(void, GetShaderiv, (unsigned, unsigned, int *)) \
-    X(const char *, GetString, (unsigned)) \
-    X(const char *, GetStringi, (unsigned, unsigned)) \
-    X(int, GetUniformLocation, (unsigned, const char *)) \
-    X(void, LinkProgram, (unsigned)) \
-    X(void, ReadPixels, (int, int, int, int, unsigned, unsigned, void *)) \
-    X(void, RenderbufferStorage, (unsigned, unsigned, int, int)) \
-    X(void, SamplerParameteri, (unsigned, unsigned, int)) \
-    X(void, ShaderSource, (unsigned, int, const char *const *, const int *)) \
-    X(void, TexImage2D, (unsigned, int, int, int, int, int, unsigned, unsigned, const void *)) \
-    X(void, TexParameteri, (unsigned, unsigned, int)) \
-    X(void, TexSubImage2D, (unsigned, int, int, int, int, int, unsigned, unsigned, const void *)) \
-    X(void, Uniform1f, (int, float)) \
-    X(void, Uniform1i, (int, int)) \
-    X(void, Uniform4fv, (int, int, const float *)) \
-    X(void, UniformMatrix4fv, (int, int, unsigned char, const float *)) \
-    X(void, UseProgram, (unsigned)) \
-    X(void, VertexAttribPointer, (unsigned, int, unsigned, unsigned char, int, const void *)) \
+#define GF_GL_FUNCTIONS(X)                                                                                             \
+    X(void, ActiveTexture, (unsigned))                                                                                 \
+    X(void, AttachShader, (unsigned, unsigned))                                                                        \
+    X(void, BindBuffer, (unsigned, unsigned))                                                                          \
+    X(void, BindFramebuffer, (unsigned, unsigned))                                                                     \
+    X(void, BindRenderbuffer, (unsigned, unsigned))                                                                    \
+    X(void, BindSampler, (unsigned, unsigned))                                                                         \
+    X(void, BindTexture, (unsigned, unsigned))                                                                         \
+    X(void, BindVertexArray, (unsigned))                                                                               \
+    X(void, BlendColor, (float, float, float, float))                                                                  \
+    X(void, BlendFunc, (unsigned, unsigned))                                                                           \
+    X(void, BufferData, (unsigned, ptrdiff_t, const void *, unsigned))                                                 \
+    X(unsigned, CheckFramebufferStatus, (unsigned))                                                                    \
+    X(void, Clear, (unsigned))                                                                                         \
+    X(void, ClearColor, (float, float, float, float))                                                                  \
+    X(void, CompileShader, (unsigned))                                                                                 \
+    X(unsigned, CreateProgram, (void))                                                                                 \
+    X(unsigned, CreateShader, (unsigned))                                                                              \
+    X(void, CullFace, (unsigned))                                                                                      \
+    X(void, DeleteProgram, (unsigned))                                                                                 \
+    X(void, DeleteShader, (unsigned))                                                                                  \
+    X(void, DeleteTextures, (int, const unsigned *))                                                                   \
+    X(void, DepthFunc, (unsigned))                                                                                     \
+    X(void, DepthMask, (unsigned char))                                                                                \
+    X(void, Disable, (unsigned))                                                                                       \
+    X(void, DisableVertexAttribArray, (unsigned))                                                                      \
+    X(void, DrawArrays, (unsigned, int, int))                                                                          \
+    X(void, DrawElements, (unsigned, int, unsigned, const void *))                                                     \
+    X(void, Enable, (unsigned))                                                                                        \
+    X(void, EnableVertexAttribArray, (unsigned))                                                                       \
+    X(void, Finish, (void))                                                                                            \
+    X(void, FramebufferRenderbuffer, (unsigned, unsigned, unsigned, unsigned))                                         \
+    X(void, FramebufferTexture2D, (unsigned, unsigned, unsigned, unsigned, int))                                       \
+    X(void, GenBuffers, (int, unsigned *))                                                                             \
+    X(void, GenFramebuffers, (int, unsigned *))                                                                        \
+    X(void, GenRenderbuffers, (int, unsigned *))                                                                       \
+    X(void, GenSamplers, (int, unsigned *))                                                                            \
+    X(void, GenTextures, (int, unsigned *))                                                                            \
+    X(void, GenVertexArrays, (int, unsigned *))                                                                        \
+    X(unsigned, GetError, (void))                                                                                      \
+    X(void, GetIntegerv, (unsigned, int *))                                                                            \
+    X(void, GetProgramInfoLog, (unsigned, int, int *, char *))                                                         \
+    X(void, GetProgramiv, (unsigned, unsigned, int *))                                                                 \
+    X(void, GetShaderInfoLog, (unsigned, int, int *, char *))                                                          \
+    X(void, GetShaderiv, (unsigned, unsigned, int *))                                                                  \
+    X(const char *, GetString, (unsigned))                                                                             \
+    X(const char *, GetStringi, (unsigned, unsigned))                                                                  \
+    X(int, GetUniformLocation, (unsigned, const char *))                                                               \
+    X(void, LinkProgram, (unsigned))                                                                                   \
+    X(void, ReadPixels, (int, int, int, int, unsigned, unsigned, void *))                                              \
+    X(void, RenderbufferStorage, (unsigned, unsigned, int, int))                                                       \
+    X(void, SamplerParameteri, (unsigned, unsigned, int))                                                              \
+    X(void, ShaderSource, (unsigned, int, const char *const *, const int *))                                           \
+    X(void, TexImage2D, (unsigned, int, int, int, int, int, unsigned, unsigned, const void *))                         \
+    X(void, TexParameteri, (unsigned, unsigned, int))                                                                  \
+    X(void, TexSubImage2D, (unsigned, int, int, int, int, int, unsigned, unsigned, const void *))                      \
+    X(void, Uniform1f, (int, float))                                                                                   \
+    X(void, Uniform1i, (int, int))                                                                                     \
+    X(void, Uniform4fv, (int, int, const float *))                                                                     \
+    X(void, UniformMatrix4fv, (int, int, unsigned char, const float *))                                                \
+    X(void, UseProgram, (unsigned))                                                                                    \
+    X(void, VertexAttribPointer, (unsigned, int, unsigned, unsigned char, int, const void *))                          \
     X(void, Viewport, (int, int, int, int))
 
 typedef struct gf_gl_api {

@@ -89,8 +89,9 @@ gf_status gf_gl_context_open(gf_gl_context *context, gf_gl_api *api, gf_error *e
     if (!choice || !*choice) {
         if (try_provider(&gf_gl_osmesa, context, api, &first) || try_provider(&gf_gl_egl, context, api, &second))
             return GF_OK;
-        return gf_fail(error, GF_ERROR_UNAVAILABLE, "there is no OpenGL 3.3 here: install %s, or %s (OSMesa: %s; EGL: %s)",
-                       gf_gl_osmesa.packages, gf_gl_egl.packages, first.cause, second.cause);
+        return gf_fail(error, GF_ERROR_UNAVAILABLE,
+                       "there is no OpenGL 3.3 here: install %s, or %s (OSMesa: %s; EGL: %s)", gf_gl_osmesa.packages,
+                       gf_gl_egl.packages, first.cause, second.cause);
     }
     const gf_gl_provider *provider = gf_same_word(choice, gf_gl_egl.name) ? &gf_gl_egl : &gf_gl_osmesa;
     if (!gf_same_word(choice, provider->name))

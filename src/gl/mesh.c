@@ -138,7 +138,8 @@ static void draw_indexed(gf_gl *gl, gf_gl_mesh *mesh, const gf_draw_desc *draw)
     bool stays = gl->promise != GF_GL_STATIC_NOTHING;
     gf_gl_upload wanted = {0, {draw->indices, 0}, draw->index_count, gf_draw_index_bytes(draw)};
     if (!stays || !same_source(&mesh->indices, &wanted)) {
-        fill_buffer(gl, &mesh->indices, GL_ELEMENT_ARRAY_BUFFER, draw->indices, wanted.count * wanted.item_bytes, stays);
+        fill_buffer(gl, &mesh->indices, GL_ELEMENT_ARRAY_BUFFER, draw->indices, wanted.count * wanted.item_bytes,
+                    stays);
         wanted.name = mesh->indices.name;
         mesh->indices = wanted;
     }
