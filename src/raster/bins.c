@@ -1,0 +1,142 @@
+#include "raster/bins.h"
+
+#include "raster/clip.h"
+
+/* What stays the same for all the triangles of a draw. */
+typedef struct binner {
+    gf_bins *bins;
+    const gf_view *view;
+    const gf_paint *paint;
+    gf_box scissor;
+    bool drops_positive, drops_negative; /* by the sign of the area */
+} binner;
+
+static bool make_room(gf_bins *bins, size_t more)
+{
+    if (!GF_RESERVE(bins->triangles, bins->triangle_capacity, bins->count + more) ||
+        !GF_RESERVE(bins->ranges, bins->range_capacity, bins->count + more))
+        bins->failed = true;
+    return !bins->failed;
+}
+
+static inline void add_triangle(const binner *self, gf_triangle triangle)
+{
+    const gf_vertex_slot *a = triangle.corners[0], *b = triangle.corners[1];
+    int64_t area = gf_snapped_area(&a->vertex, &b->vertex, &triangle.corners[2]->vertex);
+    if (area == 0 || (area > 0 ? self->drops_positive : self->drops_negative))
+        return;
+    gf_box box = gf_triangle_bounds(&triangle, self->scissor);
+    if (box.left >= box.right || box.top >= box.bottom)
+        return;
+    triangle.corners[0] = area > 0 ? a : b;
+    triangle.corners[1] = area > 0 ? b : a;
+    gf_bins *bins = self->bins;
+    bins->triangles[bins->count] = triangle;
+    bins->ranges[bins->count++] = (gf_band_range){(uint16_t)((unsigned)box.top / GF_BAND_ROWS),
+                                                  (uint16_t)((unsigned)(box.bottom - 1) / GF_BAND_ROWS)};
+}
+
+/* NULL for a corner that has no place. */
+static const gf_vertex_slot *place_corner(const binner *self, const gf_triangle *whole, const gf_polygon_corner *corner)
+{
+    if (corner->original != GF_CUT_CORNER)
+        return whole->corners[corner->original];
+    gf_vertex_slot *slot = gf_arena_alloc(&self->bins->cut_corners, gf_slots_per_vertex(self->paint), sizeof *slot);
+    self->bins->failed |= !slot;
+    return slot && gf_project_cut(self->view, self->paint, &corner->vertex, slot) ? slot : NULL;
+}
+
+static void add_clipped(const binner *self, gf_triangle whole, size_t still_to_come)
+{
+    int any = 0, all = ~0;
+    for (int i = 0; i < 3; i++) {
+        const gf_vertex *corner = &whole.corners[i]->vertex;
+        int outcode = corner->snapped_x == GF_OUTSIDE ? corner->snapped_y : 0;
+        any |= outcode;
+        all &= outcode;
+    }
+    if (all || (any & GF_NOT_FINITE) || !make_room(self->bins, still_to_come + GF_MOST_CORNERS))
+        return;
+
+    gf_polygon polygon;
+    polygon.count = 3;
+    for (int i = 0; i < 3; i++) {
+        size_t index = gf_draw_index(self->paint->draw, 3 * (size_t)whole.number + (size_t)i);
+        polygon.corners[i] = (gf_polygon_corner){gf_clip_vertex_of(self->paint, index), i};
+    }
+    gf_clip(&polygon, any);
+
+    const gf_vertex_slot *placed[GF_MOST_CORNERS];
+    for (int i = 0; i < polygon.count; i++) {
+        placed[i] = place_corner(self, &whole, &polygon.corners[i]);
+        if (i >= 2 && placed[0] && placed[i - 1] && placed[i])
+            add_triangle(self, (gf_triangle){{placed[i - 1], placed[i], placed[0]}, whole.paint, whole.number});
+    }
+}
+
+/* The batch's triangles first..end-1, which are all of one draw. */
+static void add_part(gf_bins *bins, const gf_batch *batch, size_t draw_number, size_t first, size_t end)
+{
+    const gf_paint *paint = &batch->paints[draw_number];
+    gf_cull cull = paint->draw->cull, positive = batch->view.rows_run_down ? GF_CULL_FRONT : GF_CULL_BACK;
+    const binner self = {bins, &batch->view, paint, batch->view.scissor, cull == positive, cull && cull != positive};
+    const gf_draw_desc indexing = {.indices = gf_is_projected_by_corner(paint->draw) ? NULL : paint->draw->indices,
+                                   .index_type = paint->draw->index_type};
+    gf_batch_start start = batch->starts[draw_number];
+    const gf_vertex_slot *slots = batch->slots + start.slot;
+    size_t step = gf_slots_per_vertex(paint);
+    if (!make_room(bins, end - first))
+        return;
+    for (size_t number = first - start.triangle, last = end - start.triangle; number < last; number++) {
+        const gf_vertex_slot *a = slots + gf_draw_index(&indexing, 3 * number) * step;
+        const gf_vertex_slot *b = slots + gf_draw_index(&indexing, 3 * number + 1) * step;
+        const gf_vertex_slot *c = slots + gf_draw_index(&indexing, 3 * number + 2) * step;
+        gf_triangle triangle = {{a, b, c}, (uint32_t)draw_number, (uint32_t)number};
+        if (gf_lesser(a->vertex.snapped_x, gf_lesser(b->vertex.snapped_x, c->vertex.snapped_x)) == GF_OUTSIDE)
+            add_clipped(&self, triangle, last - number);
+        else
+            add_triangle(&self, triangle);
+    }
+}
+
+/* A counting sort, which keeps the triangles of each band in order. */
+static bool list_by_band(gf_bins *bins, size_t band_count)
+{
+    if (!GF_RESERVE(bins->starts, bins->start_capacity, band_count + 2))
+        return false;
+    uint32_t *starts = memset(bins->starts, 0, (band_count + 2) * sizeof *starts);
+    for (size_t i = 0; i < bins->count; i++)
+        for (size_t band = bins->ranges[i].first; band <= bins->ranges[i].last; band++)
+            starts[band + 2]++;
+    for (size_t band = 0; band < band_count; band++)
+        starts[band + 2] += starts[band + 1];
+    if (!GF_RESERVE(bins->picks, bins->pick_capacity, starts[band_count + 1]))
+        return false;
+    for (size_t i = 0; i < bins->count; i++)
+        for (size_t band = bins->ranges[i].first; band <= bins->ranges[i].last; band++)
+            bins->picks[starts[band + 1]++] = (uint32_t)i;
+    return true;
+}
+
+void gf_bins_fill(gf_bins *bins, const gf_batch *batch, size_t first, size_t end, size_t band_count)
+{
+    bins->count = 0;
+    bins->failed = false;
+    gf_arena_reset(&bins->cut_corners);
+    for (size_t draw = gf_batch_draw_at(batch, (gf_batch_start){SIZE_MAX, first}); first < end; draw++) {
+        size_t to = gf_lesser_size(batch->starts[draw + 1].triangle, end);
+        if (first < to)
+            add_part(bins, batch, draw, first, to);
+        first = to;
+    }
+    bins->failed = bins->failed || !list_by_band(bins, band_count);
+}
+
+void gf_bins_free(gf_bins *bins)
+{
+    gf_free(bins->triangles);
+    gf_free(bins->ranges);
+    gf_free(bins->picks);
+    gf_free(bins->starts);
+    gf_arena_free(&bins->cut_corners);
+}

@@ -1,0 +1,43 @@
+/* A pixel at a time, with no short cuts. */
+#include "raster/kernels.h"
+
+static void project(const gf_view *view, const gf_paint *paint, size_t first, size_t count, gf_vertex_slot *out)
+{
+    for (size_t i = 0; i < count; i++)
+        gf_project(view, paint, first + i, out + i * gf_slots_per_vertex(paint));
+}
+
+static void fill(void *values, size_t count, uint32_t value)
+{
+    for (size_t i = 0; i < count; i++)
+        memcpy((char *)values + i * sizeof value, &value, sizeof value);
+}
+
+static void draw_triangle(const gf_band *band, const gf_triangle *triangle)
+{
+    const gf_paint *paint = &band->paints[triangle->paint];
+    const gf_watch *watch = band->watch;
+    gf_planes planes = gf_triangle_planes(triangle, paint->shaded);
+    gf_box box = gf_triangle_bounds(triangle, band->scissor);
+    gf_span spans[GF_BAND_ROWS];
+    gf_triangle_spans(triangle, band->view->rows_run_down, box, spans);
+
+    for (int row = box.top; row < box.bottom; row++) {
+        gf_span span = spans[row - box.top];
+        for (int column = span.left; column < span.right; column++) {
+            size_t at = (size_t)(row - band->top) * band->stride + (size_t)column;
+            uint32_t *depth = paint->tests_depth ? &band->depths[at] : NULL;
+            gf_fragment fragment = gf_fragment_draw(paint, &planes, column, row, &band->pixels[at], depth);
+            if (watch && watch->column == column && watch->row == row)
+                watch->see(watch->context, band->first_draw + triangle->paint, triangle->number, &fragment);
+        }
+    }
+}
+
+static void draw(const gf_band *band, const gf_triangle *triangles, const uint32_t *picks, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        draw_triangle(band, &triangles[picks[i]]);
+}
+
+const gf_kernels gf_kernels_scalar = {.project = project, .fill = fill, .draw = draw};
