@@ -47,9 +47,9 @@ typedef struct gf_bone_place {
 } gf_bone_place;
 
 typedef enum gf_alpha_mode {
-    GF_ALPHA_OPAQUE = 0, /* alpha is ignored */
-    GF_ALPHA_MASK = 1,   /* a fragment is opaque, or dropped if its alpha is below the cutoff */
-    GF_ALPHA_BLEND = 2   /* blended, after the model's other meshes */
+    GF_ALPHA_MODE_OPAQUE = 0, /* alpha is ignored */
+    GF_ALPHA_MODE_MASK = 1,   /* a fragment is opaque, or dropped if its alpha is below the cutoff */
+    GF_ALPHA_MODE_BLEND = 2   /* blended, after the model's other meshes */
 } gf_alpha_mode;
 
 /* Triangles in the model's own space, as they are when every bone is at rest. */
