@@ -49,11 +49,11 @@ static void ripple3d(const gf_vertex_run *run, const gf_effect_params *params, f
 }
 
 /* The turn is about `position`, but grows with the distance in cells from the middle of the grid. */
-static void twirl(const gf_vertex_run *run, const gf_effect_params *params, float phase)
+static void twirl(const gf_vertex_run *run, const gf_effect_params *params, float swing)
 {
-    float swing = gf_cos(GF_PI / 2 + phase), strength = 0.1f * params->amplitude * params->amplitude_rate;
+    float strength = gf_twirl_strength(params);
     gf_vec2 centre = params->position;
-    int i = run->column, j = run->row;
+    int i = run->column, j = 0;
     for (size_t k = 0; k < run->count; k++) {
         float cells = gf_length((float)i - (float)params->columns / 2, (float)j - (float)params->rows / 2);
         float angle = cells * swing * strength, sine = gf_sin(angle), cosine = gf_cos(angle);
@@ -71,6 +71,10 @@ const gf_vertex_loops gf_vertex_loops_scalar = {waves3d, liquid, waves, ripple3d
 
 const gf_vertex_loops *gf_vertex_loops_for(gf_isa isa)
 {
+#if defined(__x86_64__)
+    if (isa != GF_ISA_SCALAR && gf_isa_available(GF_ISA_AVX2))
+        return &gf_vertex_loops_avx2;
+#endif
     (void)isa;
     return &gf_vertex_loops_scalar;
 }

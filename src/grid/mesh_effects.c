@@ -3,42 +3,61 @@
 #include "grid/loops.h"
 #include "grid/motion.h"
 
-/* Runs a loop over the effect's vertices, less a margin on every side, in as few runs as will do. */
-static void sweep(gf_vertex_loop *loop, const gf_grid_view *view, const gf_effect_params *params, int margin,
-                  float phase)
+enum { LIQUID_COLUMNS_A_RUN = 64 };
+
+/* Runs a loop over the effect's rows of some columns: in one go if they are all the rows that the grid has. */
+static void sweep_columns(gf_vertex_loop *loop, const gf_grid_view *view, const gf_effect_params *params, int first,
+                          int count, float moment)
 {
-    int width = params->columns + 1 - 2 * margin, height = params->rows + 1 - 2 * margin;
-    int columns_a_run = height == view->rows + 1 ? width : 1;
-    for (int i = margin; i < margin + width; i += columns_a_run) {
-        size_t first = gf_grid_vertex_number(view, i, margin), count = (size_t)columns_a_run * (size_t)height;
-        gf_vertex_run run = {view->original + first, view->current + first, count, i, margin, view->rows + 1};
-        loop(&run, params, phase);
+    int columns_a_run = params->rows == view->rows ? count : 1;
+    for (int i = first; i < first + count; i += columns_a_run) {
+        size_t start = gf_grid_vertex_number(view, i, 0), length = (size_t)columns_a_run * (size_t)(params->rows + 1);
+        gf_vertex_run run = {view->original + start, view->current + start, length, i, view->rows + 1};
+        loop(&run, params, moment);
     }
+}
+
+static void sweep(gf_vertex_loop *loop, const gf_grid_view *view, const gf_effect_params *params, float moment)
+{
+    sweep_columns(loop, view, params, 0, params->columns + 1, moment);
 }
 
 void gf_effect_waves3d(const gf_grid_view *view, const gf_effect_params *params, float t)
 {
-    sweep(gf_vertex_loops_for(params->isa)->waves3d, view, params, 0, gf_phase(t, params->waves));
+    sweep(gf_vertex_loops_for(params->isa)->waves3d, view, params, gf_phase(t, params->waves));
 }
 
+/* The border is left as it is. Sweeping whole columns and putting their ends back is faster than stopping at each. */
 void gf_effect_liquid(const gf_grid_view *view, const gf_effect_params *params, float t)
 {
-    sweep(gf_vertex_loops_for(params->isa)->liquid, view, params, 1, gf_phase(t, params->waves));
+    gf_vec3 bottom[LIQUID_COLUMNS_A_RUN], top[LIQUID_COLUMNS_A_RUN];
+    for (int first = 1; first < params->columns; first += LIQUID_COLUMNS_A_RUN) {
+        int count = params->columns - first < LIQUID_COLUMNS_A_RUN ? params->columns - first : LIQUID_COLUMNS_A_RUN;
+        for (int k = 0; k < count; k++) {
+            bottom[k] = *gf_grid_vertex(view, first + k, 0);
+            top[k] = *gf_grid_vertex(view, first + k, params->rows);
+        }
+        sweep_columns(gf_vertex_loops_for(params->isa)->liquid, view, params, first, count, gf_phase(t, params->waves));
+        for (int k = 0; k < count; k++) {
+            *gf_grid_vertex(view, first + k, 0) = bottom[k];
+            *gf_grid_vertex(view, first + k, params->rows) = top[k];
+        }
+    }
 }
 
 void gf_effect_waves(const gf_grid_view *view, const gf_effect_params *params, float t)
 {
-    sweep(gf_vertex_loops_for(params->isa)->waves, view, params, 0, gf_phase(t, params->waves));
+    sweep(gf_vertex_loops_for(params->isa)->waves, view, params, gf_phase(t, params->waves));
 }
 
 void gf_effect_ripple3d(const gf_grid_view *view, const gf_effect_params *params, float t)
 {
-    sweep(gf_vertex_loops_for(params->isa)->ripple3d, view, params, 0, gf_phase(t, params->waves));
+    sweep(gf_vertex_loops_for(params->isa)->ripple3d, view, params, gf_phase(t, params->waves));
 }
 
 void gf_effect_twirl(const gf_grid_view *view, const gf_effect_params *params, float t)
 {
-    sweep(gf_vertex_loops_for(params->isa)->twirl, view, params, 0, gf_phase(t, params->twirls));
+    sweep(gf_vertex_loops_for(params->isa)->twirl, view, params, gf_cos(GF_PI / 2 + gf_phase(t, params->twirls)));
 }
 
 /* A vertex at the very centre stays down, which leaves a pit in the dome, as in the engine. */

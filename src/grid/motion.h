@@ -27,6 +27,11 @@ static inline float gf_wave(const gf_effect_params *params, float angle)
     return gf_sin(angle) * params->amplitude * params->amplitude_rate;
 }
 
+static inline float gf_twirl_strength(const gf_effect_params *params)
+{
+    return 0.1f * params->amplitude * params->amplitude_rate;
+}
+
 /* A whole number from -range to range - 1. It takes one draw even if the range is 0. */
 static inline float gf_jitter(const gf_effect_params *params)
 {
