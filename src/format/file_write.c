@@ -1,0 +1,143 @@
+/* Writing a file so that no failure leaves half of it. */
+#include "format/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { NAME_ATTEMPTS = 1000, NAME_BYTES_KEPT = 64 };
+
+struct gf_file_writer {
+    gf_arena arena;
+    const char *path;      /* as the caller gave it, for messages */
+    const char *target;    /* where a link leads */
+    const char *temporary; /* NULL when writing directly */
+    int file;
+    int failure; /* the first errno */
+};
+
+static gf_status open_temporary(gf_file_writer *writer, gf_error *error)
+{
+    const char *folder = gf_path_folder(&writer->arena, writer->target), *own_name = gf_path_name(writer->target);
+    for (int attempt = 0; folder; attempt++) {
+        char name[NAME_BYTES_KEPT + 48];
+        snprintf(name, sizeof name, ".%.*s.%ld-%d.tmp", NAME_BYTES_KEPT,
+                 strlen(own_name) <= NAME_BYTES_KEPT ? own_name : "long", (long)getpid(), attempt);
+        const char *temporary = gf_path_join(&writer->arena, folder, name);
+        if (!temporary)
+            break;
+        writer->file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (writer->file >= 0) {
+            writer->temporary = temporary;
+            return GF_OK;
+        }
+        if (errno == ENOENT && gf_file_kind_of(folder) == GF_FILE_MISSING)
+            return gf_fail(error, GF_ERROR_IO, "cannot write: there is no folder %s", folder);
+        if (errno != EEXIST || attempt == NAME_ATTEMPTS)
+            return gf_fail_errno(error, errno, NULL, "write");
+    }
+    return gf_fail_memory(error);
+}
+
+/* Renaming over the file behind one of these would cut it off from the descriptor that the caller means. */
+static bool names_a_descriptor(const char *path)
+{
+    return strcmp(path, "/dev/stdout") == 0 || strcmp(path, "/dev/stderr") == 0 || strncmp(path, "/dev/fd/", 8) == 0;
+}
+
+static gf_status open_writer(gf_file_writer *writer, const char *path, gf_error *error)
+{
+    writer->path = writer->target = gf_arena_string(&writer->arena, path);
+    if (!writer->path)
+        return gf_fail_memory(error);
+    if (!*path)
+        return gf_fail(error, GF_ERROR_IO, "cannot write a file with an empty name");
+    struct stat facts;
+    if (stat(path, &facts) != 0)
+        return open_temporary(writer, error);
+    if (!S_ISREG(facts.st_mode) || names_a_descriptor(path)) {
+        writer->file = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
+        return writer->file >= 0 ? GF_OK : gf_fail_errno(error, errno, NULL, "write");
+    }
+    char real[PATH_MAX];
+    if (realpath(path, real))
+        writer->target = gf_arena_string(&writer->arena, real);
+    if (!writer->target)
+        return gf_fail_memory(error);
+    GF_TRY(open_temporary(writer, error));
+    (void)fchmod(writer->file, facts.st_mode & 0777); /* not every file system has permissions */
+    return GF_OK;
+}
+
+gf_status gf_file_begin(const char *path, gf_file_writer **out, gf_error *error)
+{
+    *out = gf_alloc(1, sizeof **out);
+    if (!*out)
+        return gf_fail_memory(error);
+    (*out)->file = -1;
+    gf_status status = open_writer(*out, path, error);
+    if (status != GF_OK) {
+        gf_error_file(error, path);
+        gf_file_abandon(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+static gf_status status_of(const gf_file_writer *writer, gf_error *error)
+{
+    return writer->failure ? gf_fail_errno(error, writer->failure, writer->path, "write") : GF_OK;
+}
+
+gf_status gf_file_add(gf_file_writer *writer, const void *data, size_t size, gf_error *error)
+{
+    for (size_t done = 0; done < size && !writer->failure;) {
+        ssize_t written = write(writer->file, (const char *)data + done, size - done);
+        if (written > 0)
+            done += (size_t)written;
+        else if (written == 0 || errno != EINTR)
+            writer->failure = written ? errno : ENOSPC;
+    }
+    return status_of(writer, error);
+}
+
+gf_status gf_file_commit(gf_file_writer *writer, gf_error *error)
+{
+    /* A network file system may report a full disk only on closing. */
+    if (close(writer->file) != 0 && !writer->failure)
+        writer->failure = errno;
+    writer->file = -1;
+    if (!writer->failure && writer->temporary) {
+        if (rename(writer->temporary, writer->target) == 0)
+            writer->temporary = NULL;
+        else
+            writer->failure = errno;
+    }
+    gf_status status = status_of(writer, error);
+    gf_file_abandon(writer);
+    return status;
+}
+
+void gf_file_abandon(gf_file_writer *writer)
+{
+    if (!writer)
+        return;
+    if (writer->file >= 0)
+        close(writer->file);
+    if (writer->temporary)
+        unlink(writer->temporary);
+    gf_arena_free(&writer->arena);
+    gf_free(writer);
+}
+
+gf_status gf_file_write(const char *path, const void *data, size_t size, gf_error *error)
+{
+    gf_file_writer *writer;
+    GF_TRY(gf_file_begin(path, &writer, error));
+    gf_file_add(writer, data, size, NULL);
+    return gf_file_commit(writer, error);
+}
