@@ -30,6 +30,12 @@ typedef struct gf_comparison {
 
 gf_comparison gf_compare(const gf_image *expected, const gf_image *actual, gf_compare_limits limits);
 
+/* The same, for pictures that are never whole in memory: begin, and if the sizes are the same, add each row in order.
+ */
+gf_comparison gf_comparison_begin(int width, int height, int actual_width, int actual_height);
+void gf_comparison_add_row(gf_comparison *result, int y, const uint8_t *expected, const uint8_t *actual,
+                           gf_compare_limits limits);
+
 /* Adds one line, with no newline: "212 of 153600 pixels differ (0.14%), by up to 37, within 20x14 at 301,88; ..." */
 void gf_comparison_describe(const gf_comparison *comparison, gf_buffer *out);
 

@@ -1,0 +1,101 @@
+/* Reading JPEG with libjpeg-turbo, whose integer transform gives the same pixels on every CPU. */
+#include "format/codecs.h"
+
+#include "image/image.h"
+
+#include <setjmp.h>
+#include <stdio.h>
+
+#include <jpeglib.h>
+
+#include <jerror.h>
+
+/* Real files have about ten. Each walks the whole image, and may take a few bytes to ask for. */
+enum { MOST_SCANS = 100 };
+
+typedef struct session {
+    struct jpeg_decompress_struct jpeg;
+    struct jpeg_error_mgr errors;
+    struct jpeg_progress_mgr progress;
+    jmp_buf escape;
+    size_t size;
+    gf_status status;
+    gf_error *error;
+} session;
+
+static void on_error(j_common_ptr jpeg)
+{
+    session *s = jpeg->client_data;
+    int code = jpeg->err->msg_code;
+    if (code == JERR_OUT_OF_MEMORY) {
+        s->status = gf_fail_memory(s->error);
+    } else if (code == JWRN_JPEG_EOF || code == JERR_INPUT_EOF) {
+        s->status = gf_fail_truncated(s->size, s->error);
+    } else {
+        char message[JMSG_LENGTH_MAX];
+        jpeg->err->format_message(jpeg, message);
+        s->status = gf_fail(s->error, GF_ERROR_FORMAT, "the JPEG cannot be read: %s", message);
+    }
+    longjmp(s->escape, 1);
+}
+
+/* libjpeg only warns of damage, and makes up the missing pixels. These few warnings cost no pixel. */
+static void on_message(j_common_ptr jpeg, int level)
+{
+    int code = jpeg->err->msg_code;
+    if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR && code != JWRN_ADOBE_XFORM &&
+        code != JWRN_NOT_SEQUENTIAL)
+        on_error(jpeg);
+}
+
+static void on_progress(j_common_ptr jpeg)
+{
+    session *s = jpeg->client_data;
+    if (s->jpeg.input_scan_number > MOST_SCANS) {
+        s->status = gf_fail(s->error, GF_ERROR_LIMIT, "the JPEG has too many scans; the most is %d", MOST_SCANS);
+        longjmp(s->escape, 1);
+    }
+}
+
+static gf_status read_image(session *s, const uint8_t *data, gf_image **out, gf_picture_facts *facts)
+{
+    j_decompress_ptr jpeg = &s->jpeg;
+    jpeg_create_decompress(jpeg);
+    jpeg->progress = &s->progress;
+    jpeg_mem_src(jpeg, data, s->size);
+    jpeg_read_header(jpeg, TRUE);
+    GF_TRY(gf_image_check_size("image", jpeg->image_width, jpeg->image_height, s->error));
+    if (jpeg->num_components == 4)
+        return gf_fail(s->error, GF_ERROR_FORMAT, "the JPEG is CMYK; save it as RGB");
+    facts->is_grey = jpeg->num_components == 1;
+    jpeg->out_color_space = JCS_EXT_RGBA;
+    jpeg->dct_method = JDCT_ISLOW;
+    jpeg->do_block_smoothing = FALSE;
+    jpeg_start_decompress(jpeg);
+    GF_TRY(gf_image_create_unset((int)jpeg->output_width, (int)jpeg->output_height, out, s->error));
+    while (jpeg->output_scanline < jpeg->output_height) {
+        JSAMPROW row = gf_image_at(*out, 0, (int)jpeg->output_scanline);
+        jpeg_read_scanlines(jpeg, &row, 1);
+    }
+    jpeg_finish_decompress(jpeg);
+    return GF_OK;
+}
+
+static gf_status try_reading(session *s, const uint8_t *data, gf_image **out, gf_picture_facts *facts)
+{
+    if (setjmp(s->escape))
+        return s->status;
+    return read_image(s, data, out, facts);
+}
+
+gf_status gf_jpeg_decode(const uint8_t *data, size_t size, gf_image **out, gf_picture_facts *facts, gf_error *error)
+{
+    session s = {.size = size, .error = error, .progress.progress_monitor = on_progress};
+    s.jpeg.err = jpeg_std_error(&s.errors);
+    s.jpeg.client_data = &s;
+    s.errors.error_exit = on_error;
+    s.errors.emit_message = on_message;
+    gf_status status = try_reading(&s, data, out, facts);
+    jpeg_destroy_decompress(&s.jpeg);
+    return status;
+}
