@@ -1,0 +1,213 @@
+#include "oracle/verify/outline.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { PLANES = 6, NEAR_AND_FAR = 0x30 };
+
+typedef struct polygon {
+    gf_corner corners[GF_MOST_OUTLINE_POINTS];
+    int count;
+} polygon;
+
+static double size_of_terms(const float *m, int row, double x, double y, double z, double w)
+{
+    return fabs(m[row] * x) + fabs(m[4 + row] * y) + fabs(m[8 + row] * z) + fabs(m[12 + row] * w);
+}
+
+/* How far skinning may move each coordinate of a vertex. */
+static void find_pose_error(const gf_draw_skin *skin, size_t vertex, double error[3])
+{
+    for (size_t i = vertex * skin->influences; i < (vertex + 1) * skin->influences; i++) {
+        gf_vec3 p = skin->bind_positions[vertex];
+        double size = 0;
+        /* A bone that is turned a little moves a vertex across its offset, so no axis is safer than another. */
+        for (int row = 0; row < 3 && skin->weights[i] != 0; row++)
+            size = gf_larger(size, size_of_terms(skin->palette[skin->joints[i]].m, row, p.x, p.y, p.z, 1));
+        for (int row = 0; row < 3; row++)
+            error[row] += GF_POSE_ERROR * fabsf(skin->weights[i]) * size;
+    }
+}
+
+static gf_corner transform(const gf_draw *draw, size_t vertex, gf_vec3 p)
+{
+    const float *m = draw->desc.matrix.m;
+    double clip[4], size[4], posed[4], pose_error[3] = {0, 0, 0};
+    find_pose_error(&draw->origin.skin, vertex, pose_error);
+    for (int row = 0; row < 4; row++) {
+        clip[row] = m[row] * (double)p.x + m[4 + row] * (double)p.y + m[8 + row] * (double)p.z + m[12 + row];
+        size[row] = size_of_terms(m, row, p.x, p.y, p.z, 1);
+        posed[row] = size_of_terms(m, row, pose_error[0], pose_error[1], pose_error[2], 0);
+    }
+    /* Depth is z / w, near 1 under perspective, where a vertex that moves changes both alike. */
+    double depth = clip[3] > 0 ? clip[2] / clip[3] : 1, posed_depth = 0;
+    for (int axis = 0; axis < 3; axis++)
+        posed_depth += fabs(m[4 * axis + 2] - depth * m[4 * axis + 3]) * pose_error[axis];
+    return (gf_corner){clip[0],
+                       clip[1],
+                       clip[2],
+                       clip[3],
+                       GF_POSITION_ERROR * (size[0] + size[3]) + posed[0] + posed[3],
+                       GF_POSITION_ERROR * (size[1] + size[3]) + posed[1] + posed[3],
+                       GF_DEPTH_ERROR * (size[2] + size[3]) + posed_depth};
+}
+
+/* How far inside a plane of the view volume a corner is, with that share of its error in its favour. */
+static double inside(const gf_corner *corner, int plane, double benefit)
+{
+    double coordinate = plane < 2 ? corner->x : plane < 4 ? corner->y : corner->z;
+    double error = plane < 2 ? corner->x_error : plane < 4 ? corner->y_error : corner->z_error;
+    return corner->w + (plane & 1 ? coordinate : -coordinate) + benefit * error;
+}
+
+static gf_corner between(const gf_corner *a, const gf_corner *b, double t)
+{
+    return (gf_corner){a->x + (b->x - a->x) * t,
+                       a->y + (b->y - a->y) * t,
+                       a->z + (b->z - a->z) * t,
+                       a->w + (b->w - a->w) * t,
+                       a->x_error + (b->x_error - a->x_error) * t,
+                       a->y_error + (b->y_error - a->y_error) * t,
+                       a->z_error + (b->z_error - a->z_error) * t};
+}
+
+static void add_corner(polygon *shape, gf_corner corner)
+{
+    if (shape->count < GF_MOST_OUTLINE_POINTS)
+        shape->corners[shape->count++] = corner;
+}
+
+static void cut(polygon *shape, int plane, double benefit)
+{
+    polygon whole = *shape;
+    shape->count = 0;
+    for (int i = 0; i < whole.count; i++) {
+        const gf_corner *a = &whole.corners[i], *b = &whole.corners[(i + 1) % whole.count];
+        double from = inside(a, plane, benefit), to = inside(b, plane, benefit);
+        if (from >= 0)
+            add_corner(shape, *a);
+        if ((from >= 0) != (to >= 0))
+            add_corner(shape, fabs(from) < fabs(to) ? between(a, b, from / (from - to)) : between(b, a, to / (to - from)));
+    }
+}
+
+/* A bit for each plane that some corner may be outside of. */
+static unsigned planes_met(const gf_corner corners[3])
+{
+    unsigned met = 0;
+    for (int i = 0; i < 3; i++)
+#pragma GCC unroll 6
+        for (int plane = 0; plane < PLANES; plane++)
+            met |= (unsigned)(inside(&corners[i], plane, -1) < 0) << plane;
+    return met;
+}
+
+static void clip(const gf_corner corners[3], unsigned planes, double benefit, polygon *out)
+{
+    memcpy(out->corners, corners, 3 * sizeof *corners);
+    out->count = 3;
+    for (int plane = 0; plane < PLANES; plane++)
+        if (planes >> plane & 1)
+            cut(out, plane, benefit);
+}
+
+/* False if the polygon reaches the eye, and so could be anywhere. */
+static bool project(const polygon *shape, gf_viewport view, gf_point *points)
+{
+    for (int i = 0; i < shape->count; i++) {
+        const gf_corner *corner = &shape->corners[i];
+        gf_point scaled = gf_corner_pixels(corner, view);
+        if (!(corner->w > 0))
+            return false;
+        points[i] = (gf_point){scaled.x / corner->w, scaled.y / corner->w};
+    }
+    return true;
+}
+
+int gf_outline_clip(const gf_outline *outline, gf_viewport view, gf_point points[GF_MOST_OUTLINE_POINTS])
+{
+    polygon shape;
+    clip(outline->corners, planes_met(outline->corners), 0, &shape);
+    return project(&shape, view, points) ? shape.count : 0;
+}
+
+static bool same_position(gf_vec3 a, gf_vec3 b)
+{
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+static bool find_corners(const gf_draw *draw, size_t triangle, gf_outline *out)
+{
+    gf_vec3 positions[3];
+    out->clipped = false;
+    for (size_t i = 0; i < 3; i++) {
+        out->vertices[i] = gf_draw_index(&draw->desc, 3 * triangle + i);
+        positions[i] = gf_draw_position(&draw->desc, out->vertices[i]);
+        gf_vec4 in_floats = gf_mat4_apply(&draw->desc.matrix, positions[i]);
+        if (!isfinite(in_floats.x) || !isfinite(in_floats.y) || !isfinite(in_floats.z) || !isfinite(in_floats.w))
+            return false;
+        if (fabsf(in_floats.x) > in_floats.w || fabsf(in_floats.y) > in_floats.w || fabsf(in_floats.z) > in_floats.w)
+            out->clipped = true;
+        out->corners[i] = transform(draw, out->vertices[i], positions[i]);
+    }
+    for (int i = 0; i < 3; i++) {
+        const gf_corner *a = &out->corners[i], *b = &out->corners[(i + 1) % 3];
+        if (same_position(positions[i], positions[(i + 1) % 3]) || (a->x == b->x && a->y == b->y && a->w == b->w))
+            return false;
+    }
+    return out->corners[0].w > 0 || out->corners[1].w > 0 || out->corners[2].w > 0;
+}
+
+static void measure_doubt(const polygon *shape, gf_viewport view, const gf_law *law, gf_outline *out)
+{
+    out->float_doubt = out->depth_doubt = 0;
+    for (int i = 0; i < shape->count; i++) {
+        const gf_corner *corner = &shape->corners[i];
+        double error = gf_larger(corner->x_error * view.width, corner->y_error * view.height);
+        out->float_doubt = gf_larger(out->float_doubt, error / (2 * corner->w));
+        out->depth_doubt = gf_larger(out->depth_doubt, corner->z_error / (2 * corner->w));
+    }
+    out->float_doubt += GF_POSITION_ERROR * gf_larger(abs(view.x), abs(view.y));
+    out->doubt = out->float_doubt + law->snap;
+}
+
+static void measure_shape(const gf_point *points, int count, gf_outline *out)
+{
+    gf_interval x = {points[0].x, points[0].x}, y = {points[0].y, points[0].y};
+    double twice_area = 0, perimeter = 0;
+    for (int i = 0; i < count; i++) {
+        gf_point a = points[i], b = points[i + 1 < count ? i + 1 : 0];
+        x = (gf_interval){gf_smaller(x.low, a.x), gf_larger(x.high, a.x)};
+        y = (gf_interval){gf_smaller(y.low, a.y), gf_larger(y.high, a.y)};
+        twice_area += (a.x - points[0].x) * (b.y - points[0].y) - (b.x - points[0].x) * (a.y - points[0].y);
+        perimeter += fabs(b.x - a.x) + fabs(b.y - a.y);
+    }
+    double doubt = out->doubt;
+    out->sliver = fabs(twice_area) <= doubt * (perimeter + 8 * doubt);
+    gf_narrow_to_centres((gf_interval){x.low - doubt, x.high + doubt}, &out->area.left, &out->area.right);
+    gf_narrow_to_centres((gf_interval){y.low - doubt, y.high + doubt}, &out->area.bottom, &out->area.top);
+}
+
+bool gf_outline_find(const gf_draw *draw, size_t triangle, gf_viewport view, gf_area within, const gf_law *law,
+                     gf_outline *out)
+{
+    polygon shape;
+    gf_point points[GF_MOST_OUTLINE_POINTS];
+    if (!find_corners(draw, triangle, out))
+        return false;
+    /* Doubt is measured on the part that may show: a corner far outside has far more. */
+    unsigned met = planes_met(out->corners);
+    clip(out->corners, met, 1, &shape);
+    if (shape.count == 0)
+        return false;
+    out->meets_near_or_far = met & NEAR_AND_FAR;
+    out->area = gf_area_overlap(within, (gf_area){view.x, view.y, view.x + view.width, view.y + view.height});
+    if (project(&shape, view, points)) {
+        measure_doubt(&shape, view, law, out);
+        measure_shape(points, shape.count, out);
+    } else {
+        out->doubt = out->float_doubt = out->depth_doubt = (double)view.width + view.height;
+        out->sliver = true;
+    }
+    return !gf_area_is_empty(out->area);
+}

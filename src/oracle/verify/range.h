@@ -1,0 +1,140 @@
+/* A range of colours, and arithmetic on ranges that holds however a renderer rounds each product. */
+#ifndef GF_ORACLE_VERIFY_RANGE_H
+#define GF_ORACLE_VERIFY_RANGE_H
+
+#include <goldframe/draw.h>
+
+/* The least red, green, blue and alpha, and then the greatest, each 0 to 255. */
+typedef uint16_t gf_range __attribute__((vector_size(16)));
+
+/* The same, as it is stored. */
+typedef uint8_t gf_packed_range __attribute__((vector_size(8)));
+
+enum { GF_LOW = 0, GF_HIGH = 4, GF_ALPHA = 3 };
+
+#define GF_ANY_COLOR ((gf_range){0, 0, 0, 0, 255, 255, 255, 255})
+
+static inline gf_range gf_range_unpack(gf_packed_range packed)
+{
+    gf_range range;
+    for (int i = 0; i < 8; i++)
+        range[i] = packed[i];
+    return range;
+}
+
+static inline gf_packed_range gf_range_pack(gf_range range)
+{
+    return __builtin_convertvector(range, gf_packed_range);
+}
+
+static inline gf_range gf_range_of_bytes(const void *rgba)
+{
+    uint32_t color;
+    memcpy(&color, rgba, sizeof color);
+    return gf_range_unpack((gf_packed_range)((uint64_t)color << 32 | color));
+}
+
+static inline bool gf_range_equal(gf_range a, gf_range b)
+{
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+/* The lesser and the greater of each of the eight numbers. They compare as signed, for which SSE2 has instructions. */
+static inline gf_range gf_lanes_min(gf_range a, gf_range b)
+{
+    for (int i = 0; i < 8; i++)
+        a[i] = (uint16_t)((int16_t)a[i] < (int16_t)b[i] ? (int16_t)a[i] : (int16_t)b[i]);
+    return a;
+}
+
+static inline gf_range gf_lanes_max(gf_range a, gf_range b)
+{
+    for (int i = 0; i < 8; i++)
+        a[i] = (uint16_t)((int16_t)a[i] > (int16_t)b[i] ? (int16_t)a[i] : (int16_t)b[i]);
+    return a;
+}
+
+/* Counts the greatest colour down from 255, or back. In a folded range, less is wider in all eight numbers. */
+static inline gf_range gf_range_fold(gf_range range)
+{
+    return range ^ GF_ANY_COLOR;
+}
+
+static inline gf_range gf_range_hull(gf_range a, gf_range b)
+{
+    return gf_range_fold(gf_lanes_min(gf_range_fold(a), gf_range_fold(b)));
+}
+
+static inline gf_range gf_range_swap_ends(gf_range r)
+{
+    return (gf_range){r[4], r[5], r[6], r[7], r[0], r[1], r[2], r[3]};
+}
+
+static inline gf_range gf_range_one_minus(gf_range range)
+{
+    return gf_range_swap_ends(range) ^ 255;
+}
+
+static inline gf_range gf_range_alpha(gf_range r)
+{
+    return (gf_range){r[3], r[3], r[3], r[3], r[7], r[7], r[7], r[7]};
+}
+
+/* a * b / 255, rounded outwards, so that factors of 0 and 1 stay exact. */
+static inline gf_range gf_range_multiply(gf_range a, gf_range b)
+{
+    gf_range product = a * b + (gf_range){0, 0, 0, 0, 254, 254, 254, 254};
+    return (product + 1 + (product >> 8)) >> 8;
+}
+
+static inline gf_range gf_range_add(gf_range a, gf_range b)
+{
+    return gf_lanes_min(a + b, (gf_range){0} + 255);
+}
+
+static inline gf_range gf_range_weigh(gf_range color, gf_blend_factor factor, gf_range source, gf_range target,
+                                      const gf_color *constant)
+{
+    switch (factor) {
+    case GF_BLEND_ZERO:
+        return (gf_range){0};
+    case GF_BLEND_ONE:
+        return color;
+    case GF_BLEND_SRC_COLOR:
+        return gf_range_multiply(color, source);
+    case GF_BLEND_ONE_MINUS_SRC_COLOR:
+        return gf_range_multiply(color, gf_range_one_minus(source));
+    case GF_BLEND_SRC_ALPHA:
+        return gf_range_multiply(color, gf_range_alpha(source));
+    case GF_BLEND_ONE_MINUS_SRC_ALPHA:
+        return gf_range_multiply(color, gf_range_one_minus(gf_range_alpha(source)));
+    case GF_BLEND_DST_ALPHA:
+        return gf_range_multiply(color, gf_range_alpha(target));
+    case GF_BLEND_ONE_MINUS_DST_ALPHA:
+        return gf_range_multiply(color, gf_range_one_minus(gf_range_alpha(target)));
+    case GF_BLEND_DST_COLOR:
+        return gf_range_multiply(color, target);
+    case GF_BLEND_ONE_MINUS_DST_COLOR:
+        return gf_range_multiply(color, gf_range_one_minus(target));
+    case GF_BLEND_SRC_ALPHA_SATURATE:
+        return gf_range_multiply(color, gf_lanes_min(gf_range_alpha(source), gf_range_one_minus(gf_range_alpha(target))) |
+                                            (gf_range){0, 0, 0, 255, 0, 0, 0, 255});
+    case GF_BLEND_CONSTANT_COLOR:
+        return gf_range_multiply(color, gf_range_of_bytes(constant));
+    case GF_BLEND_ONE_MINUS_CONSTANT_COLOR:
+        return gf_range_multiply(color, gf_range_of_bytes(constant) ^ 255);
+    case GF_BLEND_CONSTANT_ALPHA:
+        return gf_range_multiply(color, gf_range_alpha(gf_range_of_bytes(constant)));
+    case GF_BLEND_ONE_MINUS_CONSTANT_ALPHA:
+        return gf_range_multiply(color, gf_range_alpha(gf_range_of_bytes(constant)) ^ 255);
+    }
+    return GF_ANY_COLOR;
+}
+
+static inline gf_range gf_range_blend(const gf_draw_desc *draw, gf_range source, gf_range target)
+{
+    return gf_range_add(gf_range_weigh(source, draw->blend.source, source, target, &draw->blend_color),
+                        gf_range_weigh(target, draw->blend.destination, source, target, &draw->blend_color));
+}
+
+#endif
