@@ -4,6 +4,10 @@
 
 #include <goldframe/draw.h>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 /* The least red, green, blue and alpha, and then the greatest, each 0 to 255. */
 typedef uint16_t gf_range __attribute__((vector_size(16)));
 
@@ -16,10 +20,11 @@ enum { GF_LOW = 0, GF_HIGH = 4, GF_ALPHA = 3 };
 
 static inline gf_range gf_range_unpack(gf_packed_range packed)
 {
-    gf_range range;
-    for (int i = 0; i < 8; i++)
-        range[i] = packed[i];
-    return range;
+#ifdef __SSE2__ /* gcc 12 takes five instructions for this one */
+    return (gf_range)_mm_unpacklo_epi8(_mm_set_epi64x(0, (long long)packed), _mm_setzero_si128());
+#else
+    return __builtin_convertvector(packed, gf_range);
+#endif
 }
 
 static inline gf_packed_range gf_range_pack(gf_range range)

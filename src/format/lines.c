@@ -1,0 +1,141 @@
+#include "format/lines.h"
+
+#include "base/memory.h"
+#include "format/file.h"
+#include "format/text.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <zlib.h>
+
+enum { CHUNK_BYTES = 64 * 1024 };
+
+struct gf_lines {
+    gzFile file;
+    bool at_end;
+    gf_buffer unread; /* from `start` on */
+    size_t start;
+    gf_buffer line;
+    int number;
+};
+
+static gf_status read_chunk(gf_lines *lines, gf_error *error)
+{
+    gf_buffer *unread = &lines->unread;
+    if (lines->start > 0) {
+        memmove(unread->data, unread->data + lines->start, unread->size - lines->start);
+        gf_buffer_truncate(unread, unread->size - lines->start);
+        lines->start = 0;
+    }
+    size_t before = unread->size;
+    if (before > GF_MAX_LINE_BYTES)
+        return gf_fail(error, GF_ERROR_LIMIT, "a line, or a whole file in UTF-16, may have at most %d MB",
+                       GF_MAX_LINE_BYTES >> 20);
+    void *room = gf_buffer_extend(unread, CHUNK_BYTES);
+    if (!room)
+        return gf_fail_memory(error);
+    int count = gzread(lines->file, room, CHUNK_BYTES), trouble;
+    gf_buffer_truncate(unread, before + (size_t)(count > 0 ? count : 0));
+    gzerror(lines->file, &trouble);
+    lines->at_end = count < CHUNK_BYTES;
+    if (trouble == Z_OK)
+        return GF_OK;
+    if (trouble == Z_MEM_ERROR)
+        return gf_fail_memory(error);
+    if (trouble == Z_ERRNO)
+        return gf_fail(error, GF_ERROR_IO, "the file cannot be read");
+    return gf_fail(error, GF_ERROR_FORMAT, "the gzipped data %s", trouble == Z_BUF_ERROR ? "ends early" : "is damaged");
+}
+
+/* UTF-16 and UTF-32 cannot be split into lines before they are decoded. */
+static gf_status decode_if_wide(gf_lines *lines, gf_error *error)
+{
+    gf_buffer decoded;
+    if (!memchr(lines->unread.data, 0, lines->unread.size < 4 ? lines->unread.size : 4))
+        return GF_OK;
+    while (!lines->at_end)
+        GF_TRY(read_chunk(lines, error));
+    GF_TRY(gf_text_decode(lines->unread.data, lines->unread.size, &decoded, error));
+    gf_buffer_free(&lines->unread);
+    lines->unread = decoded;
+    return GF_OK;
+}
+
+static gf_status start(gf_lines *lines, const char *path, gf_error *error)
+{
+    if (gf_file_kind_of(path) == GF_FILE_FOLDER)
+        return gf_fail_errno(error, EISDIR, path, "read");
+    errno = ENOMEM;
+    lines->file = gzopen(path, "rbe");
+    if (!lines->file)
+        return gf_fail_errno(error, errno, path, "open");
+    GF_TRY(read_chunk(lines, error));
+    return decode_if_wide(lines, error);
+}
+
+gf_status gf_lines_open(const char *path, gf_lines **out, gf_error *error)
+{
+    *out = gf_alloc(1, sizeof **out);
+    gf_status status = *out ? start(*out, path, error) : gf_fail_memory(error);
+    if (status != GF_OK) {
+        gf_error_file(error, path);
+        gf_lines_close(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
+void gf_lines_close(gf_lines *lines)
+{
+    if (!lines)
+        return;
+    if (lines->file)
+        gzclose(lines->file);
+    gf_buffer_free(&lines->unread);
+    gf_buffer_free(&lines->line);
+    gf_free(lines);
+}
+
+/* Reads on until the line and two bytes of its ending are there, and gives its length. */
+static gf_status measure_line(gf_lines *lines, size_t *length, gf_error *error)
+{
+    for (*length = 0;;) {
+        const char *text = gf_buffer_text(&lines->unread) + lines->start;
+        *length += strcspn(text + *length, "\r\n");
+        size_t left = lines->unread.size - lines->start - *length;
+        if (left > 0 && text[*length] == '\0')
+            return gf_fail(error, GF_ERROR_FORMAT, "the file has a NUL byte, so it is not text");
+        if (left >= 2 || lines->at_end)
+            return GF_OK;
+        GF_TRY(read_chunk(lines, error));
+    }
+}
+
+static gf_status take_line(gf_lines *lines, gf_error *error)
+{
+    size_t length;
+    if (lines->number == INT_MAX >> 3)
+        return gf_fail(error, GF_ERROR_LIMIT, "the file has too many lines");
+    lines->number++;
+    GF_TRY(measure_line(lines, &length, error));
+    const char *text = gf_buffer_text(&lines->unread) + lines->start, *ending = text + length;
+    lines->start += length + (ending[0] == '\r' && ending[1] == '\n' ? 2 : ending[0] != '\0');
+    gf_buffer_free(&lines->line);
+    return length ? gf_text_decode(text, length, &lines->line, error) : GF_OK;
+}
+
+gf_status gf_lines_next(gf_lines *lines, const char **text, int *number, gf_error *error)
+{
+    for (*text = NULL; !*text && !(lines->at_end && lines->start == lines->unread.size);) {
+        gf_status status = take_line(lines, error);
+        if (status != GF_OK) {
+            gf_error_place(error, "line %d", lines->number);
+            return status;
+        }
+        const char *line = gf_buffer_text(&lines->line);
+        if (line[strspn(line, " \t")])
+            *text = line;
+    }
+    *number = lines->number;
+    return GF_OK;
+}

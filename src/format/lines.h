@@ -1,0 +1,18 @@
+/* Reads a text file, plain or gzipped, a line at a time, so that a long one takes no more memory than a short one. */
+#ifndef GF_FORMAT_LINES_H
+#define GF_FORMAT_LINES_H
+
+#include <goldframe/base.h>
+
+enum { GF_MAX_LINE_BYTES = 128 * 1024 * 1024 };
+
+typedef struct gf_lines gf_lines;
+
+gf_status gf_lines_open(const char *path, gf_lines **out, gf_error *error);
+void gf_lines_close(gf_lines *lines);
+
+/* Gives the next line that is not blank, decoded as by format/text.h, and its number, from 1. After the last, *text is
+ * NULL. The text is valid until the next call. The caller adds the file's name to an error. */
+gf_status gf_lines_next(gf_lines *lines, const char **text, int *number, gf_error *error);
+
+#endif
