@@ -57,7 +57,8 @@ static double off_by(const gf_json *theirs, const gf_json *ours, double toleranc
     if (theirs->type != GF_JSON_NUMBER || ours->type != GF_JSON_NUMBER)
         return INFINITY;
     double difference = fabs(theirs->number - ours->number);
-    double last_bits = tolerance > 0 ? fabs(ours->number) * 5e-7 : 0; /* far from 0, floats are coarser than any tolerance */
+    double last_bits =
+        tolerance > 0 ? fabs(ours->number) * 5e-7 : 0; /* far from 0, floats are coarser than any tolerance */
     return theirs->as_float == ours->as_float || difference <= tolerance + last_bits ? 0 : difference;
 }
 
@@ -72,10 +73,11 @@ static void name_item(const comparison *c, const char *key, numbers_rule rule, s
     else if (rule.layout == COLOR)
         snprintf(out, size, "%s %c", key, "rgba"[index % 4]);
     else if (rule.layout == MESH_VERTICES)
-        snprintf(out, size, "grid vertex (%zu, %zu), number %zu, %c", vertex / (rows + 1), vertex % (rows + 1), vertex, axis);
+        snprintf(out, size, "grid vertex (%zu, %zu), number %zu, %c", vertex / (rows + 1), vertex % (rows + 1), vertex,
+                 axis);
     else if (rule.layout == TILES)
-        snprintf(out, size, "tile (%zu, %zu), number %zu, %s corner, %c", vertex / 4 / rows, vertex / 4 % rows, vertex / 4,
-                 corners[vertex % 4], axis);
+        snprintf(out, size, "tile (%zu, %zu), number %zu, %s corner, %c", vertex / 4 / rows, vertex / 4 % rows,
+                 vertex / 4, corners[vertex % 4], axis);
     else if (rule.layout == TRIANGLES)
         snprintf(out, size, "grid index %zu, of triangle %zu,", index, index / 3);
     else if (rule.layout == MODEL_VERTICES)
@@ -209,7 +211,8 @@ static bool grid_matches(const comparison *c, const gf_json *theirs, const gf_js
         {"indices", "grid indices", {TRIANGLES, 0, 0}},
     };
     for (size_t i = 0; i < GF_COUNT(keys); i++)
-        if (!value_matches(c, keys[i].part, gf_json_find(theirs, keys[i].key), gf_json_get(ours, keys[i].key), keys[i].rule))
+        if (!value_matches(c, keys[i].part, gf_json_find(theirs, keys[i].key), gf_json_get(ours, keys[i].key),
+                           keys[i].rule))
             return false;
     return keys_are_known(c, theirs, ours);
 }
@@ -253,10 +256,14 @@ static bool node_matches(const comparison *c, const gf_json *theirs)
         const char *key;
         numbers_rule rule;
     } keys[] = {
-        {"position", {POINT, c->tolerance, 0}}, {"rotation", {PLAIN, c->tolerance, 0}},
-        {"scale", {POINT, c->tolerance, 0}},    {"skew", {POINT, c->tolerance, 0}},
-        {"visible", {PLAIN, 0, 0}},             {"color", {COLOR, 0, 0}},
-        {"opacity", {PLAIN, 0, 0}},             {"running_actions", {PLAIN, 0, 0}},
+        {"position", {POINT, c->tolerance, 0}},
+        {"rotation", {PLAIN, c->tolerance, 0}},
+        {"scale", {POINT, c->tolerance, 0}},
+        {"skew", {POINT, c->tolerance, 0}},
+        {"visible", {PLAIN, 0, 0}},
+        {"color", {COLOR, 0, 0}},
+        {"opacity", {PLAIN, 0, 0}},
+        {"running_actions", {PLAIN, 0, 0}},
     };
     if (!is_object(c, "its state", theirs))
         return false;

@@ -229,7 +229,8 @@ gf_status gf_verifier_create(const gf_verifier_desc *desc, gf_verifier **out, gf
     *out = NULL;
     GF_TRY(gf_read_desc(&known, sizeof known, desc, "gf_verifier_desc", error));
     if ((unsigned)known.profile >= GF_COUNT(profiles))
-        return gf_fail(error, GF_ERROR_ARGUMENT, "profile is %u, which is none of its GF_ values", (unsigned)known.profile);
+        return gf_fail(error, GF_ERROR_ARGUMENT, "profile is %u, which is none of its GF_ values",
+                       (unsigned)known.profile);
     *out = gf_alloc(1, sizeof **out);
     if (!*out)
         return gf_fail_memory(error);

@@ -136,11 +136,13 @@ static void clear_strip(const gf_strip *strip, gf_color color)
 }
 
 /* Derives an area of the picture that a pass ends in. With no pass, that is transparent black. */
-static void derive_area(const derivation *work, const pass_plan *last, gf_area area, gf_strip_taker *take, void *context)
+static void derive_area(const derivation *work, const pass_plan *last, gf_area area, gf_strip_taker *take,
+                        void *context)
 {
     int rows = STRIP_PIXELS / (area.right - area.left);
     for (int top = area.top; top > area.bottom; top -= rows) {
-        gf_strip strip = {gf_area_overlap(area, (gf_area){area.left, top - rows, area.right, top}), work->deriver->pixels};
+        gf_strip strip = {gf_area_overlap(area, (gf_area){area.left, top - rows, area.right, top}),
+                          work->deriver->pixels};
         clear_strip(&strip, last ? last->picture.elsewhere : (gf_color){0, 0, 0, 0});
         for (const pass_plan *plan = last ? last->chain_start : NULL; plan && plan <= last; plan = plan->next)
             for (size_t i = 0; i < plan->pass->draw_count; i++)

@@ -87,7 +87,8 @@ static void cut(polygon *shape, int plane, double benefit)
         if (from >= 0)
             add_corner(shape, *a);
         if ((from >= 0) != (to >= 0))
-            add_corner(shape, fabs(from) < fabs(to) ? between(a, b, from / (from - to)) : between(b, a, to / (to - from)));
+            add_corner(shape,
+                       fabs(from) < fabs(to) ? between(a, b, from / (from - to)) : between(b, a, to / (to - from)));
     }
 }
 

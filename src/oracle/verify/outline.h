@@ -25,8 +25,8 @@ typedef struct gf_outline {
     double float_doubt; /* pixels, along each axis */
     double doubt;       /* the same, and snapping */
     double depth_doubt;
-    bool sliver;        /* so thin that it may face either way */
-    bool clipped;       /* as float arithmetic has it */
+    bool sliver;  /* so thin that it may face either way */
+    bool clipped; /* as float arithmetic has it */
     bool meets_near_or_far;
 } gf_outline;
 

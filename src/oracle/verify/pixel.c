@@ -22,7 +22,8 @@ static answer passes_depth(gf_depth_range incoming, gf_depth_range stored, gf_de
     return incoming.low > stored.high ? NO : MAYBE;
 }
 
-static void draw_over(gf_candidate *candidate, const gf_fragment *fragment, const gf_draw_desc *draw, gf_depth_test test)
+static void draw_over(gf_candidate *candidate, const gf_fragment *fragment, const gf_draw_desc *draw,
+                      gf_depth_test test)
 {
     candidate->color = gf_range_pack(gf_range_blend(draw, fragment->color, gf_range_unpack(candidate->color)));
     if (test != GF_DEPTH_OFF && draw->depth_write)
@@ -54,7 +55,8 @@ static int distance(const gf_candidate *a, const gf_candidate *b)
     int sum = 0;
     for (int i = 0; i < 8; i++)
         sum += abs(a->color[i] - b->color[i]);
-    bool same_depth = a->depth.low == b->depth.low && a->depth.high == b->depth.high && a->depth.plane == b->depth.plane;
+    bool same_depth =
+        a->depth.low == b->depth.low && a->depth.high == b->depth.high && a->depth.plane == b->depth.plane;
     return sum + !same_depth;
 }
 

@@ -11,7 +11,7 @@ enum { GF_MOST_CANDIDATES = 4, GF_FAR_DEPTH = 1 << 30 };
 
 typedef struct gf_depth_range {
     int32_t low, high; /* 0 to GF_FAR_DEPTH */
-    uint32_t plane;    /* unless 0: names a plane parallel to the screen, whose depth is the same wherever it is drawn */
+    uint32_t plane; /* unless 0: names a plane parallel to the screen, whose depth is the same wherever it is drawn */
 } gf_depth_range;
 
 /* A `side` names an edge that passes too near the pixel's centre to call, and its lowest bit the side of the edge that

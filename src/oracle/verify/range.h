@@ -122,8 +122,9 @@ static inline gf_range gf_range_weigh(gf_range color, gf_blend_factor factor, gf
     case GF_BLEND_ONE_MINUS_DST_COLOR:
         return gf_range_multiply(color, gf_range_one_minus(target));
     case GF_BLEND_SRC_ALPHA_SATURATE:
-        return gf_range_multiply(color, gf_lanes_min(gf_range_alpha(source), gf_range_one_minus(gf_range_alpha(target))) |
-                                            (gf_range){0, 0, 0, 255, 0, 0, 0, 255});
+        return gf_range_multiply(color,
+                                 gf_lanes_min(gf_range_alpha(source), gf_range_one_minus(gf_range_alpha(target))) |
+                                     (gf_range){0, 0, 0, 255, 0, 0, 0, 255});
     case GF_BLEND_CONSTANT_COLOR:
         return gf_range_multiply(color, gf_range_of_bytes(constant));
     case GF_BLEND_ONE_MINUS_CONSTANT_COLOR:

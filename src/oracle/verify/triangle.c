@@ -1,5 +1,6 @@
-/* The triangle stays homogeneous and is never cut. With each corner as (x·w, y·w, w) in pixels, the cross product of two
- * is a linear function of the pixel: zero along their edge, and in proportion to the third corner's perspective weight. */
+/* The triangle stays homogeneous and is never cut. With each corner as (x·w, y·w, w) in pixels, the cross product of
+ * two is a linear function of the pixel: zero along their edge, and in proportion to the third corner's perspective
+ * weight. */
 #include "oracle/verify/triangle.h"
 
 #include "oracle/verify/seams.h"
@@ -29,8 +30,8 @@ typedef struct triangle_setup {
     edge edges[3];
     linear weight; /* the sum of the corners' */
     varying varyings[VARYINGS];
-    bool shaded;     /* its corners' colours differ */
-    bool white;      /* else, if not: */
+    bool shaded; /* its corners' colours differ */
+    bool white;  /* else, if not: */
     gf_range color;
     linear depth;
     double depth_doubt;
@@ -212,7 +213,8 @@ static inline bool find_depth(const triangle_setup *t, const gf_law *law, double
             return false;
         fragment->optional |= low < 0 || high > 1;
     }
-    fragment->depth = (gf_depth_range){depth_units(low - law->depth_step), depth_units(high + law->depth_step), t->plane};
+    fragment->depth =
+        (gf_depth_range){depth_units(low - law->depth_step), depth_units(high + law->depth_step), t->plane};
     return true;
 }
 
@@ -279,8 +281,8 @@ static void draw_row(const triangle_setup *t, const gf_strip *strip, const gf_dr
         if (distance->dx == 0)
             continue;
         double limit = (-t->outline.doubt - value_at(distance, 0, y)) / distance->dx;
-        gf_narrow_to_centres(distance->dx > 0 ? (gf_interval){limit, INFINITY} : (gf_interval){-INFINITY, limit}, &first,
-                             &past);
+        gf_narrow_to_centres(distance->dx > 0 ? (gf_interval){limit, INFINITY} : (gf_interval){-INFINITY, limit},
+                             &first, &past);
     }
     bool needs_depth = setting->depth_test != GF_DEPTH_OFF || t->outline.meets_near_or_far;
     for (int column = first; column < past; column++) {

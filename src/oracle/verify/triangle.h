@@ -20,7 +20,7 @@ static inline size_t gf_strip_at(const gf_strip *strip, int x, int y)
 /* What the triangles of one draw share. */
 typedef struct gf_draw_setting {
     const gf_draw *draw;
-    size_t number; /* in its list */
+    size_t number;           /* in its list */
     const gf_texels *texels; /* NULL if it has no texture */
     const gf_law *law;
     gf_viewport view;
