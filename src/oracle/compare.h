@@ -45,4 +45,12 @@ void gf_comparison_describe(const gf_comparison *comparison, gf_buffer *out);
 gf_status gf_difference_picture(const gf_image *expected, const gf_image *actual, gf_compare_limits limits,
                                 gf_image **out, gf_error *error);
 
+/* Writes that picture, and any folder that it needs. */
+gf_status gf_difference_save(const gf_image *expected, const gf_image *actual, gf_compare_limits limits,
+                             const char *path, gf_error *error);
+
+/* Compares two picture files. Plain PNGs are read side by side, a row at a time. */
+gf_status gf_compare_files(const char *expected, const char *actual, gf_compare_limits limits, gf_comparison *out,
+                           gf_error *error);
+
 #endif
