@@ -12,7 +12,7 @@ static float fold(const gf_texture_axis *axis, float u)
 {
     if (axis->wrap == GF_WRAP_MIRROR)
         return fabsf(u - 2 * rintf(u * 0.5f));
-    if (axis->wrap == GF_WRAP_REPEAT && !gf_axis_is_power_of_two(axis))
+    if (axis->wrap == GF_WRAP_REPEAT && !gf_axis_wraps_by_mask(axis))
         return u - floorf(u);
     return u;
 }
@@ -26,9 +26,8 @@ static int wrap_texel(const gf_texture_axis *axis, int texel)
 
 static gf_taps taps_at(const gf_texture_axis *axis, bool nearest, float u)
 {
-    float texels = fold(axis, u) * (float)axis->size;
-    int steps =
-        gf_round_within((nearest ? floorf(texels) : texels) * GF_TEXEL_STEPS, -GF_FARTHEST_STEP, GF_FARTHEST_STEP);
+    float texels = fold(axis, u) * (float)axis->size, lowest = gf_axis_wraps_by_mask(axis) ? -GF_FARTHEST_STEP : 0;
+    int steps = gf_round_within((nearest ? floorf(texels) : texels) * GF_TEXEL_STEPS, lowest, GF_FARTHEST_STEP);
     if (!nearest)
         steps -= GF_TEXEL_STEPS / 2; /* a texel's colour is at its centre */
     return (gf_taps){wrap_texel(axis, steps >> 8), wrap_texel(axis, (steps >> 8) + 1), steps & 255};

@@ -2,6 +2,17 @@
 
 const gf_kernels *gf_kernels_for(gf_isa isa)
 {
-    (void)isa;
-    return &gf_kernels_scalar;
+    switch (isa) {
+#if defined(__x86_64__)
+    case GF_ISA_AVX2:
+        return &gf_kernels_avx2;
+    case GF_ISA_AVX512:
+        return &gf_kernels_avx512;
+#elif defined(__aarch64__)
+    case GF_ISA_NEON:
+        return &gf_kernels_neon;
+#endif
+    default:
+        return &gf_kernels_scalar;
+    }
 }

@@ -44,7 +44,8 @@ typedef struct gf_kernels {
     void (*draw)(const gf_band *band, const gf_triangle *triangles, const uint32_t *picks, size_t count);
 } gf_kernels;
 
-extern const gf_kernels gf_kernels_scalar;
+/* A build has only those of its own kind of processor. */
+extern const gf_kernels gf_kernels_scalar, gf_kernels_avx2, gf_kernels_avx512, gf_kernels_neon;
 
 /* `isa` is one that gf_isa_resolve gave. */
 const gf_kernels *gf_kernels_for(gf_isa isa);

@@ -37,9 +37,9 @@ static inline gf_texture gf_texture_of(const gf_color *texels, size_t stride, gf
                         .v = {.size = size.height, .stored = stored.height}};
 }
 
-static inline bool gf_axis_is_power_of_two(const gf_texture_axis *axis)
+static inline bool gf_axis_wraps_by_mask(const gf_texture_axis *axis)
 {
-    return (axis->size & (axis->size - 1)) == 0;
+    return axis->wrap == GF_WRAP_REPEAT && (axis->size & (axis->size - 1)) == 0;
 }
 
 static inline bool gf_draw_tests_depth(const gf_pass_desc *pass, const gf_draw_desc *draw)

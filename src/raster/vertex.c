@@ -58,8 +58,8 @@ static bool place(const gf_paint *paint, const gf_clip_vertex *corner, float q, 
                               .vq = corner->texcoord.y * q,
                               .snapped_x = snap(x),
                               .snapped_y = snap(y)};
-    for (int i = 0; paint->shaded && i < 4; i++)
-        out[1].color_q[i] = corner->color[i] * q;
+    if (paint->shaded)
+        gf_place_color(corner->color, out);
     return isfinite(x) && isfinite(y);
 }
 

@@ -29,7 +29,7 @@ typedef struct gf_vertex {
     float x, y, z;   /* in pixels, and depth in 0..1 */
     float q, uq, vq; /* 1/w, and the texcoord times that */
     /* In subpixels from the centre of pixel (0, 0). Outside the clip volume they are GF_OUTSIDE and the outcode, and
-     * nothing else is set. */
+     * the rest means nothing. */
     int32_t snapped_x, snapped_y;
 } gf_vertex;
 
@@ -48,6 +48,13 @@ typedef struct gf_clip_vertex {
 static inline size_t gf_slots_per_vertex(const gf_paint *paint)
 {
     return paint->shaded ? 2 : 1;
+}
+
+/* Fills the second slot of a shaded vertex, once the first is filled. */
+static inline void gf_place_color(const float color[4], gf_vertex_slot *slots)
+{
+    for (int i = 0; i < 4; i++)
+        slots[1].color_q[i] = color[i] * slots[0].vertex.q;
 }
 
 gf_view gf_view_of(const gf_draw_list *list, const gf_pass_desc *pass);

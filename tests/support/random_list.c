@@ -14,6 +14,13 @@ typedef struct maker {
 /* Packed, so that most of its floats are misaligned. */
 enum { POSITION_AT = 1, TEXCOORD_AT = 13, COLOR_AT = 21, VERTEX_BYTES = 37 };
 
+/* Not cmocka's assertion, since programs for other processors are built from this file too. */
+static void require(bool condition)
+{
+    if (!condition)
+        abort();
+}
+
 static int any_int(maker *self, int low, int high)
 {
     return test_random_int(&self->random, low, high);
@@ -42,7 +49,7 @@ static gf_color any_color(maker *self)
 gf_image *test_random_image(uint64_t *random, int width, int height, bool opaque)
 {
     gf_image *image;
-    assert_ok(gf_image_create(width, height, &image, &test_error));
+    require(gf_image_create(width, height, &image, NULL) == GF_OK);
     uint8_t *pixels = gf_image_edit(image);
     for (size_t i = 0; i < (size_t)width * (size_t)height; i++) {
         uint32_t bits = test_random(random) | (opaque ? 0xff000000 : 0);
@@ -69,7 +76,7 @@ static void index_cells(maker *self, gf_draw_desc *draw, int columns, int rows)
     draw->index_count = (size_t)columns * (size_t)rows * 6;
     size_t size = draw->index_type == GF_INDEX_U16 ? 2 : 4;
     char *indices = gf_arena_alloc(&self->list->arena, draw->index_count, size);
-    assert_non_null(indices);
+    require(indices != NULL);
     const int corners[6] = {0, 1, columns + 1, 1, columns + 2, columns + 1};
     for (int i = 0; i < (int)draw->index_count; i++) {
         uint32_t wide = (uint32_t)(i / 6 / columns * (columns + 1) + i / 6 % columns + corners[i % 6]);
@@ -102,7 +109,7 @@ static void make_sheet(maker *self, gf_draw_desc *draw, gf_target_size texture)
 
     draw->vertex_count = (size_t)(columns + 1) * (size_t)(rows + 1);
     char *vertices = gf_arena_alloc(&self->list->arena, draw->vertex_count, VERTEX_BYTES);
-    assert_non_null(vertices);
+    require(vertices != NULL);
     for (int i = 0; i < (int)draw->vertex_count; i++) {
         int column = i % (columns + 1), row = i / (columns + 1);
         float x = size.x * (float)column / (float)columns, y = size.y * (float)row / (float)rows;
@@ -173,7 +180,7 @@ static void add_draw(maker *self)
     draw.alpha_cutoff = one_in(self, 6) ? (uint8_t)any_int(self, 1, 255) : 0;
     choose_blend(self, &draw);
     make_sheet(self, &draw, texture);
-    assert_ok(gf_draw_list_add_draw(self->list, &draw, &test_error));
+    require(gf_draw_list_add_draw(self->list, &draw, NULL) == GF_OK);
     gf_image_destroy(image);
 }
 
@@ -190,7 +197,7 @@ static void add_pass(maker *self, gf_target target)
     pass->has_depth = !one_in(self, 4);
     pass->clear = one_in(self, 2);
     pass->clear_color = one_in(self, 2) ? any_color(self) : (gf_color){0, 0, 0, 0};
-    assert_ok(gf_draw_list_add_pass(self->list, pass, &test_error));
+    require(gf_draw_list_add_pass(self->list, pass, NULL) == GF_OK);
     for (int draws = any_int(self, 0, 5); draws > 0; draws--)
         add_draw(self);
 }
@@ -198,14 +205,14 @@ static void add_pass(maker *self, gf_target target)
 gf_draw_list *test_random_list(uint32_t number, test_list_kind kind)
 {
     maker self = {.random = number, .kind = kind};
-    assert_ok(gf_draw_list_create(&self.list, &test_error));
+    require(gf_draw_list_create(&self.list, NULL) == GF_OK);
     int width = any_side(&self, 300), height = any_side(&self, 70), targets = any_int(&self, 0, 3);
-    assert_ok(gf_draw_list_begin(self.list, width, height, &test_error));
+    require(gf_draw_list_begin(self.list, width, height, NULL) == GF_OK);
     for (int i = 0; i < targets; i++) {
         gf_target target;
         width = any_side(&self, 200);
         height = any_side(&self, 70);
-        assert_ok(gf_draw_list_add_target(self.list, width, height, &target, &test_error));
+        require(gf_draw_list_add_target(self.list, width, height, &target, NULL) == GF_OK);
     }
     for (int passes = any_int(&self, targets, 2 * targets + 1); passes > 0; passes--)
         add_pass(&self, any_int(&self, 0, targets));

@@ -1,0 +1,68 @@
+/* `make bench`: each row races goldframe against a peer, turn and turn about in one run, and prints the ratio.
+ *
+ * To add rows, write bench/rows_NAME.c, which is found by its name, and define in it
+ *
+ *     gf_status bench_rows_NAME(bench *run, gf_error *error)
+ *
+ * Any other C file here is linked in too. It all runs from the repository's root. */
+#ifndef GF_BENCH_BENCH_H
+#define GF_BENCH_BENCH_H
+
+#include "base/error.h"
+
+typedef struct bench {
+    gf_isa isa;          /* that our side must use; never GF_ISA_BEST */
+    double seconds;      /* to spend on each row */
+    const char *only;    /* see bench_wants */
+    const char *command; /* the path of the goldframe that was just built */
+    const char *folder;  /* for files; it is there, and may hold those of an earlier run */
+    int missed;          /* rows under their target */
+} bench;
+
+/* One side of a race. `round` counts up from 0, and both sides are given each number: use it to pick a frame. */
+typedef struct bench_side {
+    gf_status (*work)(void *context, int round, gf_error *error); /* timed */
+    void *context;
+    gf_status (*prepare)(void *context, int round, gf_error *error); /* just before, and not timed; may be NULL */
+} bench_side;
+
+typedef struct bench_row {
+    const char *name, *peer_name;
+    bench_side ours, peer;
+    double target;      /* the least ratio wanted with AVX-512; half of it with anything else. 0 for none */
+    bool whole_target;  /* the target does not depend on the instruction set */
+    bool by_wall_clock; /* otherwise by the CPU time of this process and of the children that it waits for */
+} bench_row;
+
+typedef struct bench_result {
+    double ours, peer;       /* median seconds */
+    double ratio, low, high; /* the median of peer / ours in each round, and its 95% interval */
+} bench_result;
+
+/* False if ROWS= leaves that row out, so that setting it up can be skipped. */
+bool bench_wants(const bench *run, const char *row_name);
+
+/* Measures and prints a row, if it is wanted. */
+gf_status bench_race(bench *run, const bench_row *row, gf_error *error);
+
+/* The two halves of that. */
+gf_status bench_measure(const bench_row *row, double seconds, bench_result *out, gf_error *error);
+void bench_print(bench *run, const bench_row *row, bench_result result);
+
+/* A line for a figure that is not a race, such as a size. If it is not `met`, it counts as a miss. */
+void bench_note(bench *run, bool met, const char *name, const char *format, ...) GF_PRINTF(4, 5);
+
+typedef struct bench_exit {
+    int status;
+    size_t peak_bytes;
+} bench_exit;
+
+/* Runs a program, found by PATH, with its standard output thrown away. `words` ends with NULL. With `out` NULL,
+ * any exit status but 0 is a failure. */
+gf_status bench_spawn(const char *const *words, bench_exit *out, gf_error *error);
+
+#define ROWS(name) gf_status bench_rows_##name(bench *run, gf_error *error);
+#include "bench_rows.inc"
+#undef ROWS
+
+#endif

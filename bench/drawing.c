@@ -1,0 +1,76 @@
+#include "drawing.h"
+
+#include "render/renderer.h"
+
+gf_status bench_painter_open(bench_painter *painter, const bench *run, bench_frames frames, int threads,
+                             gf_error *error)
+{
+    gf_renderer_desc desc = gf_renderer_defaults();
+    desc.backend = threads == BENCH_LLVMPIPE ? GF_BACKEND_GL : GF_BACKEND_CPU;
+    desc.isa = run->isa;
+    desc.threads = threads;
+    *painter = (bench_painter){.frames = frames};
+    GF_TRY(gf_renderer_create(&desc, &painter->renderer, error));
+    GF_TRY(gf_draw_list_create(&painter->list, error));
+    GF_TRY(frames.fill(frames.context, 0, painter->list, error));
+    gf_gl *gl = gf_renderer_gl(painter->renderer);
+    if (!gl)
+        return gf_image_create(gf_draw_list_width(painter->list), gf_draw_list_height(painter->list), &painter->frame,
+                               error);
+    if (!strstr(gf_gl_name(gl), "llvmpipe"))
+        return gf_fail(error, GF_ERROR_UNAVAILABLE, "the peer must be llvmpipe, but GL here is %s", gf_gl_name(gl));
+    gf_gl_set_static(gl, frames.vertices_move ? GF_GL_STATIC_BUT_POSITIONS : GF_GL_STATIC_EVERYTHING);
+    return GF_OK;
+}
+
+void bench_painter_close(bench_painter *painter)
+{
+    gf_renderer_destroy(painter->renderer);
+    gf_draw_list_destroy(painter->list);
+    gf_image_destroy(painter->frame);
+}
+
+static gf_status fill(void *context, int round, gf_error *error)
+{
+    bench_painter *painter = context;
+    return painter->frames.fill(painter->frames.context, round, painter->list, error);
+}
+
+static gf_status draw(void *context, int round, gf_error *error)
+{
+    (void)round;
+    bench_painter *painter = context;
+    gf_gl *gl = gf_renderer_gl(painter->renderer);
+    return gl ? gf_gl_draw(gl, painter->list, NULL, error)
+              : gf_renderer_draw(painter->renderer, painter->list, painter->frame, error);
+}
+
+bench_side bench_painter_side(bench_painter *painter)
+{
+    return (bench_side){.work = draw, .context = painter, .prepare = fill};
+}
+
+gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double seconds, bench_row *row,
+                                 bench_result *out, gf_error *error)
+{
+    bench_painter ours = {0}, peer = {0};
+    bench_row race = {.ours = bench_painter_side(&ours), .peer = bench_painter_side(&peer)};
+    gf_status status = bench_painter_open(&ours, run, frames, 1, error);
+    if (status == GF_OK)
+        status = bench_painter_open(&peer, run, frames, BENCH_LLVMPIPE, error);
+    if (status == GF_OK)
+        status = bench_measure(&race, seconds, out, error);
+    bench_painter_close(&ours);
+    bench_painter_close(&peer);
+    row->peer_name = "llvmpipe";
+    return status;
+}
+
+gf_status bench_race_llvmpipe(bench *run, const char *name, double target, bench_frames frames, gf_error *error)
+{
+    bench_row row = {.name = name, .target = target};
+    bench_result result;
+    GF_TRY(bench_against_llvmpipe(run, frames, run->seconds, &row, &result, error));
+    bench_print(run, &row, result);
+    return GF_OK;
+}

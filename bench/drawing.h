@@ -1,0 +1,39 @@
+/* Sides of a race that draw frames. Filling the draw list is not timed. */
+#ifndef GF_BENCH_DRAWING_H
+#define GF_BENCH_DRAWING_H
+
+#include "bench.h"
+
+#include <goldframe/renderer.h>
+
+typedef struct bench_frames {
+    gf_status (*fill)(void *context, int round, gf_draw_list *list, gf_error *error);
+    void *context;
+    bool vertices_move; /* so GL must upload them for each frame */
+} bench_frames;
+
+/* Zero is closed. */
+typedef struct bench_painter {
+    bench_frames frames;
+    gf_renderer *renderer;
+    gf_draw_list *list;
+    gf_image *frame;
+} bench_painter;
+
+/* In place of a number of threads: llvmpipe on one, with no read-back, and what does not change left uploaded. */
+enum { BENCH_LLVMPIPE = -1 };
+
+/* Close it whether this fails or not. */
+gf_status bench_painter_open(bench_painter *painter, const bench *run, bench_frames frames, int threads,
+                             gf_error *error);
+void bench_painter_close(bench_painter *painter);
+bench_side bench_painter_side(bench_painter *painter);
+
+/* Our one thread against llvmpipe's. This fills all of *row but its name and target, and prints nothing. */
+gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double seconds, bench_row *row,
+                                 bench_result *out, gf_error *error);
+
+/* The same as a printed row. */
+gf_status bench_race_llvmpipe(bench *run, const char *name, double target, bench_frames frames, gf_error *error);
+
+#endif

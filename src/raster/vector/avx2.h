@@ -1,0 +1,63 @@
+/* Eight lanes: a block is 4x2 pixels. */
+#ifndef GF_RASTER_VECTOR_AVX2_H
+#define GF_RASTER_VECTOR_AVX2_H
+
+#define LANES 8
+#define X86(name) _mm256_##name
+typedef __m256i native;
+
+#include "raster/vector/lanes.h"
+#include "raster/vector/x86.h"
+
+INLINE native every_quad(__m128i quad)
+{
+    return _mm256_set_m128i(quad, quad);
+}
+
+INLINE floats round_down(floats value)
+{
+    return _mm256_floor_ps(value);
+}
+
+INLINE floats round_even(floats value)
+{
+    return _mm256_round_ps(value, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+}
+
+INLINE unsigned negatives(ints value)
+{
+    return (unsigned)_mm256_movemask_ps((floats)value);
+}
+
+INLINE words pick(unsigned mask, words set, words clear)
+{
+    words in_signs = (words)splat((int32_t)mask) << (words)(31 - lane_numbers());
+    return (words)_mm256_blendv_ps((floats)clear, (floats)set, (floats)in_signs);
+}
+
+INLINE words load_quads(const void *const from[BLOCK_ROWS])
+{
+    return (words)_mm256_loadu2_m128i(from[1], from[0]);
+}
+
+INLINE void store_quads(void *const to[BLOCK_ROWS], words value)
+{
+    _mm256_storeu2_m128i(to[1], to[0], (native)value);
+}
+
+INLINE words load_some(const void *from, int count)
+{
+    return (words)_mm256_maskload_epi32(from, (native)(lane_numbers() - count));
+}
+
+INLINE void store_some(void *to, words value, int count)
+{
+    _mm256_maskstore_epi32(to, (native)(lane_numbers() - count), (native)value);
+}
+
+INLINE native load_two_pairs_a_quad(const gf_color *texels, const uint32_t *first)
+{
+    return load_four_pairs(texels, first);
+}
+
+#endif

@@ -1,0 +1,126 @@
+/* Sixteen lanes: a block is 4x4 pixels. */
+#ifndef GF_RASTER_VECTOR_AVX512_H
+#define GF_RASTER_VECTOR_AVX512_H
+
+#define LANES 16
+#define X86(name) _mm512_##name
+typedef __m512i native;
+
+#include "raster/vector/lanes.h"
+#include "raster/vector/x86.h"
+
+INLINE native every_quad(__m128i quad)
+{
+    return _mm512_broadcast_i32x4(quad);
+}
+
+INLINE native join(__m256i low, __m256i high)
+{
+    return _mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
+}
+
+INLINE floats round_down(floats value)
+{
+    return _mm512_floor_ps(value);
+}
+
+INLINE floats round_even(floats value)
+{
+    return _mm512_mask_roundscale_ps(value, ALL_LANES, value, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
+}
+
+INLINE unsigned negatives(ints value)
+{
+    return _mm512_movepi32_mask((native)value);
+}
+
+INLINE words pick(unsigned mask, words set, words clear)
+{
+    return (words)_mm512_mask_mov_epi32((native)clear, (__mmask16)mask, (native)set);
+}
+
+INLINE words load_quads(const void *const from[BLOCK_ROWS])
+{
+    native value = _mm512_castsi128_si512(_mm_loadu_si128(from[0]));
+    value = _mm512_inserti32x4(value, _mm_loadu_si128(from[1]), 1);
+    value = _mm512_inserti32x4(value, _mm_loadu_si128(from[2]), 2);
+    return (words)_mm512_inserti32x4(value, _mm_loadu_si128(from[3]), 3);
+}
+
+INLINE void store_quads(void *const to[BLOCK_ROWS], words value)
+{
+    _mm_storeu_si128(to[0], _mm512_castsi512_si128((native)value));
+    _mm_storeu_si128(to[1], _mm512_extracti32x4_epi32((native)value, 1));
+    _mm_storeu_si128(to[2], _mm512_extracti32x4_epi32((native)value, 2));
+    _mm_storeu_si128(to[3], _mm512_extracti32x4_epi32((native)value, 3));
+}
+
+INLINE words load_some(const void *from, int count)
+{
+    return (words)_mm512_maskz_loadu_epi32((__mmask16)((1 << count) - 1), from);
+}
+
+INLINE void store_some(void *to, words value, int count)
+{
+    _mm512_mask_storeu_epi32(to, (__mmask16)((1 << count) - 1), (native)value);
+}
+
+INLINE native load_two_pairs_a_quad(const gf_color *texels, const uint32_t *first)
+{
+    return join(load_four_pairs(texels, first), load_four_pairs(texels, first + 8));
+}
+
+/* Unless a texture is much shrunk, a block's 64 taps lie in one window of 8x8 texels. That is eight loads into four
+ * registers, from which permutes pick the taps. */
+#define WINDOW_SIDE 8
+
+typedef struct texel_window {
+    ints places;     /* of each lane's first tap, as row * WINDOW_SIDE + column */
+    uint32_t corner; /* row << 16 | column, in the texture */
+} texel_window;
+
+INLINE native least_shorts(native value)
+{
+    value = _mm512_min_epu16(value, _mm512_shuffle_i32x4(value, value, 0x4e));
+    value = _mm512_min_epu16(value, _mm512_shuffle_i32x4(value, value, 0xb1));
+    value = _mm512_min_epu16(value, _mm512_shuffle_epi32(value, _MM_PERM_BADC));
+    return _mm512_min_epu16(value, _mm512_shuffle_epi32(value, _MM_PERM_CDAB));
+}
+
+/* False if the taps of the lanes in `mask` do not fit. The window's top row is at most `lowest_top`. */
+INLINE bool find_window(ints columns, ints rows, unsigned mask, int lowest_top, texel_window *window)
+{
+    native taps = (native)(rows << 16 | columns), limit = (native)splat(lowest_top << 16 | 0xffff);
+    native corner = least_shorts((native)pick(mask, (words)_mm512_min_epu16(taps, limit), (words)limit));
+    native inside = _mm512_sub_epi32(taps, corner);
+    window->places = (ints)_mm512_madd_epi16(inside, (native)splat(WINDOW_SIDE << 16 | 1));
+    window->corner = ((words)corner)[0];
+    native second_taps = (native)((words)inside + 0x00010001);
+    return !_mm512_mask_test_epi32_mask((__mmask16)mask, second_taps, (native)splat(~0x00070007));
+}
+
+/* The first permute leaves the places that it cannot serve as they are, for the second. */
+INLINE colors pick_taps(const native texels[4], ints places, __mmask16 in_second_half)
+{
+    native taps = _mm512_mask2_permutex2var_epi32(texels[0], (native)places, _mm512_knot(in_second_half), texels[1]);
+    return widen((words)_mm512_mask2_permutex2var_epi32(texels[2], taps, in_second_half, texels[3]));
+}
+
+INLINE void load_window(const gf_color *texture, size_t stride, const texel_window *window, texel_pair rows[2])
+{
+    const gf_color *first = texture + (window->corner >> 16) * stride + (window->corner & 0xffff);
+    native texels[4];
+    UNROLLED
+    for (size_t i = 0; i < 4; i++)
+        texels[i] = join(_mm256_loadu_si256((const void *)(first + 2 * i * stride)),
+                         _mm256_loadu_si256((const void *)(first + (2 * i + 1) * stride)));
+    UNROLLED
+    for (int row = 0; row < 2; row++) {
+        ints places = window->places + row * WINDOW_SIDE;
+        __mmask16 in_second_half = _mm512_test_epi32_mask((native)places, (native)splat(32));
+        rows[row] =
+            (texel_pair){pick_taps(texels, places, in_second_half), pick_taps(texels, places + 1, in_second_half)};
+    }
+}
+
+#endif

@@ -1,0 +1,116 @@
+/* Tint and blending, a pixel to each lane. */
+#ifndef GF_RASTER_VECTOR_BLEND_H
+#define GF_RASTER_VECTOR_BLEND_H
+
+typedef enum blend_kind { BLEND_REPLACE, BLEND_PREMULTIPLIED, BLEND_STRAIGHT, BLEND_OTHER } blend_kind;
+
+INLINE blend_kind blend_kind_of(gf_blend blend)
+{
+    if (blend.source == GF_BLEND_ONE && blend.destination == GF_BLEND_ZERO)
+        return BLEND_REPLACE;
+    if (blend.destination != GF_BLEND_ONE_MINUS_SRC_ALPHA)
+        return BLEND_OTHER;
+    return blend.source == GF_BLEND_ONE         ? BLEND_PREMULTIPLIED
+           : blend.source == GF_BLEND_SRC_ALPHA ? BLEND_STRAIGHT
+                                                : BLEND_OTHER;
+}
+
+INLINE bool is_white(gf_color color)
+{
+    return (color.r & color.g & color.b & color.a) == 255;
+}
+
+INLINE shorts tint_half(shorts texels, shorts color)
+{
+    shorts product = texels * color + 128;
+    return (product + (product >> 8)) >> 8;
+}
+
+INLINE colors tint(colors texels, colors color)
+{
+    return (colors){tint_half(texels.low, color.low), tint_half(texels.high, color.low)};
+}
+
+INLINE words shade(words texels, const floats color[4])
+{
+    words pixels = {0};
+    UNROLLED
+    for (unsigned i = 0; i < 4; i++)
+        pixels |= (words)round_within(to_floats((ints)(texels >> (8 * i) & 255)) * color[i], 0, 255) << (8 * i);
+    return pixels;
+}
+
+INLINE shorts weigh(shorts color, shorts factor)
+{
+    shorts product = color * factor;
+    return (product + (product >> 8) + 128) >> 8;
+}
+
+INLINE words alpha_in_all_channels(words pixels)
+{
+    return (pixels >> 24) * 0x01010101;
+}
+
+/* GL numbers each ONE_MINUS factor just after its fellow. */
+INLINE words blend_factors(gf_blend_factor factor, words source, words target, words constant)
+{
+    if (factor == GF_BLEND_SRC_ALPHA_SATURATE)
+        return (words)lesser((ints)(source >> 24), (ints)(~target >> 24)) * 0x010101 | 0xff000000;
+    bool is_one_minus = (factor + (factor >= GF_BLEND_CONSTANT_COLOR)) & 1;
+    words factors = {0};
+    switch (factor - is_one_minus) {
+    case GF_BLEND_SRC_COLOR:
+        factors = source;
+        break;
+    case GF_BLEND_SRC_ALPHA:
+        factors = alpha_in_all_channels(source);
+        break;
+    case GF_BLEND_DST_COLOR:
+        factors = target;
+        break;
+    case GF_BLEND_DST_ALPHA:
+        factors = alpha_in_all_channels(target);
+        break;
+    case GF_BLEND_CONSTANT_COLOR:
+        factors = constant;
+        break;
+    case GF_BLEND_CONSTANT_ALPHA:
+        factors = alpha_in_all_channels(constant);
+        break;
+    default:
+        break;
+    }
+    return is_one_minus ? ~factors : factors;
+}
+
+static words blend_by_any_factors(const gf_draw_desc *draw, words source, words target)
+{
+    words constant = splat_color(draw->blend_color);
+    colors s = widen(source), s_factor = widen(blend_factors(draw->blend.source, source, target, constant));
+    colors t = widen(target), t_factor = widen(blend_factors(draw->blend.destination, source, target, constant));
+    return narrow((colors){weigh(s.low, s_factor.low) + weigh(t.low, t_factor.low),
+                           weigh(s.high, s_factor.high) + weigh(t.high, t_factor.high)});
+}
+
+INLINE shorts over(blend_kind kind, shorts source, shorts target)
+{
+    shorts alpha = alphas(source);
+    return (kind == BLEND_STRAIGHT ? weigh(source, alpha) : source) + weigh(target, alpha ^ 255);
+}
+
+/* Whether the lanes in `mask` simply take the source's colour. */
+INLINE bool hides_target(blend_kind kind, words source, unsigned mask)
+{
+    return kind == BLEND_REPLACE || (kind != BLEND_OTHER && !(negatives((ints)(source >> 24) - 255) & mask));
+}
+
+/* For a source that does not hide the target. */
+INLINE words blend(const gf_draw_desc *draw, blend_kind kind, colors source, words target)
+{
+    if (kind == BLEND_OTHER)
+        return blend_by_any_factors(draw, narrow(source), target);
+    colors under = widen(target);
+    return narrow((colors){over(kind, source.low, under.low), over(kind, source.high, under.high)});
+}
+
+#endif

@@ -1,0 +1,165 @@
+/* The vector kernels are written once, in the compiler's vector types. An instruction set's header defines LANES,
+ * includes this, and supplies the few operations below, which C has no operator for.
+ *
+ * A vector holds a block of pixels, four wide: each quad of lanes is one row. A mask has one bit for each lane. */
+#ifndef GF_RASTER_VECTOR_LANES_H
+#define GF_RASTER_VECTOR_LANES_H
+
+#include "raster/kernels.h"
+
+#ifndef INLINE
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 16")
+#endif
+
+enum { BLOCK_COLUMNS = 4, BLOCK_ROWS = LANES / 4, ALL_LANES = (1 << LANES) - 1 };
+
+typedef float floats __attribute__((vector_size(4 * LANES)));
+typedef int32_t ints __attribute__((vector_size(4 * LANES)));
+typedef uint32_t words __attribute__((vector_size(4 * LANES))); /* pixels, and sums that may wrap */
+typedef uint16_t shorts __attribute__((vector_size(4 * LANES)));
+
+/* Pixels at 16 bits a channel: the first two of each quad, and the last two. */
+typedef struct colors {
+    shorts low, high;
+} colors;
+
+/* The left and right texels of one row of a bilinear sample. */
+typedef struct texel_pair {
+    colors left, right;
+} texel_pair;
+
+INLINE ints splat(int32_t value);
+INLINE floats fused(floats a, floats b, floats c);           /* a * b + c, rounded once */
+INLINE floats within(floats value, floats low, floats high); /* NaN gives `low` */
+INLINE floats round_down(floats value);
+INLINE floats round_even(floats value);
+INLINE ints nearest_int(floats value);
+INLINE ints lesser(ints a, ints b);
+INLINE ints greater(ints a, ints b);
+
+INLINE unsigned negatives(ints value);
+INLINE words pick(unsigned mask, words set, words clear);
+
+/* In each quad: a0 b0 a1 b1, and a2 b2 a3 b3. */
+INLINE words zip_low(words a, words b);
+INLINE words zip_high(words a, words b);
+
+INLINE words load_quads(const void *const from[BLOCK_ROWS]);
+INLINE void store_quads(void *const to[BLOCK_ROWS], words value);
+
+/* The first `count` lanes, fewer than all. No other memory is touched. */
+INLINE words load_some(const void *from, int count);
+INLINE void store_some(void *to, words value, int count);
+
+INLINE colors widen(words pixels);
+INLINE words narrow(colors wide);  /* saturates */
+INLINE colors spread(ints values); /* each lane's low half, in all four channels */
+INLINE shorts alphas(shorts wide);
+INLINE shorts scale_rounded(shorts a, shorts b); /* (a * b + 2^14) >> 15, signed */
+
+/* For each lane, texels[offsets[lane]] and the one after it. */
+INLINE texel_pair load_pairs(const gf_color *texels, const uint32_t offsets[LANES]);
+
+INLINE floats splat_float(float value)
+{
+    int32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return (floats)splat(bits);
+}
+
+INLINE floats to_floats(ints value)
+{
+    return __builtin_convertvector(value, floats);
+}
+
+INLINE ints round_within(floats value, float low, float high)
+{
+    return nearest_int(within(value, splat_float(low), splat_float(high)));
+}
+
+/* `condition` comes from comparing vectors. */
+INLINE ints choose(ints condition, ints yes, ints no)
+{
+    return (condition & yes) | (~condition & no);
+}
+
+INLINE ints lane_numbers(void)
+{
+    static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    ints lanes;
+    memcpy(&lanes, numbers, sizeof lanes);
+    return lanes;
+}
+
+INLINE words load(const void *from)
+{
+    words value;
+    memcpy(&value, from, sizeof value);
+    return value;
+}
+
+INLINE void store(void *to, words value)
+{
+    memcpy(to, &value, sizeof value);
+}
+
+INLINE words splat_color(gf_color color)
+{
+    int32_t bits;
+    memcpy(&bits, &color, sizeof bits);
+    return (words)splat(bits);
+}
+
+/* Within each quad, as a 4x4 matrix. */
+INLINE void transpose(words rows[4])
+{
+    words a = zip_low(rows[0], rows[2]), b = zip_low(rows[1], rows[3]);
+    words c = zip_high(rows[0], rows[2]), d = zip_high(rows[1], rows[3]);
+    rows[0] = zip_low(a, b);
+    rows[1] = zip_high(a, b);
+    rows[2] = zip_low(c, d);
+    rows[3] = zip_high(c, d);
+}
+
+/* Reads four 32-bit fields from one record for each lane, into one vector for each field. */
+INLINE void load_fields(const void *const records[LANES], size_t offset, words fields[4])
+{
+    UNROLLED
+    for (int i = 0; i < 4; i++) {
+        const void *quads[BLOCK_ROWS];
+        UNROLLED
+        for (int quad = 0; quad < BLOCK_ROWS; quad++)
+            quads[quad] = (const char *)records[4 * quad + i] + offset;
+        fields[i] = load_quads(quads);
+    }
+    transpose(fields);
+}
+
+/* Four words from each of BLOCK_ROWS places, `stride` bytes apart. */
+INLINE words load_block(const void *first, size_t stride)
+{
+    const void *rows[BLOCK_ROWS];
+    UNROLLED
+    for (size_t row = 0; row < BLOCK_ROWS; row++)
+        rows[row] = (const char *)first + row * stride;
+    return load_quads(rows);
+}
+
+INLINE void store_block(void *first, size_t stride, words value)
+{
+    void *rows[BLOCK_ROWS];
+    UNROLLED
+    for (size_t row = 0; row < BLOCK_ROWS; row++)
+        rows[row] = (char *)first + row * stride;
+    store_quads(rows, value);
+}
+
+INLINE int64_t pair_at(const gf_color *texels, uint32_t offset)
+{
+    int64_t pair;
+    memcpy(&pair, texels + offset, sizeof pair);
+    return pair;
+}
+
+#endif

@@ -1,0 +1,155 @@
+/* The planes, edges and bounds of triangles in one band, a triangle to each lane. */
+#ifndef GF_RASTER_VECTOR_SETUP_H
+#define GF_RASTER_VECTOR_SETUP_H
+
+typedef struct plane_lanes {
+    floats per_column, per_row, origin;
+} plane_lanes;
+
+/* As in triangle.c, but in 32 bits, and `origin` is at the first pixel of the bounds. */
+typedef struct edge_lanes {
+    words per_column, per_row, origin;
+} edge_lanes;
+
+typedef struct box_lanes {
+    ints left, top, right, bottom;
+} box_lanes;
+
+typedef struct triangle_lanes {
+    plane_lanes z, q, uq, vq, color[4];
+    edge_lanes edges[3];
+    box_lanes bounds;  /* begins at the corner of a block */
+    unsigned unwieldy; /* too big for 32 bits, or it reaches past the scissor: its edges are of no use */
+    unsigned level;    /* wide, and without perspective, so its rows may be copies */
+} triangle_lanes;
+
+typedef struct corner_lanes {
+    floats x, y, z, q, uq, vq;
+    ints snapped_x, snapped_y;
+} corner_lanes;
+
+typedef struct gradient_lanes {
+    floats x01, y01, x20, y20, x0, y0;
+} gradient_lanes;
+
+INLINE corner_lanes load_corners(const gf_triangle *const triangles[LANES], int corner)
+{
+    const void *vertices[LANES];
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        vertices[lane] = triangles[lane]->corners[corner];
+    words head[4], tail[4];
+    load_fields(vertices, offsetof(gf_vertex, x), head);
+    load_fields(vertices, offsetof(gf_vertex, uq), tail);
+    return (corner_lanes){(floats)head[0], (floats)head[1], (floats)head[2], (floats)head[3],
+                          (floats)tail[0], (floats)tail[1], (ints)tail[2],   (ints)tail[3]};
+}
+
+INLINE gradient_lanes gradients_of(const corner_lanes *a, const corner_lanes *b, const corner_lanes *c)
+{
+    floats x01 = a->x - b->x, y01 = a->y - b->y, x20 = c->x - a->x, y20 = c->y - a->y;
+    floats r = 1.0f / (x01 * y20 - y01 * x20);
+    return (gradient_lanes){x01 * r, y01 * r, x20 * r, y20 * r, a->x - 0.5f, a->y - 0.5f};
+}
+
+INLINE plane_lanes planes_through(const gradient_lanes *g, floats a0, floats a1, floats a2)
+{
+    floats a01 = a0 - a1, a20 = a2 - a0;
+    floats per_column = a01 * g->y20 - a20 * g->y01, per_row = a20 * g->x01 - a01 * g->x20;
+    return (plane_lanes){per_column, per_row, a0 - (per_column * g->x0 + per_row * g->y0)};
+}
+
+static void set_up_colors(const gf_band *band, const gf_triangle *const triangles[LANES], const gradient_lanes *g,
+                          triangle_lanes *out)
+{
+    words colors_q[3][4];
+    for (int corner = 0; corner < 3; corner++) {
+        const void *last_slots[LANES];
+        for (int lane = 0; lane < LANES; lane++)
+            last_slots[lane] = triangles[lane]->corners[corner] + band->paints[triangles[lane]->paint].shaded;
+        load_fields(last_slots, 0, colors_q[corner]);
+    }
+    for (int i = 0; i < 4; i++)
+        out->color[i] = planes_through(g, (floats)colors_q[0][i], (floats)colors_q[1][i], (floats)colors_q[2][i]);
+}
+
+INLINE edge_lanes edges_between(const corner_lanes *from, const corner_lanes *to, bool rows_run_down,
+                                const box_lanes *bounds)
+{
+    ints per_column = to->snapped_y - from->snapped_y, per_row = from->snapped_x - to->snapped_x;
+    ints downward = rows_run_down ? per_row : -per_row;
+    ints owns_ties = (per_column > 0) | ((per_column == 0) & (downward < 0));
+    /* Whole pixels and subpixels are multiplied apart, which is what keeps both within 32 bits. */
+    words subpixels =
+        (words)per_column * (words)(from->snapped_x & 255) + (words)per_row * (words)(from->snapped_y & 255);
+    words pixels = (words)per_column * (words)(bounds->left - (from->snapped_x >> 8)) +
+                   (words)per_row * (words)(bounds->top - (from->snapped_y >> 8));
+    return (edge_lanes){(words)per_column, (words)per_row,
+                        pixels + (words)((ints)((words)~owns_ties - subpixels) >> 8)};
+}
+
+/* Draws the sides of the bounds in to where the edges cross this band, erring outward. */
+INLINE void tighten(triangle_lanes *set)
+{
+    box_lanes *bounds = &set->bounds;
+    ints first = {0}, width = bounds->right - bounds->left, end = width;
+    UNROLLED
+    for (int i = 0; i < 3; i++) {
+        const edge_lanes *edge = &set->edges[i];
+        words rise = edge->per_row * (words)(bounds->bottom - 1 - bounds->top);
+        ints best = (ints)(edge->origin + (words)greater((ints)rise, splat(0))), slope = (ints)edge->per_column;
+        ints crossing = round_within(-to_floats(best) / to_floats(slope), 0, GF_FARTHEST_SUBPIXEL);
+        first = greater(first, crossing & (slope > 0));
+        end = choose(slope < 0, lesser(end, crossing + 1), end);
+    }
+    first = lesser(first, width) & -BLOCK_COLUMNS;
+    UNROLLED
+    for (int i = 0; i < 3; i++)
+        set->edges[i].origin += set->edges[i].per_column * (words)first;
+    bounds->right = bounds->left + end;
+    bounds->left += first;
+}
+
+INLINE void set_up_coverage(const gf_band *band, const corner_lanes *a, const corner_lanes *b, const corner_lanes *c,
+                            triangle_lanes *out)
+{
+    enum { MOST_AREA = 1 << 23, MARGIN = 2 * GF_BLOCK_SIDE, NARROW = 16, WIDE = 24 };
+    ints left = (lesser(a->snapped_x, lesser(b->snapped_x, c->snapped_x)) + 255) >> 8;
+    ints top = (lesser(a->snapped_y, lesser(b->snapped_y, c->snapped_y)) + 255) >> 8;
+    ints right = (greater(a->snapped_x, greater(b->snapped_x, c->snapped_x)) >> 8) + 1;
+    ints bottom = (greater(a->snapped_y, greater(b->snapped_y, c->snapped_y)) >> 8) + 1;
+    gf_box scissor = band->view->scissor;
+    ints width = right - left, height = bottom - top;
+    ints room = (left - scissor.left) | (top - scissor.top) | (scissor.right - right) | (scissor.bottom - bottom);
+    out->unwieldy = negatives(room | (to_floats(width + MARGIN) * to_floats(height + MARGIN) >= (float)MOST_AREA));
+    out->level = negatives((width >= WIDE) & (out->q.per_column == 0.0f) & (out->q.per_row == 0.0f));
+
+    out->bounds = (box_lanes){left & -BLOCK_COLUMNS, greater(top, splat(band->top)) & -BLOCK_ROWS, right,
+                              lesser(bottom, splat(band->scissor.bottom))};
+    out->edges[0] = edges_between(a, b, band->view->rows_run_down, &out->bounds);
+    out->edges[1] = edges_between(b, c, band->view->rows_run_down, &out->bounds);
+    out->edges[2] = edges_between(c, a, band->view->rows_run_down, &out->bounds);
+    if (negatives(NARROW - width))
+        tighten(out);
+}
+
+static void set_up(const gf_band *band, const gf_triangle *const triangles[LANES], bool any_shaded, triangle_lanes *out)
+{
+    corner_lanes a = load_corners(triangles, 0), b = load_corners(triangles, 1), c = load_corners(triangles, 2);
+    gradient_lanes g = gradients_of(&a, &b, &c);
+    if (band->depths)
+        out->z = planes_through(&g, a.z, b.z, c.z);
+    out->q = planes_through(&g, a.q, b.q, c.q);
+    out->uq = planes_through(&g, a.uq, b.uq, c.uq);
+    out->vq = planes_through(&g, a.vq, b.vq, c.vq);
+    if (any_shaded)
+        set_up_colors(band, triangles, &g, out);
+    set_up_coverage(band, &a, &b, &c, out);
+}
+
+INLINE gf_plane plane_in_lane(const plane_lanes *planes, size_t lane)
+{
+    return (gf_plane){planes->per_column[lane], planes->per_row[lane], planes->origin[lane]};
+}
+
+#endif

@@ -1,0 +1,102 @@
+/* The operations that AVX2 and AVX-512 spell alike, but for X86(name) and the type `native`. */
+#ifndef GF_RASTER_VECTOR_X86_H
+#define GF_RASTER_VECTOR_X86_H
+
+INLINE native every_quad(__m128i quad);
+
+/* The texel pairs of lanes `first` and `first` + 1, and of the same two lanes in every later quad. */
+INLINE native load_two_pairs_a_quad(const gf_color *texels, const uint32_t *first);
+
+INLINE ints splat(int32_t value)
+{
+    return (ints)X86(set1_epi32)(value);
+}
+
+INLINE floats fused(floats a, floats b, floats c)
+{
+    return X86(fmadd_ps)(a, b, c);
+}
+
+/* Where either is NaN, these instructions give their second operand. */
+INLINE floats within(floats value, floats low, floats high)
+{
+    return X86(min_ps)(X86(max_ps)(value, low), high);
+}
+
+INLINE ints nearest_int(floats value)
+{
+    return (ints)X86(cvtps_epi32)(value);
+}
+
+INLINE ints lesser(ints a, ints b)
+{
+    return (ints)X86(min_epi32)((native)a, (native)b);
+}
+
+INLINE ints greater(ints a, ints b)
+{
+    return (ints)X86(max_epi32)((native)a, (native)b);
+}
+
+INLINE words zip_low(words a, words b)
+{
+    return (words)X86(unpacklo_epi32)((native)a, (native)b);
+}
+
+INLINE words zip_high(words a, words b)
+{
+    return (words)X86(unpackhi_epi32)((native)a, (native)b);
+}
+
+/* Rearranges the bytes of each quad; a negative place gives zero. */
+INLINE shorts shuffle(native value, __m128i places)
+{
+    return (shorts)X86(shuffle_epi8)(value, every_quad(places));
+}
+
+INLINE colors widen(words pixels)
+{
+    native zero = (native)splat(0);
+    return (colors){(shorts)X86(unpacklo_epi8)((native)pixels, zero), (shorts)X86(unpackhi_epi8)((native)pixels, zero)};
+}
+
+INLINE words narrow(colors wide)
+{
+    return (words)X86(packus_epi16)((native)wide.low, (native)wide.high);
+}
+
+INLINE colors spread(ints values)
+{
+    return (colors){shuffle((native)values, _mm_setr_epi8(0, 1, 0, 1, 0, 1, 0, 1, 4, 5, 4, 5, 4, 5, 4, 5)),
+                    shuffle((native)values, _mm_setr_epi8(8, 9, 8, 9, 8, 9, 8, 9, 12, 13, 12, 13, 12, 13, 12, 13))};
+}
+
+INLINE shorts alphas(shorts wide)
+{
+    return shuffle((native)wide, _mm_setr_epi8(6, 7, 6, 7, 6, 7, 6, 7, 14, 15, 14, 15, 14, 15, 14, 15));
+}
+
+INLINE shorts scale_rounded(shorts a, shorts b)
+{
+    return (shorts)X86(mulhrs_epi16)((native)a, (native)b);
+}
+
+/* No gathers: they are slower than plain loads on AMD's processors, and on Intel's once patched for Downfall. */
+INLINE texel_pair load_pairs(const gf_color *texels, const uint32_t offsets[LANES])
+{
+    __m128i lefts = _mm_setr_epi8(0, -1, 1, -1, 2, -1, 3, -1, 8, -1, 9, -1, 10, -1, 11, -1);
+    __m128i rights = _mm_setr_epi8(4, -1, 5, -1, 6, -1, 7, -1, 12, -1, 13, -1, 14, -1, 15, -1);
+    native low = load_two_pairs_a_quad(texels, offsets), high = load_two_pairs_a_quad(texels, offsets + 2);
+    return (texel_pair){{shuffle(low, lefts), shuffle(high, lefts)}, {shuffle(low, rights), shuffle(high, rights)}};
+}
+
+/* load_two_pairs_a_quad, for two quads. */
+INLINE __m256i load_four_pairs(const gf_color *texels, const uint32_t *first)
+{
+    __m256i a = _mm256_castsi128_si256(_mm_cvtsi64_si128(pair_at(texels, first[0])));
+    __m256i b = _mm256_set1_epi64x(pair_at(texels, first[1]));
+    __m256i c = _mm256_set1_epi64x(pair_at(texels, first[4])), d = _mm256_set1_epi64x(pair_at(texels, first[5]));
+    return _mm256_blend_epi32(_mm256_blend_epi32(a, b, 0x0c), _mm256_blend_epi32(c, d, 0xc0), 0xf0);
+}
+
+#endif

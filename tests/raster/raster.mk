@@ -1,0 +1,23 @@
+# make test-neon       the NEON kernels against the scalar ones, under qemu (gcc-aarch64-linux-gnu, qemu-user)
+# make test-llvmpipe   the scalar kernels against Debian 12's llvmpipe on a processor with AVX2, to the last bit
+
+EMULATED_AVX512 := $(call objects_of,tests/raster/avx512_emulated.c)
+$(EMULATED_AVX512): private WARNINGS += -Wno-psabi
+$(EMULATED_AVX512): | $(BUILD)/has-simde
+$(BUILD)/tests/raster/test_kernels: $(EMULATED_AVX512)
+
+$(BUILD)/has-simde:
+	$(call require,simde/x86/avx512.h:libsimde-dev)
+
+# It needs no library but the core, once the linker has dropped the helpers that call cmocka.
+$(BUILD)/tests/raster/compare_renderers: tests/raster/compare_renderers.c tests/support/random_list.c tests/support/test.c $(CORE)
+	$(call say,LINK)
+	$(Q)$(CC) $(ALL_CFLAGS) -Itests -ffunction-sections -Wl,--gc-sections $(LDFLAGS) $^ $(CORE_LIBS) -o $@
+
+.PHONY: test-neon test-llvmpipe
+test-neon:
+	@$(MAKE) --no-print-directory CORE_ONLY=1 CC=aarch64-linux-gnu-gcc BUILD=$(BUILD)/arm $(BUILD)/arm/tests/raster/compare_renderers
+	qemu-aarch64 -L /usr/aarch64-linux-gnu $(BUILD)/arm/tests/raster/compare_renderers best 600
+
+test-llvmpipe: $(BUILD)/tests/raster/compare_renderers
+	$< gl 200
