@@ -38,8 +38,11 @@ static int round_libc_to_nearest(void)
 
 static void restore_libc_rounding(int callers)
 {
-    if (callers != FE_TONEAREST)
-        fesetround(callers);
+    if (callers == FE_TONEAREST)
+        return;
+    gf_float_mode exact = gf_float_mode_enter(); /* fesetround changes this one too */
+    fesetround(callers);
+    gf_float_mode_leave(exact);
 }
 
 static double scale(double value, int exponent)

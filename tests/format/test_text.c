@@ -1,0 +1,75 @@
+#include "support/test.h"
+
+#include "format/text.h"
+
+#include <iconv.h>
+
+static const char clean[] = "{\"caf\xC3\xA9\":\n\"\xE5\x9B\xBE\xF0\x9F\x98\x80\"}\n\n";
+
+static void assert_decodes(const void *data, size_t size, const char *expected)
+{
+    gf_buffer text;
+    assert_ok(gf_text_decode(data, size, &text, &test_error));
+    assert_string_equal(text.data, expected);
+    gf_buffer_free(&text);
+}
+
+static void assert_decodes_from(const char *encoding, const char *utf8)
+{
+    char encoded[256], *from = (char *)utf8, *to = encoded;
+    size_t from_left = strlen(utf8), to_left = sizeof encoded;
+    iconv_t converter = iconv_open(encoding, "UTF-8");
+    assert_int_equal(iconv(converter, &from, &from_left, &to, &to_left), 0);
+    iconv_close(converter);
+    assert_decodes(encoded, (size_t)(to - encoded), clean);
+}
+
+static void every_encoding_and_line_end_gives_the_same_text(void **state)
+{
+    const char *encodings[] = {"UTF-8", "UTF-16LE", "UTF-16BE", "UTF-32LE", "UTF-32BE"};
+    const char *ends[] = {"\n", "\r\n", "\r"}, *marks[] = {"", "\xEF\xBB\xBF"};
+    for (size_t i = 0; i < GF_COUNT(encodings) * GF_COUNT(ends) * GF_COUNT(marks); i++) {
+        const char *end = ends[i / 2 % 3];
+        assert_decodes_from(encodings[i / 6], test_format("%s{\"caf\xC3\xA9\":%s\"\xE5\x9B\xBE\xF0\x9F\x98\x80\"}%s%s",
+                                                          marks[i % 2], end, end, end));
+    }
+}
+
+static void other_bytes_are_windows_1252(void **state)
+{
+    assert_decodes("caf\xE9 \x93", 6, "caf\xC3\xA9 \xE2\x80\x9C");
+    assert_decodes("\xC0\xAF", 2, "\xC3\x80\xC2\xAF");
+    assert_decodes("", 0, "");
+}
+
+static void what_is_not_text_is_named(void **state)
+{
+    gf_buffer text;
+    assert_fails(gf_text_decode("\x89PNG\r\n\x1A\n\0", 9, &text, &test_error), GF_ERROR_FORMAT, "a PNG picture");
+    assert_fails(gf_text_decode("{ab\0", 4, &text, &test_error), GF_ERROR_FORMAT, "byte 3: a zero byte");
+    assert_fails(gf_text_decode("\xFF\xFE{\0}", 5, &text, &test_error), GF_ERROR_FORMAT, "UTF-16 text ends inside");
+}
+
+static void every_character_survives_utf8(void **state)
+{
+    for (uint32_t code = 1; code <= 0x110000; code += 1 + code / 500) {
+        char bytes[4];
+        uint32_t back = 0;
+        size_t length = gf_utf8_write(code, bytes);
+        bool valid = code < 0xD800 || (code > 0xDFFF && code <= 0x10FFFF);
+        assert_int_equal(gf_utf8_read(bytes, length, &back), valid ? length : 0);
+        assert_int_equal(back, valid ? code : 0);
+        assert_int_equal(gf_utf8_read(bytes, length - 1, NULL), 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_encoding_and_line_end_gives_the_same_text),
+        cmocka_unit_test(other_bytes_are_windows_1252),
+        cmocka_unit_test(what_is_not_text_is_named),
+        cmocka_unit_test(every_character_survives_utf8),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,43 @@
+#include "support/pictures.h"
+
+#include "support/test.h"
+
+#include "format/file.h"
+#include "format/picture.h"
+
+gf_image *test_picture(int width, int height, uint64_t seed)
+{
+    gf_image *image;
+    assert_ok(gf_image_create(width, height, &image, &test_error));
+    uint32_t kind = 0;
+    for (size_t i = 0; i < gf_image_bytes(image); i++) {
+        if (i % 92 == 0)
+            kind = test_random(&seed) % 3;
+        image->pixels[i] = (uint8_t)(kind == 0   ? test_random(&seed)
+                                     : kind == 1 ? i / 4 * (i % 4 + 1)
+                                                 : 60 * (i % 4 + 1));
+    }
+    return image;
+}
+
+gf_image *test_load_picture(const char *path)
+{
+    gf_image *image;
+    assert_ok(gf_image_load(path, &image, NULL, &test_error));
+    return image;
+}
+
+const char *test_save_picture(const char *folder, const char *name, const gf_image *image)
+{
+    const char *path = test_format("%s/%s", folder, name);
+    assert_ok(gf_folder_make_for(path, &test_error));
+    assert_ok(gf_image_save(image, path, NULL, &test_error));
+    return path;
+}
+
+void assert_same_picture(const gf_image *expected, const gf_image *actual)
+{
+    assert_int_equal(actual->width, expected->width);
+    assert_int_equal(actual->height, expected->height);
+    assert_true(memcmp(actual->pixels, expected->pixels, gf_image_bytes(expected)) == 0);
+}

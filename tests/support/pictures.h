@@ -1,0 +1,17 @@
+/* Images for tests of files and comparison. */
+#ifndef GF_TESTS_SUPPORT_PICTURES_H
+#define GF_TESTS_SUPPORT_PICTURES_H
+
+#include "image/image.h"
+
+/* Noise, gradients and flat runs, in all four channels. */
+gf_image *test_picture(int width, int height, uint64_t seed);
+
+gf_image *test_load_picture(const char *path);
+
+/* Writes folder/name, making folders on the way, and returns its path. */
+const char *test_save_picture(const char *folder, const char *name, const gf_image *image);
+
+void assert_same_picture(const gf_image *expected, const gf_image *actual);
+
+#endif
