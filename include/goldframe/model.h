@@ -23,7 +23,8 @@ GF_API gf_status gf_model_load(const char *path, gf_model **out, gf_error *error
 /* Gives up the caller's hold. A pose or a node that uses the model keeps it alive. */
 GF_API void gf_model_destroy(gf_model *model);
 
-/* Names live as long as the model, and are empty if the file gives none. Past the count: NULL, or 0. */
+/* Names live as long as the model. A clip's may be empty; a bone with none, or with another's, gets its node's number
+ * after a "#". Past the count: NULL, or 0. */
 GF_API size_t gf_model_bone_count(const gf_model *model);
 GF_API const char *gf_model_bone_name(const gf_model *model, size_t bone);
 GF_API size_t gf_model_clip_count(const gf_model *model);
@@ -128,8 +129,8 @@ GF_API gf_status gf_model_builder_finish(gf_model_builder *builder, gf_model **o
 GF_API gf_status gf_pose_create(const gf_model *model, gf_isa isa, gf_pose **out, gf_error *error);
 GF_API void gf_pose_destroy(gf_pose *pose);
 
-/* Offers a moment of a clip to the next gf_pose_update. `source` has the clip: the pose's own model, or another, whose
- * bones are matched by name and which the pose then holds. A weight of 0 or less adds nothing. */
+/* Offers a moment of a clip to the next gf_pose_update. `source` has the clip: NULL for the pose's own model, or
+ * another, whose bones are matched by name and which the pose holds until then. A weight of 0 or less adds nothing. */
 GF_API gf_status gf_pose_add_clip(gf_pose *pose, const gf_model *source, size_t clip, float seconds, float weight,
                                   gf_error *error);
 

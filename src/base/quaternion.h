@@ -24,4 +24,7 @@ gf_mat4 gf_mat4_compose(gf_vec3 translation, gf_quat rotation, gf_vec3 scale);
 /* The other way, for a matrix without shear. A mirror goes into the scale's x. */
 void gf_mat4_decompose(const gf_mat4 *matrix, gf_vec3 *translation, gf_quat *rotation, gf_vec3 *scale);
 
+/* The determinant of the upper left 3x3, which is negative if the matrix mirrors. */
+double gf_mat4_volume(const gf_mat4 *matrix);
+
 #endif

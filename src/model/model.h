@@ -16,6 +16,7 @@
 enum {
     GF_MAX_MODEL_PARTS = 1000000,
     GF_MAX_PALETTE_ENTRIES = 1024 * 1024, /* the joints of all of a model's skins */
+    GF_MAX_MORPH_WEIGHTS = 1024 * 1024,   /* of all of its nodes */
     GF_MAX_WEIGHTS = 128 * 1024 * 1024,   /* vertices times influences and morph targets, over all parts */
 };
 
@@ -36,6 +37,7 @@ typedef struct gf_model_node {
     const gf_mat4 *matrix;   /* if given, stands for `rest` until a clip keys the node */
     bool keys_follow_matrix; /* keyed, it is matrix * T * R * S: a bundle's node that is no bone */
     bool is_bone;
+    uint32_t bone; /* set by sealing, for a bone: its number among them */
     size_t morph_count;
     const float *morph_weights; /* at rest; NULL is all 0 */
     size_t first_morph;         /* set by sealing: its place among a pose's weights */
@@ -77,8 +79,8 @@ typedef struct gf_skin {
     const uint32_t *nodes;
     const gf_mat4 *inverse_binds;
     uint32_t frame;           /* a bundle's skinned part moves with its node too */
-    const char **joint_names; /* this and the next are set by sealing */
-    size_t first_joint;
+    const char **joint_names; /* set by sealing */
+    size_t first_joint;       /* set on adding: its place among a pose's palettes */
 } gf_skin;
 
 /* One mesh on one node: a draw. */
@@ -88,18 +90,18 @@ typedef struct gf_part {
     gf_material material;
     uint32_t node;       /* gives its morph weights, and its matrix if it has no skin; may be GF_NO_NODE */
     const gf_skin *skin; /* one of the model's, or NULL */
-    size_t first_vertex; /* set by sealing: its place among a pose's vertices */
+    size_t first_vertex; /* set on adding: its place among a pose's vertices */
 } gf_part;
 
 typedef enum gf_interpolation { GF_KEYS_LINEAR, GF_KEYS_STEP, GF_KEYS_CUBIC } gf_interpolation;
 
 typedef enum gf_property {
-    GF_KEY_TRANSLATION,
-    GF_KEY_ROTATION,
-    GF_KEY_SCALE,
-    GF_KEY_LENGTH,
-    GF_KEY_MORPH,
-    GF_KEY_PROPERTIES
+    GF_CHANNEL_TRANSLATION,
+    GF_CHANNEL_ROTATION,
+    GF_CHANNEL_SCALE,
+    GF_CHANNEL_LENGTH,
+    GF_CHANNEL_MORPH,
+    GF_CHANNELS
 } gf_property;
 
 /* The keys of one property. Times never fall. A cubic key has an in-tangent, a value and an out-tangent. */
@@ -113,7 +115,7 @@ typedef struct gf_channel {
 typedef struct gf_track {
     uint32_t node; /* no two tracks of a clip have the same; GF_NO_NODE if only other models have it */
     const char *name;
-    gf_channel channels[GF_KEY_PROPERTIES];
+    gf_channel channels[GF_CHANNELS];
 } gf_track;
 
 typedef struct gf_clip {
@@ -138,13 +140,14 @@ struct gf_model {
     size_t node_capacity, part_capacity, clip_capacity, image_capacity, file_capacity;
     gf_skin **skins;
     size_t skin_count, skin_capacity;
+    size_t vertex_count, index_count, weight_count, joint_count; /* over all parts and skins */
 
     /* Set by sealing. */
     uint32_t *order;   /* the nodes, parents first */
     uint32_t *by_name; /* the nodes again, sorted by name, with bones first among equals */
     uint32_t *bones;
     const char **bone_names; /* no two alike and none empty, as a trace needs */
-    size_t bone_count, vertex_count, joint_count, morph_count;
+    size_t bone_count, morph_count;
 };
 
 /* Takes another hold, which gf_model_destroy gives up. NULL gives NULL. */
@@ -160,6 +163,9 @@ gf_status gf_model_check_clip(const gf_model *model, const gf_model *source, siz
 
 /* The node of that name, a bone if there is one; else GF_NO_NODE. */
 uint32_t gf_model_find_node(const gf_model *model, const char *name);
+
+/* The node of `model` that a track of `source` keys, or GF_NO_NODE. */
+uint32_t gf_track_node(const gf_track *track, const gf_model *source, const gf_model *model);
 
 /* Appends all that decides the model's vertices and pixels, textures included, as the bytes that docs/models.md
  * describes. Their hash changes when the decoded model does, and not when a file is merely saved again. */
@@ -180,7 +186,15 @@ gf_status gf_model_add_image(gf_model *model, gf_image *image, gf_error *error);
 /* Makes a straight-alpha picture into what that mode draws with: opaque, as it is, or premultiplied. */
 void gf_texture_prepare(gf_image *image, gf_alpha_mode mode);
 
-/* Sorts the nodes and the bones, and finds cycles. A reader may do this early, to find nodes by name. */
+/* The place of the first number that is not finite, or `count` if all are. */
+size_t gf_first_not_finite(const float *numbers, size_t count);
+
+/* Readies one vertex for a skin whose joint 0 stands still: moves its joints up by one, and divides its weights, none
+ * negative, by their sum. A vertex with no weight gets joint 0, and so stays where it is. */
+void gf_influences_prepare(uint32_t *joints, float *weights, size_t count);
+
+/* Sorts the nodes and the bones, and finds cycles. A reader may do this early, to find nodes by name, once it has added
+ * them all. */
 gf_status gf_model_index_nodes(gf_model *model, gf_error *error);
 
 /* Lays out a pose, within the limits. Readers check their own indices, as only they can name the place. */

@@ -14,6 +14,8 @@ typedef struct gf_clip_sample {
     float t;      /* already 1 - t for a reverse; an ease may take it outside 0..1 */
     float weight; /* at 0 or less nothing is left */
     bool nearest; /* take the nearest key, and do not interpolate */
+    bool
+        replaces; /* on the bones that it keys, it wins over the earlier clips of the tick and is not mixed with them */
 } gf_clip_sample;
 
 /* Leaves a sample for gf_pose_update, to be called once at the end of the tick. That reports a failed allocation.
@@ -56,15 +58,16 @@ typedef struct gf_mix {
     float weight;
 } gf_mix;
 
-typedef struct gf_node_state {
+typedef struct gf_posed_node {
     gf_placement placement;
     gf_quat first_rotation;
     gf_mix placed, morphed;
-} gf_node_state;
+} gf_posed_node;
 
 typedef struct gf_offer {
     gf_clip_sample sample;
-    float key_time;
+    float key_time;  /* in the clip's own unit */
+    bool from_stage; /* not from gf_pose_add_clip, whose poses never outlast the next update */
 } gf_offer;
 
 struct gf_pose {
@@ -75,12 +78,12 @@ struct gf_pose {
     size_t offer_count, offer_capacity;
     bool out_of_memory;
 
-    gf_node_state *nodes;
-    float *morph_weights, *morph_sample;
+    gf_posed_node *nodes;
+    float *morph_weights;
     gf_mat4 *world;    /* of each node */
     gf_mat4 *palettes; /* of each skin, at its first_joint */
     gf_vec3 *vertices; /* of each part, at its first_vertex */
-    gf_vec3 *morphed;  /* likewise, before skinning; NULL if the model has no morph targets */
+    gf_vec3 *morphed;  /* likewise, before skinning; empty if the model has no morph targets */
 };
 
 /* Turns the offers into each node's placement and morph weights. */
@@ -91,5 +94,11 @@ const gf_vec3 *gf_pose_morph(const gf_pose *pose, const gf_part *part, bool norm
 
 /* A node's world matrix; the identity for GF_NO_NODE. */
 const gf_mat4 *gf_pose_world(const gf_pose *pose, uint32_t node);
+
+/* How a skinned part's vertices were last made. */
+gf_skin_job gf_pose_skin_job(const gf_pose *pose, const gf_part *part);
+
+/* A bone's head at 0, and its tail at 1. */
+gf_vec3 gf_pose_point_on_bone(const gf_pose *pose, uint32_t node, float along);
 
 #endif

@@ -16,12 +16,15 @@ typedef struct gf_skin_job {
 /* Writes vertex_count positions, which must not overlap the job's. The scalar kernel defines the bits. */
 typedef void gf_skin_kernel(const gf_skin_job *job, gf_vec3 *out);
 
-gf_skin_kernel gf_skin_scalar, gf_skin_avx2;
+gf_skin_kernel gf_skin_scalar, gf_skin_avx2, gf_skin_neon;
 
 /* `isa` is a real set, from gf_isa_resolve. */
 gf_skin_kernel *gf_skin_kernel_for(gf_isa isa);
 
 /* The weighted sum of one vertex's matrices. */
 gf_mat4 gf_skin_matrix(const gf_skin_job *job, size_t vertex);
+
+/* For vector kernels, which move four floats at a time and so must stop short: skins all after the first `done`. */
+void gf_skin_rest(const gf_skin_job *job, size_t done, gf_vec3 *out);
 
 #endif

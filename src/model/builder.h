@@ -1,0 +1,13 @@
+/* What the reader of rig files needs of a builder beyond the public calls. */
+#ifndef GF_MODEL_BUILDER_H
+#define GF_MODEL_BUILDER_H
+
+#include "model/model.h"
+
+/* A builder that fills an empty model of the caller's, and holds it. */
+gf_status gf_model_builder_for(gf_model *model, gf_model_builder **out, gf_error *error);
+
+/* gf_model_builder_add_mesh for a texture that the model already keeps, prepared for the mesh's alpha mode. */
+gf_status gf_model_builder_add_prepared(gf_model_builder *builder, const gf_mesh_desc *desc, gf_error *error);
+
+#endif
