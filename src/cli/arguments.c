@@ -4,7 +4,6 @@
 #include "base/memory.h"
 #include "base/words.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -56,10 +55,20 @@ static gf_status check_value(const gf_option *option, const char *value, gf_erro
         return value ? gf_fail(error, GF_ERROR_ARGUMENT, "%s takes no value", option->name) : GF_OK;
     if (!value || !*value)
         return gf_fail(error, GF_ERROR_ARGUMENT, "%s needs a value: %s", option->name, option->value);
-    bool has_fixed_words = strchr(option->value, '|') && option->value[0] >= 'a';
+    bool has_fixed_words = option->value[0] >= 'a' && option->value[0] <= 'z';
     if (has_fixed_words && find_choice(option->value, value) < 0)
         return gf_fail(error, GF_ERROR_ARGUMENT, "%s takes %s, not \"%s\"", option->name, option->value, value);
     return GF_OK;
+}
+
+static void add_given(gf_arguments *arguments, const gf_option *option, const char *value)
+{
+    size_t same;
+    size_t at = (size_t)(gf_option_all(arguments, option->name, &same) - arguments->sorted_values) + same;
+    const char **values = arguments->sorted_values;
+    memmove(values + at + 1, values + at, (arguments->given_count - at) * sizeof(const char *));
+    values[at] = value;
+    arguments->given[arguments->given_count++] = (gf_given_option){option, value};
 }
 
 /* Reads the option at words[*at], and moves on to its value if that is a word of its own. */
@@ -77,7 +86,7 @@ static gf_status parse_option(gf_arguments *arguments, char *const *words, size_
     if (option->value && !value && *at + 1 < count && strncmp(words[*at + 1], "--", 2) != 0)
         value = words[++*at];
     GF_TRY(check_value(option, value, error));
-    arguments->given[arguments->given_count++] = (gf_given_option){option, value ? value : ""};
+    add_given(arguments, option, value ? value : "");
     return GF_OK;
 }
 
@@ -108,7 +117,8 @@ gf_status gf_arguments_parse(const gf_command *command, char *const *words, size
         return GF_OK;
     out->operands = gf_alloc(count + 1, sizeof(const char *));
     out->given = gf_alloc(count, sizeof *out->given);
-    if (!out->operands || !out->given)
+    out->sorted_values = gf_alloc(count, sizeof(const char *));
+    if (!out->operands || !out->given || !out->sorted_values)
         return gf_fail_memory(error);
 
     bool options_ended = false;
@@ -127,6 +137,7 @@ void gf_arguments_free(gf_arguments *arguments)
 {
     gf_free(arguments->operands);
     gf_free(arguments->given);
+    gf_free(arguments->sorted_values);
 }
 
 static const gf_given_option *last_given(const gf_arguments *arguments, const char *name)
@@ -148,31 +159,29 @@ const char *gf_option_text(const gf_arguments *arguments, const char *name)
     return given ? given->value : NULL;
 }
 
+const char *const *gf_option_all(const gf_arguments *arguments, const char *name, size_t *count)
+{
+    size_t before = 0;
+    *count = 0;
+    for (size_t i = 0; i < arguments->given_count; i++) {
+        int order = strcmp(arguments->given[i].option->name, name);
+        before += order < 0;
+        *count += order == 0;
+    }
+    return arguments->sorted_values + before;
+}
+
 const char *gf_option_at(const gf_arguments *arguments, const char *name, size_t index)
 {
-    for (size_t i = 0; i < arguments->given_count; i++)
-        if (strcmp(arguments->given[i].option->name, name) == 0 && index-- == 0)
-            return arguments->given[i].value;
-    return NULL;
+    size_t count;
+    const char *const *values = gf_option_all(arguments, name, &count);
+    return index < count ? values[index] : NULL;
 }
 
 int gf_option_choice(const gf_arguments *arguments, const char *name, int otherwise)
 {
     const gf_given_option *given = last_given(arguments, name);
     return given ? find_choice(given->option->value, given->value) : otherwise;
-}
-
-bool gf_scan_count(const char **text, int *value)
-{
-    const char *at = *text;
-    int64_t sum = 0;
-    for (; *at >= '0' && *at <= '9' && sum <= INT_MAX; at++)
-        sum = sum * 10 + (*at - '0');
-    if (at == *text || sum > INT_MAX)
-        return false;
-    *text = at;
-    *value = (int)sum;
-    return true;
 }
 
 /* Plain decimals only: strtod would also take "nan", hexadecimal and leading spaces. The locale is always "C" here. */

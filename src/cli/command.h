@@ -3,11 +3,12 @@
 #ifndef GF_CLI_COMMAND_H
 #define GF_CLI_COMMAND_H
 
+#include "base/digits.h"
 #include "base/error.h"
 
 typedef struct gf_option {
     const char *name;  /* "--output" */
-    const char *value; /* "DIR", or fixed words as "cpu|gl"; NULL for a switch */
+    const char *value; /* "DIR", or fixed words in lower case as "cpu|gl"; NULL for a switch */
     const char *help;  /* no capital and no full stop; it is wrapped when printed */
     char letter;       /* 'o' for -o; 0 for none */
 } gf_option;
@@ -58,6 +59,7 @@ struct gf_arguments {
     size_t operand_count;
     gf_given_option *given; /* in the order typed */
     size_t given_count;
+    const char **sorted_values; /* by their options' names */
     bool wants_help;
 };
 
@@ -78,6 +80,7 @@ void gf_arguments_free(gf_arguments *arguments);
 bool gf_option_given(const gf_arguments *arguments, const char *name);
 const char *gf_option_text(const gf_arguments *arguments, const char *name);
 const char *gf_option_at(const gf_arguments *arguments, const char *name, size_t index);
+const char *const *gf_option_all(const gf_arguments *arguments, const char *name, size_t *count);
 
 /* These leave *value alone if the option was not given. Both ends of a range are included. */
 gf_status gf_option_int(const gf_arguments *arguments, const char *name, int low, int high, int *value,
@@ -87,9 +90,6 @@ gf_status gf_option_number(const gf_arguments *arguments, const char *name, doub
 
 /* Which of its fixed words an option has, counted from 0; the parser has refused any other. */
 int gf_option_choice(const gf_arguments *arguments, const char *name, int otherwise);
-
-/* For values made of parts, such as "3/8": reads the digits at *text and moves past them. */
-bool gf_scan_count(const char **text, int *value);
 
 /* Fails with the cause, and then the command's first usage line. */
 gf_status gf_fail_usage(const gf_arguments *arguments, gf_error *error, const char *format, ...) GF_PRINTF(3, 4);

@@ -15,7 +15,7 @@ static void print_value_cases(const gf_command *command)
 {
     const gf_option *option;
     for (size_t i = 0; (option = gf_command_option(command, i)); i++) {
-        if (option->value && strchr(option->value, '|'))
+        if (option->value && option->value[0] >= 'a' && option->value[0] <= 'z')
             print_choices(command, option);
         else if (option->value && option->letter)
             printf("    '%s %s' | '%s -%c') return ;;\n", command->name, option->name, command->name, option->letter);

@@ -7,11 +7,11 @@
 
 static const gf_color line_color = {64, 255, 208, 255};
 
-typedef struct pen {
+typedef struct line_pen {
     gf_image *frame;
     const gf_draw_desc *draw;
     gf_viewport viewport;
-} pen;
+} line_pen;
 
 /* Narrows from..to to the part of a line on the inner side of a plane, given the distances of its ends. */
 static void clip(double first, double last, double *from, double *to)
@@ -25,7 +25,7 @@ static void clip(double first, double last, double *from, double *to)
 }
 
 /* False if the point has no place in the window. The result counts from the top left. */
-static bool project(const pen *pen, gf_vec4 a, gf_vec4 b, double t, double out[2])
+static bool project(const line_pen *pen, gf_vec4 a, gf_vec4 b, double t, double out[2])
 {
     double w = a.w + t * ((double)b.w - a.w);
     double x = (a.x + t * ((double)b.x - a.x)) / w, y = (a.y + t * ((double)b.y - a.y)) / w;
@@ -34,7 +34,7 @@ static bool project(const pen *pen, gf_vec4 a, gf_vec4 b, double t, double out[2
     return w > 0 && fabs(x) < 2 && fabs(y) < 2;
 }
 
-static void draw_edge(const pen *pen, size_t first, size_t last)
+static void draw_edge(const line_pen *pen, size_t first, size_t last)
 {
     gf_vec4 a = gf_mat4_apply(&pen->draw->matrix, gf_draw_position(pen->draw, first));
     gf_vec4 b = gf_mat4_apply(&pen->draw->matrix, gf_draw_position(pen->draw, last));
@@ -56,7 +56,7 @@ static void draw_edge(const pen *pen, size_t first, size_t last)
 }
 
 /* A cell is two triangles that share their diagonal, which the first one lists last. */
-static void draw_cell(const pen *pen, size_t at)
+static void draw_cell(const line_pen *pen, size_t at)
 {
     size_t corner = gf_draw_index(pen->draw, at), right = gf_draw_index(pen->draw, at + 1);
     size_t above = gf_draw_index(pen->draw, at + 2), opposite = gf_draw_index(pen->draw, at + 4);
@@ -68,7 +68,7 @@ static void draw_cell(const pen *pen, size_t at)
     draw_edge(pen, above, opposite);
 }
 
-static void draw_edges(const pen *pen, gf_draw_kind kind)
+static void draw_edges(const line_pen *pen, gf_draw_kind kind)
 {
     if (kind == GF_DRAW_MESH_GRID || kind == GF_DRAW_TILED_GRID)
         for (size_t at = 0; at + 6 <= pen->draw->index_count; at += 6)
@@ -83,7 +83,7 @@ void gf_overlay_mesh(const gf_draw_list *list, gf_image *frame)
     for (const gf_pass *pass = list->passes; pass < list->passes + list->pass_count; pass++) {
         for (size_t i = 0; pass->desc.target == GF_TARGET_FRAME && i < pass->draw_count; i++) {
             const gf_draw *draw = &list->draws[pass->first_draw + i];
-            draw_edges(&(pen){frame, &draw->desc, pass->desc.viewport}, draw->origin.kind);
+            draw_edges(&(line_pen){frame, &draw->desc, pass->desc.viewport}, draw->origin.kind);
         }
     }
 }

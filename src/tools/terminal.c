@@ -1,8 +1,9 @@
 #include "tools/terminal.h"
 
+#include "oracle/timing.h"
+
 #include <errno.h>
 #include <stdlib.h>
-#include <time.h>
 #include <unistd.h>
 
 enum { BAR_WIDTH = 24 };
@@ -30,6 +31,17 @@ void gf_print_error(const gf_error *error)
                   error->message);
 }
 
+void gf_print_note(const char *format, ...)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+    va_list list;
+    va_start(list, format);
+    (void)vfprintf(stderr, format, list);
+    va_end(list);
+    (void)fputc('\n', stderr);
+}
+
 gf_status gf_write_stdout(const void *data, size_t size, gf_error *error)
 {
     if (size && fwrite(data, 1, size, stdout) != size)
@@ -44,18 +56,11 @@ gf_status gf_flush_stdout(gf_error *error)
     return GF_OK;
 }
 
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
 void gf_progress_begin(gf_progress *progress, const char *label, size_t total)
 {
     *progress = (gf_progress){.label = label, .total = total, .enabled = total && is_terminal(stderr)};
     pthread_mutex_init(&progress->lock, NULL);
-    progress->started = now();
+    progress->started = gf_wall_seconds();
     progress->next_drawing = progress->started + QUIET_SECONDS;
 }
 
@@ -77,7 +82,7 @@ void gf_progress_advance(gf_progress *progress, size_t steps)
         return;
     pthread_mutex_lock(&progress->lock);
     progress->done += steps;
-    double time = now();
+    double time = gf_wall_seconds();
     if (time >= progress->next_drawing)
         draw_bar(progress, time);
     pthread_mutex_unlock(&progress->lock);

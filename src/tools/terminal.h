@@ -22,6 +22,9 @@ const char *gf_style(FILE *stream, gf_text_style style);
 /* "goldframe: file: place: cause", on stderr. */
 void gf_print_error(const gf_error *error);
 
+/* A line on stderr for a person at a terminal; a script gets silence. */
+void gf_print_note(const char *format, ...) GF_PRINTF(1, 2);
+
 /* For long output, which should stop when the disk is full. main flushes stdout and checks it in any case. */
 gf_status gf_write_stdout(const void *data, size_t size, gf_error *error);
 gf_status gf_flush_stdout(gf_error *error);
