@@ -276,11 +276,10 @@ static gf_status fill_skin(gf_model_builder *builder, gf_error *error)
     return GF_OK;
 }
 
-static gf_status finish(gf_model_builder *builder, gf_error *error)
+gf_status gf_model_builder_complete(gf_model_builder *builder, gf_error *error)
 {
     GF_TRY(fill_skin(builder, error));
-    GF_TRY(fill_clips(builder, error));
-    return gf_model_seal(builder->model, error);
+    return fill_clips(builder, error);
 }
 
 gf_status gf_model_builder_finish(gf_model_builder *builder, gf_model **out, gf_error *error)
@@ -288,8 +287,10 @@ gf_status gf_model_builder_finish(gf_model_builder *builder, gf_model **out, gf_
     *out = NULL;
     GF_TRY(check_open(builder, error));
     gf_float_mode callers = gf_float_mode_enter();
-    gf_status status = finish(builder, error);
+    gf_status status = gf_model_builder_complete(builder, error);
     gf_float_mode_leave(callers);
+    if (status == GF_OK)
+        status = gf_model_seal(builder->model, error);
     if (status == GF_OK)
         *out = builder->model;
     else

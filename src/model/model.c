@@ -201,16 +201,8 @@ gf_status gf_model_find_clip(const gf_model *model, const char *name, size_t *cl
 
 uint32_t gf_model_find_node(const gf_model *model, const char *name)
 {
-    size_t low = 0, high = model->node_count;
-    while (low < high) {
-        size_t middle = low + (high - low) / 2;
-        if (strcmp(model->nodes[model->by_name[middle]].name, name) < 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    bool found = *name && low < model->node_count && strcmp(model->nodes[model->by_name[low]].name, name) == 0;
-    return found ? model->by_name[low] : GF_NO_NODE;
+    size_t found = *name ? gf_names_find(model->by_name, model->node_count, name) : SIZE_MAX;
+    return found == SIZE_MAX ? GF_NO_NODE : (uint32_t)(found % model->node_count);
 }
 
 gf_status gf_model_check_clip(const gf_model *model, const gf_model *source, size_t clip, gf_error *error)

@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/matrix.h"
 #include "base/memory.h"
+#include "base/names.h"
 
 #include <stdatomic.h>
 
@@ -15,9 +16,10 @@
 
 enum {
     GF_MAX_MODEL_PARTS = 1000000,
-    GF_MAX_PALETTE_ENTRIES = 1024 * 1024, /* the joints of all of a model's skins */
-    GF_MAX_MORPH_WEIGHTS = 1024 * 1024,   /* of all of its nodes */
-    GF_MAX_WEIGHTS = 128 * 1024 * 1024,   /* vertices times influences and morph targets, over all parts */
+    GF_MAX_PALETTE_ENTRIES = 1024 * 1024,    /* the joints of all of a model's skins */
+    GF_MAX_MODEL_TEXELS = 256 * 1024 * 1024, /* of all its textures */
+    GF_MAX_MORPH_WEIGHTS = 1024 * 1024,      /* of all of its nodes */
+    GF_MAX_WEIGHTS = 128 * 1024 * 1024,      /* vertices times influences and morph targets, over all parts */
 };
 
 /* A node's place within its parent: T(parent's length, 0, 0) * T * R * S. Only a rig's bones have a length. */
@@ -143,8 +145,8 @@ struct gf_model {
     size_t vertex_count, index_count, weight_count, joint_count; /* over all parts and skins */
 
     /* Set by sealing. */
-    uint32_t *order;   /* the nodes, parents first */
-    uint32_t *by_name; /* the nodes again, sorted by name, with bones first among equals */
+    uint32_t *order;        /* the nodes, parents first */
+    gf_name_entry *by_name; /* node_count is added to the index of what is no bone, so that bones come first */
     uint32_t *bones;
     const char **bone_names; /* no two alike and none empty, as a trace needs */
     size_t bone_count, morph_count;

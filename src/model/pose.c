@@ -184,7 +184,7 @@ static float key_time(const gf_clip_sample *sample)
     return length > 0 ? sample->from / length + sample->t * (sample->span / length) : 0;
 }
 
-/* A player keeps the place in the order that its first sample of the tick took. */
+/* A player keeps the place in the order that its first sample of the tick took, unless the last one is to win. */
 static bool offer(gf_pose *pose, const gf_clip_sample *sample, bool from_stage)
 {
     if (!(sample->weight > 0))
@@ -199,6 +199,8 @@ static bool offer(gf_pose *pose, const gf_clip_sample *sample, bool from_stage)
         gf_model_destroy((gf_model *)pose->offers[at].sample.source);
     else
         pose->offer_count++;
+    for (; sample->replaces && at + 1 < pose->offer_count; at++)
+        pose->offers[at] = pose->offers[at + 1];
     pose->offers[at] = (gf_offer){*sample, key_time(sample), from_stage};
     return true;
 }

@@ -3,9 +3,6 @@
 
 #include "base/limits.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
 typedef enum visit { UNSEEN, ON_PATH, PLACED } visit;
 
 /* Climbs from each node to the nearest that is placed, and then places that path from the top down. */
@@ -33,33 +30,11 @@ static gf_status order_nodes(gf_model *model, uint8_t *visits, gf_error *error)
     return GF_OK;
 }
 
-typedef struct named_node {
-    const char *name;
-    uint32_t node;
-    bool is_bone;
-} named_node;
-
-static int compare_names(const void *left, const void *right)
+static void sort_names(gf_model *model)
 {
-    const named_node *a = left, *b = right;
-    int order = strcmp(a->name, b->name);
-    if (order != 0)
-        return order;
-    return a->is_bone != b->is_bone ? b->is_bone - a->is_bone : (a->node > b->node) - (a->node < b->node);
-}
-
-static gf_status sort_names(gf_model *model, gf_error *error)
-{
-    named_node *sorted = gf_alloc(model->node_count, sizeof *sorted);
-    if (!sorted)
-        return gf_fail_memory(error);
     for (size_t i = 0; i < model->node_count; i++)
-        sorted[i] = (named_node){model->nodes[i].name, (uint32_t)i, model->nodes[i].is_bone};
-    qsort(sorted, model->node_count, sizeof *sorted, compare_names);
-    for (size_t i = 0; i < model->node_count; i++)
-        model->by_name[i] = sorted[i].node;
-    gf_free(sorted);
-    return GF_OK;
+        model->by_name[i] = (gf_name_entry){model->nodes[i].name, model->nodes[i].is_bone ? i : model->node_count + i};
+    gf_names_sort(model->by_name, model->node_count);
 }
 
 static const char *unique_name(gf_model *model, uint32_t node)
@@ -105,13 +80,13 @@ gf_status gf_model_index_nodes(gf_model *model, gf_error *error)
     if (model->order)
         return GF_OK;
     model->order = gf_arena_alloc(&model->arena, model->node_count, sizeof(uint32_t));
-    model->by_name = gf_arena_alloc(&model->arena, model->node_count, sizeof(uint32_t));
+    model->by_name = gf_arena_alloc(&model->arena, model->node_count, sizeof(gf_name_entry));
     uint8_t *visits = gf_alloc(model->node_count, 1);
     gf_status status =
         model->order && model->by_name && visits ? order_nodes(model, visits, error) : gf_fail_memory(error);
     gf_free(visits);
     GF_TRY(status);
-    GF_TRY(sort_names(model, error));
+    sort_names(model);
     return list_bones(model, error);
 }
 
