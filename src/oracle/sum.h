@@ -1,0 +1,74 @@
+/* frames.sum: a hash for every frame of a case, which decides, and short hashes of what made it, which only explain.
+ *
+ *     goldframe frames.sum 1 pixels 1
+ *     scene 480x320 2.0.2
+ *     asset 5c0e71 card.png
+ *     0000 8f0c...(32 digits) *=g1b44d0,p9e02aa stage=t07c1f3,c44a9be
+ *     0001 21d7... *=g77aa10 stage=g3f0b52
+ *
+ * No line depends on where another stands, so a change touches only the lines of the frames that it alters. */
+#ifndef GF_ORACLE_SUM_H
+#define GF_ORACLE_SUM_H
+
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "oracle/hash.h"
+
+#define GF_SUM_NAME "frames.sum"
+
+enum { GF_SUM_VERSION = 1, GF_PIXEL_VERSION = 1 };
+
+/* Each is stored as its letter. A reader keeps letters that it does not know, so later releases may add some. */
+typedef enum gf_aspect {
+    GF_ASPECT_TRANSFORM = 't',
+    GF_ASPECT_VISIBILITY = 'v',
+    GF_ASPECT_COLOR = 'c',
+    GF_ASPECT_GRID = 'g', /* of the whole frame: the geometry of every draw */
+    GF_ASPECT_BONES = 'b',
+    GF_ASPECT_PAINT = 'p' /* of the whole frame: vertex colours and drawing state */
+} gf_aspect;
+
+/* From `frame` on, that aspect of a node has this short hash. Before its first note it is 0, which means "has none". */
+typedef struct gf_sum_note {
+    const char *node; /* NULL: the whole frame, unnamed nodes and all */
+    int frame;
+    char aspect;
+    uint32_t hash;
+} gf_sum_note;
+
+typedef struct gf_sum_asset {
+    const char *name;
+    uint32_t hash;
+} gf_sum_asset;
+
+/* Zero is an empty one. */
+typedef struct gf_sum {
+    int width, height;
+    const char *engine;
+    gf_hash *frames;
+    gf_sum_note *notes; /* by rising frame; those of one node in one frame stand together */
+    gf_sum_asset *assets;
+    size_t frame_count, note_count, asset_count;
+    size_t frame_capacity, note_capacity, asset_capacity;
+    gf_arena arena; /* for the names */
+} gf_sum;
+
+/* The low 24 bits, but never 0. */
+uint32_t gf_short_hash(gf_hash hash);
+
+/* Adds frames, whose hashes are zero, until there are that many. */
+gf_status gf_sum_set_frame_count(gf_sum *sum, size_t count, gf_error *error);
+
+/* Neither copies the name. */
+gf_status gf_sum_add_note(gf_sum *sum, gf_sum_note note, gf_error *error);
+gf_status gf_sum_add_asset(gf_sum *sum, gf_sum_asset asset, gf_error *error);
+
+/* Takes any encoding and line ends. Fails with GF_ERROR_FORMAT for a damaged file, and with GF_ERROR_ARGUMENT for a
+ * sound one that only a later release can read. Free *out in either case. */
+gf_status gf_sum_parse(const void *data, size_t size, gf_sum *out, gf_error *error);
+gf_status gf_sum_load(const char *path, gf_sum *out, gf_error *error);
+
+void gf_sum_print(const gf_sum *sum, gf_buffer *out);
+void gf_sum_free(gf_sum *sum);
+
+#endif
