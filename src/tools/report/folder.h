@@ -1,0 +1,28 @@
+/* A report's folder: report.json, index.html, and under cases/ the files of each case that failed. */
+#ifndef GF_TOOLS_REPORT_FOLDER_H
+#define GF_TOOLS_REPORT_FOLDER_H
+
+#include "tools/report/report.h"
+
+/* "cases/effect-twirl-0f3a...": made from the name alone, so it is safe whatever that holds, and shards never clash. */
+typedef struct gf_case_files {
+    char text[80];
+} gf_case_files;
+
+gf_case_files gf_report_case_files(const char *name);
+
+/* Makes the folder, and takes out what an earlier report left there; nothing else. */
+gf_status gf_report_begin(const char *folder, gf_error *error);
+
+/* Writes report.json and the page. */
+gf_status gf_report_finish(const gf_report *report, const char *folder, gf_error *error);
+
+/* Writes a frame into a case's files: NNNN.png, which is `actual`; NNNN-expected.png and NNNN-difference.png, unless
+ * they are NULL; and NNNN.js, with all three, since a page that is opened as a file may not read a picture's pixels. */
+gf_status gf_report_add_frame(const char *folder, const char *name, int frame, const gf_image *expected,
+                              const gf_image *actual, const gf_image *difference, gf_error *error);
+
+/* Copies a case's files, if it has any, from one report to another. */
+gf_status gf_report_copy_case(const char *from, const char *to, const char *name, gf_error *error);
+
+#endif

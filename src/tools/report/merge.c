@@ -1,0 +1,123 @@
+#include "tools/report/merge.h"
+
+#include "format/file.h"
+#include "tools/report/folder.h"
+
+#include <stdlib.h>
+
+typedef struct shard {
+    gf_report report;
+    const char *folder;
+} shard;
+
+static int by_number(const void *left, const void *right)
+{
+    const shard *a = left, *b = right;
+    return a->report.shard != b->report.shard ? a->report.shard - b->report.shard : strcmp(a->folder, b->folder);
+}
+
+static int by_name(const void *a, const void *b)
+{
+    return strcmp(((const gf_result *)a)->name, ((const gf_result *)b)->name);
+}
+
+static bool same_run(const gf_report *a, const gf_report *b)
+{
+    return a->shard_count == b->shard_count && strcmp(a->suite, b->suite) == 0 &&
+           strcmp(a->profile ? a->profile : "", b->profile ? b->profile : "") == 0;
+}
+
+static gf_status check_shards(const shard *shards, size_t count, const char *folder, gf_error *error)
+{
+    for (size_t i = 0; i < count; i++) {
+        const gf_report *report = &shards[i].report;
+        if (gf_file_is_same(shards[i].folder, folder))
+            return gf_fail(error, GF_ERROR_ARGUMENT, "%s is one of the reports to merge; give -o another folder",
+                           folder);
+        if (report->shard_count == 0 && count > 1)
+            return gf_fail(error, GF_ERROR_ARGUMENT, "%s is the report of a whole run, not of a --shard",
+                           shards[i].folder);
+        if (!same_run(report, &shards->report))
+            return gf_fail(error, GF_ERROR_ARGUMENT,
+                           "%s and %s are not shards of one run: their cases, their flags or their counts differ",
+                           shards->folder, shards[i].folder);
+        if (i > 0 && report->shard == shards[i - 1].report.shard)
+            return gf_fail(error, GF_ERROR_ARGUMENT, "shard %d/%d is there twice: in %s and in %s", report->shard,
+                           report->shard_count, shards[i - 1].folder, shards[i].folder);
+    }
+    int expected = shards->report.shard_count, missing = 1;
+    while ((size_t)missing <= count && shards[missing - 1].report.shard == missing)
+        missing++;
+    if (missing <= expected)
+        return gf_fail(error, GF_ERROR_ARGUMENT, "shard %d/%d is missing; only %zu of the %d reports %s given", missing,
+                       expected, count, expected, count == 1 ? "was" : "were");
+    return GF_OK;
+}
+
+/* Machines may differ, so each renderer is named once. */
+static gf_status join_renderers(const shard *shards, size_t count, gf_report *out, gf_error *error)
+{
+    gf_buffer names = {0};
+    for (size_t i = 0; i < count; i++)
+        if (!strstr(gf_buffer_text(&names), shards[i].report.renderer))
+            gf_buffer_printf(&names, "%s%s", names.size ? "; " : "", shards[i].report.renderer);
+    out->renderer = names.failed ? NULL : gf_arena_string(&out->arena, gf_buffer_text(&names));
+    gf_buffer_free(&names);
+    const char *profile = shards->report.profile;
+    out->profile = profile ? gf_arena_string(&out->arena, profile) : NULL;
+    return out->renderer && (out->profile || !profile) ? GF_OK : gf_fail_memory(error);
+}
+
+static gf_status take_results(gf_report *from, gf_report *out, gf_error *error)
+{
+    for (size_t i = 0; i < from->count; i++) {
+        gf_result result = from->results[i];
+        result.name = gf_arena_string(&out->arena, result.name);
+        if (!result.name || !GF_RESERVE(out->results, out->capacity, out->count + 1))
+            return gf_fail_memory(error);
+        out->results[out->count++] = result;
+        from->results[i].json = NULL;
+    }
+    out->pixels += from->pixels;
+    out->wide_pixels += from->wide_pixels;
+    return GF_OK;
+}
+
+static gf_status merge(shard *shards, size_t count, const char *folder, gf_report *out, gf_error *error)
+{
+    qsort(shards, count, sizeof *shards, by_number);
+    GF_TRY(check_shards(shards, count, folder, error));
+    GF_TRY(join_renderers(shards, count, out, error));
+    for (size_t i = 0; i < count; i++)
+        GF_TRY(take_results(&shards[i].report, out, error));
+    if (out->count == 0)
+        return gf_fail(error, GF_ERROR_ARGUMENT, "the reports hold no case");
+    qsort(out->results, out->count, sizeof *out->results, by_name);
+    for (size_t i = 1; i < out->count; i++)
+        if (by_name(&out->results[i - 1], &out->results[i]) == 0)
+            return gf_fail(error, GF_ERROR_ARGUMENT, "the case \"%s\" is in two shards", out->results[i].name);
+
+    GF_TRY(gf_report_begin(folder, error));
+    for (size_t i = 0; i < count; i++)
+        for (size_t at = 0; at < shards[i].report.count; at++)
+            if (shards[i].report.results[at].outcome == GF_OUTCOME_FAILED)
+                GF_TRY(gf_report_copy_case(shards[i].folder, folder, shards[i].report.results[at].name, error));
+    return GF_OK;
+}
+
+gf_status gf_report_merge(const char *const *paths, size_t count, const char *folder, gf_report *out, gf_error *error)
+{
+    *out = (gf_report){0};
+    shard *shards = gf_alloc(count, sizeof *shards);
+    if (!shards)
+        return gf_fail_memory(error);
+    gf_status status = GF_OK;
+    for (size_t i = 0; status == GF_OK && i < count; i++)
+        status = gf_report_load(paths[i], &shards[i].report, &shards[i].folder, error);
+    if (status == GF_OK)
+        status = merge(shards, count, folder, out, error);
+    for (size_t i = 0; i < count; i++)
+        gf_report_free(&shards[i].report);
+    gf_free(shards);
+    return status;
+}
