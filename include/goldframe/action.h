@@ -43,7 +43,8 @@ GF_API void gf_action_set_callback(gf_action *action, gf_callback *callback, voi
 /* For an Animate3D: take the clip from this model, matching bones by name. The action holds on to it. */
 GF_API void gf_action_set_clip_source(gf_action *action, const gf_model *model);
 
-/* Appends `child` to a container's "action" or "actions", and returns the container, which now owns the child. */
+/* Appends `child` to a container's "action" or "actions", and returns the container, which now owns the child.
+ * A description can be in one container only, and only once. */
 GF_API gf_action *gf_action_add(gf_action *container, gf_action *child);
 
 /* Starts the action on the node at once; its first step comes with the next tick. Keeps no pointer to `action`.
@@ -121,7 +122,7 @@ static inline gf_action_type_desc gf_action_type_defaults(void)
     return desc;
 }
 
-/* Adds a type to this stage, under a name that no other has. Everything is copied but `user`.
+/* Adds a type to this stage; it hides any built-in one of the same name. Everything is copied but `user`.
  * To use a type in a scene file, give it in gf_scene_options. */
 GF_API gf_status gf_stage_add_action_type(gf_stage *stage, const gf_action_type_desc *desc, gf_error *error);
 

@@ -3,9 +3,8 @@
 #define GOLDFRAME_NODE_H
 
 #include "grid.h"
+#include "model.h"
 #include "stage.h"
-
-typedef struct gf_model gf_model; /* model.h */
 
 /* Names a node of one stage. It is safe to keep after the node is destroyed: calls then fail. All zero is no node. */
 typedef struct gf_node {
@@ -18,8 +17,6 @@ typedef enum gf_node_type {
     GF_NODE_COLOR = 2, /* a rectangle of one colour, as CCLayerColor */
     GF_NODE_MODEL = 3
 } gf_node_type;
-
-typedef enum gf_node_draw { GF_NODE_TRIANGLES = 0, GF_NODE_LINES = 1, GF_NODE_POINTS = 2 } gf_node_draw;
 
 /* What a node is, which never changes. The node holds on to its image and model, so the caller may destroy them. */
 typedef struct gf_node_desc {
@@ -40,9 +37,9 @@ typedef struct gf_node_desc {
     bool rotated;        /* it lies turned clockwise in the sheet, where `rect`'s width runs downwards */
 
     const gf_model *model;
-    gf_node_draw draw;
+    gf_primitive draw;
+    gf_shading shading;
     bool untextured; /* leave out the model's textures */
-    bool headlight;  /* dim each vertex by its normal's angle to +z */
     bool show_bones; /* draw the skeleton on top */
 } gf_node_desc;
 

@@ -3,14 +3,15 @@
 #ifndef GF_ACTION_KEYS_H
 #define GF_ACTION_KEYS_H
 
-#include <goldframe/base.h>
+#include "base/error.h"
+#include "base/words.h"
 
 enum { GF_KEY_MOST_NUMBERS = 4 };
 
 typedef enum gf_key_kind {
     GF_KEY_FLOAT,   /* `count` floats: a bare number if that is 1, else an array */
     GF_KEY_INT,     /* likewise, ints */
-    GF_KEY_SEED,    /* an integer, kept modulo 2^32 in an int64_t; -1 stays -1 */
+    GF_KEY_SEED,    /* an int64_t, since a seed may be given signed or unsigned */
     GF_KEY_SCALE,   /* a gf_vec3, from one number for all three, or from `count` numbers and then 1 */
     GF_KEY_BOOL,    /* a bool */
     GF_KEY_WORD,    /* an int: the place in `words` of the one given */
@@ -44,7 +45,7 @@ typedef struct gf_key {
     size_t offset;
     gf_key_default when_absent;
     double fallback[GF_KEY_MOST_NUMBERS];
-    double least, most;           /* what is accepted, ends included; both 0 is any finite float */
+    double least, most;           /* what is accepted, ends included; both 0 is any. FLT_MIN stands for "above 0" */
     double usual_low, usual_high; /* what a slider should span; both 0 if there is no such range */
     const char *const *words;     /* ends in NULL */
     unsigned only_for;            /* a node's or an event's key: bit n is set if type or call n has it; 0 is all */
@@ -73,13 +74,31 @@ typedef struct gf_clip_choice {
     int index;
 } gf_clip_choice;
 
+/* Where a value came from: a line of a file, counted from 1, or one of these. */
+enum { GF_LINE_NONE = 0, GF_LINE_OVERRIDE = -1 };
+
+/* Gives a failure that line as its place, unless it has one already. Returns the status. */
+static inline gf_status gf_at_line(gf_status status, int line, gf_error *error)
+{
+    if (status != GF_OK && line > 0)
+        gf_error_place(error, "line %d", line);
+    else if (status != GF_OK && line == GF_LINE_OVERRIDE)
+        gf_error_place(error, "--set");
+    return status;
+}
+
 /* The key of that name, in any letter case, or NULL. A table ends with a key that has no name. */
 const gf_key *gf_key_find(const gf_key *table, const char *name);
+
+/* Fails for a key that `owner` does not have. Its real keys have been offered to `nearest`. */
+gf_status gf_key_fail_unknown(const char *owner, const char *name, gf_nearest *nearest, gf_error *error);
 
 /* Checks the value against the key, and writes it to its field in `fields`. Texts are not copied. */
 gf_status gf_key_store(const gf_key *key, const gf_value *value, void *fields, gf_error *error);
 
-/* Writes the default of each key that has one. */
-void gf_keys_store_defaults(const gf_key *table, gf_vec2 centre, void *fields);
+gf_status gf_key_check_number(const gf_key *key, double number, gf_error *error);
+
+/* Writes the key's default, if it has one of its own. */
+void gf_key_store_default(const gf_key *key, gf_vec2 centre, void *fields);
 
 #endif

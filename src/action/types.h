@@ -35,6 +35,9 @@ typedef struct gf_action_type {
     const gf_action_type_desc *user;
 } gf_action_type;
 
+/* The two halves of the table, each ending in a row with no name. */
+extern const gf_action_type gf_effect_types[], gf_other_types[];
+
 /* "tag" and "reverse". */
 extern const gf_key gf_common_action_keys[];
 
@@ -43,6 +46,14 @@ const gf_action_type *gf_action_type_at(size_t index);
 
 /* A built-in type by name, in any letter case and with or without "CC"; NULL if there is none. */
 const gf_action_type *gf_action_type_find(const char *name);
+
+bool gf_action_type_is(const gf_action_type *type, const char *name);
+
+/* What an effect has before its keys: a grid of one cell, at its full amplitude. */
+static inline gf_effect_params gf_effect_bare_params(void)
+{
+    return (gf_effect_params){.columns = 1, .rows = 1, .amplitude_rate = 1};
+}
 
 /* What an effect's keys come to when all are left out, in a window of that size: for running its vertex loop alone.
  * The generator, the permutation and the instruction set are left for the caller. */

@@ -105,15 +105,23 @@ void gf_error_nest(gf_error *error, const char *format, ...)
     gf_error_set(error, error->status, "%s: %s", prefix, error->message);
 }
 
+gf_status gf_check_sized(const void *given, const char *name, gf_error *error)
+{
+    size_t size;
+    memcpy(&size, given, sizeof size);
+    if (size <= sizeof size || size > 65536)
+        return gf_fail(error, GF_ERROR_ARGUMENT, "%s has a struct_size of %zu; start from its defaults function", name,
+                       size);
+    return GF_OK;
+}
+
 gf_status gf_read_desc(void *known, size_t known_size, const void *given, const char *name, gf_error *error)
 {
     if (!given)
         return GF_OK;
+    GF_TRY(gf_check_sized(given, name, error));
     size_t given_size;
     memcpy(&given_size, given, sizeof given_size);
-    if (given_size <= sizeof given_size || given_size > 65536)
-        return gf_fail(error, GF_ERROR_ARGUMENT, "%s has a struct_size of %zu; start from its defaults function", name,
-                       given_size);
     /* A newer caller is welcome, as long as it leaves alone what this version does not know. */
     for (size_t i = known_size; i < given_size; i++)
         if (((const unsigned char *)given)[i] != 0)

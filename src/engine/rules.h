@@ -9,10 +9,11 @@
 
 typedef enum gf_rule {
     GF_RULE_EXACT_PROJECTION,
+    GF_RULE_QUATERNION_TRANSFORM,
     GF_RULE_SCALE_Z,
     GF_RULE_CAMERA_ALWAYS,
     GF_RULE_SPRITE_STRETCHES,
-    GF_RULE_FLOAT_TINT,
+    GF_RULE_SHEET_ANCHOR,
     GF_RULE_PREMULTIPLY_COLOR_PNG_ONLY,
     GF_RULE_TGA_UPSIDE_DOWN,
     GF_RULE_SPRITE_CULLING,
@@ -72,7 +73,7 @@ const char *gf_engine_name_at(size_t index);
 const char *gf_rule_name(gf_rule rule);    /* "page-turn-swings" */
 const char *gf_rule_summary(gf_rule rule); /* what holds under it, in a sentence */
 
-/* Fails unless the rule holds: "<key> is not in engine 2.0.2; 3.17, 4.0 and axmol-2 have it". */
+/* For a key that only some engines have: fails, and names them, unless the rule holds. */
 gf_status gf_rule_require(gf_rules rules, gf_rule rule, const char *key, gf_error *error);
 
 #endif

@@ -15,6 +15,7 @@ typedef struct gf_asset {
     const gf_model *model;
     const gf_image *image; /* as decoded: straight alpha, top row first */
     bool has_alpha, is_grey, is_png, is_tga;
+    bool prepared; /* a model's "texture", which is no longer as decoded */
 } gf_asset;
 
 typedef struct gf_scene_extras {

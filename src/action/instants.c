@@ -1,0 +1,100 @@
+/* The actions that take no time. They act at each update, whatever its t. */
+#include "action/behaviours.h"
+#include "action/description.h"
+#include "action/manager.h"
+
+const gf_behaviour gf_nothing_behaviour = {.timing = GF_INSTANT};
+
+static gf_status show(gf_task *task, float t, gf_turn *turn)
+{
+    (void)t;
+    turn->node->properties.visible = !gf_task_has(task, GF_TRAIT_SECOND_OF_TWO);
+    return GF_OK;
+}
+
+const gf_behaviour gf_show_behaviour = {.timing = GF_INSTANT, .update = show};
+
+static gf_status toggle(gf_task *task, float t, gf_turn *turn)
+{
+    (void)task, (void)t;
+    turn->node->properties.visible = !turn->node->properties.visible;
+    return GF_OK;
+}
+
+const gf_behaviour gf_toggle_behaviour = {.timing = GF_INSTANT, .update = toggle};
+
+static gf_status place(gf_task *task, float t, gf_turn *turn)
+{
+    (void)t;
+    turn->node->properties.position = task->args.position;
+    return GF_OK;
+}
+
+const gf_behaviour gf_place_behaviour = {.timing = GF_INSTANT, .update = place};
+
+static gf_status prepare_flip(gf_task *task, const gf_action *action, gf_turn *turn)
+{
+    (void)action;
+    if (turn->node->desc.type != GF_NODE_SPRITE)
+        return gf_fail(turn->error, GF_ERROR_ARGUMENT, "%s works only on a sprite, and this is a \"%s\"",
+                       task->type->name, gf_node_type_names[turn->node->desc.type]);
+    return GF_OK;
+}
+
+static gf_status reverse_flip(gf_task **slot, gf_turn *turn)
+{
+    (void)turn;
+    (*slot)->args.flip = !(*slot)->args.flip;
+    return GF_OK;
+}
+
+static gf_status flip(gf_task *task, float t, gf_turn *turn)
+{
+    (void)t;
+    gf_node_properties *properties = &turn->node->properties;
+    bool *flipped = gf_task_has(task, GF_TRAIT_SECOND_OF_TWO) ? &properties->flip_y : &properties->flip_x;
+    /* The engine lays the quad out again, and only now notices a size that was set since. */
+    if (*flipped != task->args.flip)
+        turn->node->laid_out_size = properties->size;
+    *flipped = task->args.flip;
+    return GF_OK;
+}
+
+const gf_behaviour gf_flip_behaviour = {
+    .timing = GF_INSTANT, .prepare = prepare_flip, .reverse = reverse_flip, .update = flip};
+
+static gf_status prepare_call(gf_task *task, const gf_action *action, gf_turn *turn)
+{
+    task->state.call.callback = action->callback;
+    task->state.call.user = action->user;
+    if (!task->args.label)
+        return action->callback ? GF_OK : gf_fail(turn->error, GF_ERROR_ARGUMENT, "CallFunc needs \"label\"");
+    task->args.label = gf_arena_string(&turn->run->arena, task->args.label);
+    return task->args.label ? GF_OK : gf_fail_memory(turn->error);
+}
+
+/* The label is copied, since the action may be gone by the end of the tick; but only once, however often it fires. */
+static gf_status record_label(gf_task *task, const gf_turn *turn)
+{
+    gf_manager *manager = turn->manager;
+    if (task->state.call.recorded_in != manager->tick || !task->state.call.recorded) {
+        task->state.call.recorded = gf_arena_string(&manager->label_texts, task->args.label);
+        task->state.call.recorded_in = manager->tick;
+    }
+    if (!task->state.call.recorded || !GF_RESERVE(manager->labels, manager->label_capacity, manager->label_count + 1))
+        return gf_fail_memory(turn->error);
+    manager->labels[manager->label_count++] = task->state.call.recorded;
+    return GF_OK;
+}
+
+static gf_status call(gf_task *task, float t, gf_turn *turn)
+{
+    (void)t;
+    if (task->args.label)
+        GF_TRY(record_label(task, turn));
+    if (task->state.call.callback)
+        task->state.call.callback(turn->manager->stage, turn->node->id, task->state.call.user);
+    return GF_OK;
+}
+
+const gf_behaviour gf_call_behaviour = {.timing = GF_INSTANT, .prepare = prepare_call, .update = call};

@@ -1,0 +1,204 @@
+#include "format/scene_assets.h"
+
+#include "format/atlas.h"
+#include "format/model_file.h"
+#include "format/path.h"
+#include "format/picture.h"
+#include "image/image.h"
+
+/* One file can be needed in several ways, which are loaded apart. */
+typedef enum role { SPRITE, SHEET, MODEL, BARE_MODEL, MODEL_TEXTURE, BUNDLE_TEXTURE } role;
+
+typedef struct gf_asset_use {
+    role as;
+    gf_image *texture;
+    bool premultiplied;
+    gf_atlas atlas;
+} gf_asset_use;
+
+static void release(gf_asset *asset, gf_asset_use *use)
+{
+    gf_image_destroy((gf_image *)asset->image);
+    gf_model_destroy((gf_model *)asset->model);
+    gf_image_destroy(use->texture);
+}
+
+void gf_assets_free(gf_assets *assets)
+{
+    for (size_t i = 0; i < assets->count; i++)
+        release(&assets->list[i], &assets->uses[i]);
+    gf_free(assets->list);
+    gf_free(assets->uses);
+    gf_arena_free(&assets->arena);
+}
+
+static gf_status decode_picture(gf_asset *asset, gf_error *error)
+{
+    gf_image *image;
+    gf_picture_facts facts;
+    GF_TRY(gf_picture_load(asset->path, &image, &facts, error));
+    asset->image = image;
+    asset->has_alpha = facts.has_alpha;
+    asset->is_grey = facts.is_grey;
+    asset->is_png = facts.format == GF_PICTURE_PNG;
+    asset->is_tga = facts.format == GF_PICTURE_TGA;
+    return GF_OK;
+}
+
+static gf_status prepare_texture(const gf_asset *asset, gf_rules rules, gf_asset_use *use, gf_error *error)
+{
+    bool flips = asset->is_tga && gf_holds(rules, GF_RULE_TGA_UPSIDE_DOWN);
+    use->premultiplied = asset->has_alpha &&
+                         (!gf_holds(rules, GF_RULE_PREMULTIPLY_COLOR_PNG_ONLY) || (asset->is_png && !asset->is_grey));
+    if (!flips && !use->premultiplied) {
+        use->texture = gf_image_hold(asset->image);
+        return GF_OK;
+    }
+    GF_TRY(gf_image_copy(asset->image, &use->texture, error));
+    if (flips)
+        gf_image_flip_rows(use->texture);
+    if (use->premultiplied)
+        gf_image_premultiply(use->texture);
+    return GF_OK;
+}
+
+gf_status gf_texture_load(const char *path, gf_engine engine, gf_image **out, bool *premultiplied, gf_error *error)
+{
+    *out = NULL;
+    gf_asset asset = {.path = path};
+    gf_asset_use use = {0};
+    GF_TRY(gf_engine_resolve(engine, &engine, error));
+    GF_TRY(decode_picture(&asset, error));
+    gf_status status = prepare_texture(&asset, gf_engine_rules(engine), &use, error);
+    gf_image_destroy((gf_image *)asset.image);
+    *out = use.texture;
+    if (premultiplied)
+        *premultiplied = use.premultiplied;
+    return status;
+}
+
+static const gf_asset *find_given(const gf_assets *assets, const char *name)
+{
+    for (size_t i = 0; i < assets->given_count; i++)
+        if (assets->given[i].image && !assets->given[i].prepared && strcmp(assets->given[i].name, name) == 0)
+            return &assets->given[i];
+    return NULL;
+}
+
+static gf_status load_sprite(gf_assets *assets, gf_asset *asset, gf_asset_use *use, gf_error *error)
+{
+    const gf_asset *given = find_given(assets, asset->name);
+    if (given) {
+        const char *name = asset->name;
+        *asset = *given;
+        asset->name = name;
+        asset->image = gf_image_hold(given->image);
+        asset->path = given->path ? gf_arena_string(&assets->arena, given->path) : NULL;
+        if (given->path && !asset->path)
+            return gf_fail_memory(error);
+    } else {
+        if (!asset->path)
+            GF_TRY(gf_path_resolve(&assets->arena, assets->folder, asset->name, &asset->path, error));
+        GF_TRY(decode_picture(asset, error));
+    }
+    return prepare_texture(asset, assets->rules, use, error);
+}
+
+static gf_status load(gf_assets *assets, const gf_model *wearer, gf_asset *asset, gf_asset_use *use, gf_error *error)
+{
+    if (use->as == SPRITE)
+        return load_sprite(assets, asset, use, error);
+    GF_TRY(gf_path_resolve(&assets->arena, assets->folder, asset->name, &asset->path, error));
+    if (use->as == SHEET)
+        return gf_atlas_load(&assets->arena, asset->path, &use->atlas, error);
+    gf_model_options options = {.skip_textures = use->as == BARE_MODEL,
+                                .premultiply_only_color_png =
+                                    gf_holds(assets->rules, GF_RULE_PREMULTIPLY_COLOR_PNG_ONLY)};
+    if (wearer) {
+        GF_TRY(gf_model_load_texture(wearer, asset->path, options, &use->texture, error));
+        asset->image = gf_image_hold(use->texture);
+        asset->prepared = true;
+        return GF_OK;
+    }
+    gf_model *model;
+    GF_TRY(gf_model_load_with(asset->path, options, &model, error));
+    asset->model = model;
+    return GF_OK;
+}
+
+/* Gives the asset's place in the list. `wanted` has its name, and its path if that is known. */
+static gf_status fetch(gf_assets *assets, gf_asset wanted, role as, const gf_model *wearer, size_t *index,
+                       gf_error *error)
+{
+    for (*index = 0; *index < assets->count; ++*index)
+        if (assets->uses[*index].as == as && strcmp(assets->list[*index].name, wanted.name) == 0)
+            return GF_OK;
+    wanted.name = gf_arena_string(&assets->arena, wanted.name);
+    if (!wanted.name || !GF_RESERVE(assets->list, assets->list_capacity, assets->count + 1) ||
+        !GF_RESERVE(assets->uses, assets->use_capacity, assets->count + 1))
+        return gf_fail_memory(error);
+    gf_asset_use use = {.as = as};
+    gf_status status = load(assets, wearer, &wanted, &use, error);
+    if (status != GF_OK) {
+        release(&wanted, &use);
+        return status;
+    }
+    assets->list[assets->count] = wanted;
+    assets->uses[assets->count++] = use;
+    return GF_OK;
+}
+
+static gf_status dress_sprite(gf_assets *assets, gf_asset wanted, gf_node_desc *desc, gf_error *error)
+{
+    size_t index;
+    GF_TRY(fetch(assets, wanted, SPRITE, NULL, &index, error));
+    desc->image = assets->uses[index].texture;
+    desc->premultiplied = assets->uses[index].premultiplied;
+    return GF_OK;
+}
+
+gf_status gf_assets_sprite(gf_assets *assets, const char *name, gf_node_desc *desc, gf_error *error)
+{
+    return dress_sprite(assets, (gf_asset){.name = name}, desc, error);
+}
+
+gf_status gf_assets_sheet_frame(gf_assets *assets, const char *sheet, const char *frame, float content_scale,
+                                gf_node_desc *desc, gf_vec2 *anchor, gf_error *error)
+{
+    size_t index;
+    const gf_atlas_frame *found;
+    GF_TRY(fetch(assets, (gf_asset){.name = sheet}, SHEET, NULL, &index, error));
+    GF_TRY(gf_atlas_find(&assets->uses[index].atlas, frame, &found, error));
+    desc->rect = (gf_rect){found->rect.x / content_scale, found->rect.y / content_scale,
+                           found->rect.width / content_scale, found->rect.height / content_scale};
+    desc->offset = (gf_vec2){found->offset.x / content_scale, found->offset.y / content_scale};
+    desc->source_size = (gf_vec2){found->source_size.x / content_scale, found->source_size.y / content_scale};
+    desc->rotated = found->rotated;
+    if (found->has_anchor && gf_holds(assets->rules, GF_RULE_SHEET_ANCHOR))
+        *anchor = found->anchor;
+
+    /* Its picture is named from the scene's folder too, so that the name is the same wherever the scene is. */
+    const char *path = assets->uses[index].atlas.texture;
+    size_t shared = strlen(assets->folder);
+    bool inside = strncmp(path, assets->folder, shared) == 0 && path[shared] == '/';
+    return dress_sprite(assets, (gf_asset){.name = inside ? path + shared + 1 : path, .path = path}, desc, error);
+}
+
+gf_status gf_assets_model(gf_assets *assets, const char *name, bool skip_textures, const gf_model **out,
+                          gf_error *error)
+{
+    size_t index;
+    GF_TRY(fetch(assets, (gf_asset){.name = name}, skip_textures ? BARE_MODEL : MODEL, NULL, &index, error));
+    *out = assets->list[index].model;
+    return GF_OK;
+}
+
+gf_status gf_assets_model_texture(gf_assets *assets, const gf_model *model, const char *name, const gf_image **out,
+                                  gf_error *error)
+{
+    size_t index;
+    role as = gf_model_is_bundle(model) ? BUNDLE_TEXTURE : MODEL_TEXTURE;
+    GF_TRY(fetch(assets, (gf_asset){.name = name}, as, model, &index, error));
+    *out = assets->uses[index].texture;
+    return GF_OK;
+}

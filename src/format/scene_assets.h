@@ -1,0 +1,34 @@
+/* The files that a scene uses, each read once and prepared as the scene's engine would. */
+#ifndef GF_FORMAT_SCENE_ASSETS_H
+#define GF_FORMAT_SCENE_ASSETS_H
+
+#include "format/scene.h"
+
+#include "base/memory.h"
+
+/* Set the first four fields, and zero the rest. It holds all that it hands out. */
+typedef struct gf_assets {
+    const char *folder; /* where relative names start */
+    gf_rules rules;
+    const gf_asset *given;
+    size_t given_count;
+
+    gf_asset *list;
+    struct gf_asset_use *uses; /* one for each in the list */
+    size_t count, list_capacity, use_capacity;
+    gf_arena arena;
+} gf_assets;
+
+/* These fill what a sprite's descriptor says of its picture. A sheet's pivot, if it counts, goes to *anchor. */
+gf_status gf_assets_sprite(gf_assets *assets, const char *name, gf_node_desc *desc, gf_error *error);
+gf_status gf_assets_sheet_frame(gf_assets *assets, const char *sheet, const char *frame, float content_scale,
+                                gf_node_desc *desc, gf_vec2 *anchor, gf_error *error);
+
+gf_status gf_assets_model(gf_assets *assets, const char *name, bool skip_textures, const gf_model **out,
+                          gf_error *error);
+gf_status gf_assets_model_texture(gf_assets *assets, const gf_model *model, const char *name, const gf_image **out,
+                                  gf_error *error);
+
+void gf_assets_free(gf_assets *assets);
+
+#endif

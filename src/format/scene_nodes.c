@@ -1,0 +1,191 @@
+/* From a scene's "nodes" to the nodes of a stage. */
+#include "base/quaternion.h"
+#include "draw/list.h"
+#include "format/json_read.h"
+#include "format/scene_parts.h"
+#include "stage/stage.h"
+
+typedef struct made_node {
+    gf_node id;
+    const gf_json *actions;
+} made_node;
+
+typedef struct builder {
+    gf_scene *scene;
+    gf_stage *stage;
+    made_node *actors; /* those that have actions, each before its children */
+    size_t actor_count, actor_capacity;
+    gf_error *error;
+} builder;
+
+/* An asset's own file and place go inside the scene's. */
+static gf_status at_asset(gf_status status, const gf_json *json, const char *key, gf_error *error)
+{
+    if (status != GF_OK)
+        gf_error_nest(error, "\"%s\"", key);
+    return gf_at_key(status, json, key, error);
+}
+
+static gf_status describe_sprite(builder *build, const gf_json *json, gf_node_fields *fields, gf_node_desc *desc)
+{
+    gf_assets *assets = &build->scene->assets;
+    gf_error *error = build->error;
+    bool has_rect = gf_json_find(json, "rect") != NULL;
+    desc->filter = (gf_filter)fields->filter;
+    fields->sprite_anchor = (gf_vec2){0.5f, 0.5f};
+    if (fields->atlas || fields->frame) {
+        if (!fields->atlas || !fields->frame || fields->image || has_rect)
+            return gf_json_fail(json, error,
+                                "a sprite takes \"atlas\" and \"frame\" together, and then no \"image\" or \"rect\"");
+        return at_asset(gf_assets_sheet_frame(assets, fields->atlas, fields->frame,
+                                              build->scene->stage_desc.content_scale, desc, &fields->sprite_anchor,
+                                              error),
+                        json, "atlas", error);
+    }
+    if (!fields->image)
+        return gf_json_fail(json, error, "a sprite needs \"image\", or \"atlas\" and \"frame\"");
+    if (fields->rect.width < 0 || fields->rect.height < 0)
+        return gf_json_fail(gf_json_find(json, "rect"), error,
+                            "\"rect\" is [x, y, width, height], with no negative side");
+    desc->rect = fields->rect;
+    /* In a file an empty rect is empty wherever it lies; to a descriptor, one at the origin means the whole image. */
+    if (has_rect && gf_rect_is_zero(desc->rect))
+        desc->rect.x = 1;
+    return at_asset(gf_assets_sprite(assets, fields->image, desc, error), json, "image", error);
+}
+
+static gf_status describe_model(builder *build, const gf_json *json, const gf_node_fields *fields, gf_node_desc *desc)
+{
+    gf_assets *assets = &build->scene->assets;
+    gf_error *error = build->error;
+    bool retextured = gf_json_find(json, "texture") != NULL;
+    desc->untextured = retextured && !fields->texture;
+    desc->draw = (gf_primitive)fields->draw;
+    desc->shading = (gf_shading)fields->shading;
+    desc->show_bones = fields->bones;
+    GF_TRY(at_asset(gf_assets_model(assets, fields->file, retextured, &desc->model, error), json, "file", error));
+    if (!fields->texture)
+        return GF_OK;
+    return at_asset(gf_assets_model_texture(assets, desc->model, fields->texture, &desc->image, error), json, "texture",
+                    error);
+}
+
+static gf_status read_blend_factor(const gf_json *json, gf_blend_factor *out, gf_error *error)
+{
+    if (json->type != GF_JSON_STRING)
+        return gf_json_fail_type(json, "blend", "two names in quotes, such as [\"SRC_ALPHA\", \"ONE\"]", error);
+    gf_nearest nearest = {.typed = gf_starts_with_word(json->string, "GL_") ? json->string + 3 : json->string};
+    for (size_t i = 0; gf_blend_factor_at(i, out); i++) {
+        if (gf_same_word(nearest.typed, gf_blend_factor_name(*out)))
+            return GF_OK;
+        gf_nearest_offer(&nearest, gf_blend_factor_name(*out));
+    }
+    return gf_json_fail(json, error, "there is no blend factor \"%.60s\"; the nearest is \"%s\"", json->string,
+                        nearest.word);
+}
+
+static gf_status read_blend(const gf_json *json, gf_blend *out, gf_error *error)
+{
+    if (!json)
+        return GF_OK;
+    if (json->type != GF_JSON_ARRAY || json->count != 2)
+        return gf_json_fail_type(json, "blend", "a source and a destination factor, such as [\"SRC_ALPHA\", \"ONE\"]",
+                                 error);
+    GF_TRY(read_blend_factor(&json->items[0], &out->source, error));
+    GF_TRY(read_blend_factor(&json->items[1], &out->destination, error));
+    return gf_at_line(gf_blend_check(*out, error), gf_line_of(json), error);
+}
+
+static gf_status read_rotation3d(const gf_json *json, gf_quat *out, gf_error *error)
+{
+    if (!json)
+        return GF_OK;
+    struct turn {
+        gf_vec3 axis;
+        float angle;
+    } turn;
+    static const gf_key keys[] = {
+        {"axis", GF_KEY_FLOAT, 3, offsetof(struct turn, axis), GF_DEFAULT_REQUIRED, .help = "[x, y, z]"},
+        {"angle", GF_KEY_FLOAT, 1, offsetof(struct turn, angle), GF_DEFAULT_REQUIRED, .help = "degrees"},
+        {0},
+    };
+    GF_TRY(gf_fields_read(json, "\"rotation3d\"", keys, NULL, &turn, error));
+    if (turn.axis.x == 0 && turn.axis.y == 0 && turn.axis.z == 0 && turn.angle != 0)
+        return gf_json_fail(json, error, "the \"axis\" of \"rotation3d\" has no length");
+    *out = gf_quat_from_axis(turn.axis, turn.angle);
+    return GF_OK;
+}
+
+/* The defaults depend on the type and the image, so the keys are read once more, over what the new node has. */
+static gf_status set_properties(const builder *build, const gf_json *json, gf_node_fields *fields, gf_node node)
+{
+    gf_error *error = build->error;
+    gf_node_properties *properties = &fields->properties;
+    *properties = gf_node_properties_empty();
+    GF_TRY(gf_node_get_properties(build->stage, node, properties, error));
+    if (fields->type == GF_NODE_SPRITE)
+        properties->anchor = fields->sprite_anchor;
+    GF_TRY(gf_fields_read(json, "a node", gf_node_keys, "type", fields, error));
+    properties->color = (gf_color){(uint8_t)fields->color[0], (uint8_t)fields->color[1], (uint8_t)fields->color[2],
+                                   (uint8_t)fields->opacity};
+    GF_TRY(read_blend(gf_json_find(json, "blend"), &properties->blend, error));
+    GF_TRY(read_rotation3d(gf_json_find(json, "rotation3d"), &properties->rotation3d, error));
+    if (gf_json_find(json, "grid_rect"))
+        GF_TRY(gf_at_key(gf_rule_require(build->stage->window.rules, GF_RULE_GRID_RECT, "grid_rect", error), json,
+                         "grid_rect", error));
+    return gf_at_key(gf_node_set_properties(build->stage, node, properties, error), json, "grid_rect", error);
+}
+
+static gf_status make_node(builder *build, const gf_json *json, gf_node parent, gf_node *out)
+{
+    gf_error *error = build->error;
+    gf_node_fields fields = {0};
+    gf_fields_set_defaults(gf_node_keys, &fields);
+    GF_TRY(gf_fields_read(json, "a node", gf_node_keys, "type", &fields, error));
+    gf_node_desc desc = gf_node_defaults((gf_node_type)fields.type);
+    desc.name = fields.name;
+    if (desc.type == GF_NODE_SPRITE)
+        GF_TRY(describe_sprite(build, json, &fields, &desc));
+    if (desc.type == GF_NODE_MODEL)
+        GF_TRY(describe_model(build, json, &fields, &desc));
+    GF_TRY(gf_at_key(gf_node_create(build->stage, parent, &desc, out, error), json, "name", error));
+    GF_TRY(set_properties(build, json, &fields, *out));
+
+    const gf_json *actions = gf_json_find(json, "actions");
+    if (!actions)
+        return GF_OK;
+    GF_TRY(gf_json_expect(actions, "actions", GF_JSON_ARRAY, error));
+    if (!GF_RESERVE(build->actors, build->actor_capacity, build->actor_count + 1))
+        return gf_fail_memory(error);
+    build->actors[build->actor_count++] = (made_node){*out, actions};
+    return GF_OK;
+}
+
+static gf_status make_nodes(builder *build, const gf_json *list, const char *key, gf_node parent)
+{
+    GF_TRY(gf_json_expect(list, key, GF_JSON_ARRAY, build->error));
+    for (size_t i = 0; i < gf_json_count(list); i++) {
+        gf_node node;
+        GF_TRY(make_node(build, &list->items[i], parent, &node));
+        GF_TRY(make_nodes(build, GF_KEY(&list->items[i], "children"), node));
+    }
+    return GF_OK;
+}
+
+static gf_status start_actions(const builder *build)
+{
+    for (const made_node *actor = build->actors; actor < build->actors + build->actor_count; actor++)
+        for (size_t i = 0; i < actor->actions->count; i++)
+            GF_TRY(gf_scene_run_action(build->scene, build->stage, actor->id, &actor->actions->items[i], build->error));
+    return GF_OK;
+}
+
+gf_status gf_scene_populate(gf_scene *scene, gf_stage *stage, gf_error *error)
+{
+    builder build = {.scene = scene, .stage = stage, .error = error};
+    gf_status status = make_nodes(&build, GF_KEY(scene->json, "nodes"), gf_stage_root(stage));
+    if (status == GF_OK && build.actors)
+        status = start_actions(&build);
+    gf_free(build.actors);
+    return status;
+}

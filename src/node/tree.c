@@ -1,0 +1,203 @@
+#include "node/tree.h"
+
+#include "base/error.h"
+#include "base/limits.h"
+#include "base/memory.h"
+
+#include <stdio.h>
+
+#define NODE_POINTER_BYTES sizeof(void *)
+
+static gf_tree_node **bucket_of(const gf_tree *tree, const char *name)
+{
+    uint32_t hash = 2166136261u; /* FNV-1a */
+    for (; *name; name++)
+        hash = (hash ^ (unsigned char)*name) * 16777619u;
+    return &tree->buckets[hash & (tree->bucket_count - 1)];
+}
+
+static void put_in_bucket(const gf_tree *tree, gf_tree_node *node)
+{
+    gf_tree_node **bucket = bucket_of(tree, node->desc.name);
+    node->next_in_bucket = *bucket;
+    *bucket = node;
+}
+
+static bool make_room_for_a_name(gf_tree *tree)
+{
+    if (tree->named_count < tree->bucket_count)
+        return true;
+    size_t count = tree->bucket_count ? 2 * tree->bucket_count : 16;
+    gf_tree_node **buckets = gf_alloc(count, NODE_POINTER_BYTES);
+    if (!buckets)
+        return false;
+    gf_free(tree->buckets);
+    tree->buckets = buckets;
+    tree->bucket_count = count;
+    for (gf_tree_node *node = tree->first_named; node; node = node->next_named)
+        put_in_bucket(tree, node);
+    return true;
+}
+
+static void add_name(gf_tree *tree, gf_tree_node *node)
+{
+    put_in_bucket(tree, node);
+    node->previous_named = tree->last_named;
+    *(tree->last_named ? &tree->last_named->next_named : &tree->first_named) = node;
+    tree->last_named = node;
+    tree->named_count++;
+}
+
+static void remove_name(gf_tree *tree, const gf_tree_node *node)
+{
+    gf_tree_node **link = bucket_of(tree, node->desc.name);
+    while (*link != node)
+        link = &(*link)->next_in_bucket;
+    *link = node->next_in_bucket;
+    *(node->previous_named ? &node->previous_named->next_named : &tree->first_named) = node->next_named;
+    *(node->next_named ? &node->next_named->previous_named : &tree->last_named) = node->previous_named;
+    tree->named_count--;
+}
+
+gf_tree_node *gf_tree_find(const gf_tree *tree, const char *name)
+{
+    gf_tree_node *node = tree->bucket_count ? *bucket_of(tree, name) : NULL;
+    while (node && strcmp(node->desc.name, name) != 0)
+        node = node->next_in_bucket;
+    return node;
+}
+
+gf_tree_node *gf_tree_get(const gf_tree *tree, gf_node id)
+{
+    return gf_slots_get(&tree->ids, id.index, id.generation);
+}
+
+/* The place of the first child whose z is above this one. */
+static size_t place_after(const gf_tree_node *parent, int z)
+{
+    size_t low = 0, high = parent->child_count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (parent->children[middle]->properties.z <= z)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void join_siblings(gf_tree_node *node)
+{
+    gf_tree_node *parent = node->parent;
+    size_t place = place_after(parent, node->properties.z);
+    memmove(parent->children + place + 1, parent->children + place,
+            (parent->child_count++ - place) * NODE_POINTER_BYTES);
+    parent->children[place] = node;
+}
+
+static void leave_siblings(const gf_tree_node *node)
+{
+    gf_tree_node *parent = node->parent;
+    size_t place = place_after(parent, node->properties.z) - 1;
+    while (parent->children[place] != node)
+        place--;
+    memmove(parent->children + place, parent->children + place + 1,
+            (--parent->child_count - place) * NODE_POINTER_BYTES);
+}
+
+void gf_tree_set_z(gf_tree_node *node, int z)
+{
+    bool moves = node->parent && z != node->properties.z;
+    if (moves)
+        leave_siblings(node);
+    node->properties.z = z;
+    if (moves)
+        join_siblings(node);
+}
+
+static char *make_label(const gf_tree_node *parent, const gf_tree_node *node)
+{
+    if (node->desc.name || !parent)
+        return gf_copy_string(parent ? node->desc.name : "root");
+    /* A very long way is of no use in a message, so past this length it stops growing. */
+    char label[256];
+    int length = snprintf(label, sizeof label, "%s%s%s[%zu]", parent->parent ? parent->label : "",
+                          parent->parent ? "/" : "", gf_node_type_names[node->desc.type], parent->child_count);
+    return gf_copy_string(length < (int)sizeof label ? label : parent->label);
+}
+
+static gf_status admit(gf_tree *tree, gf_tree_node *parent, gf_tree_node *node, gf_error *error)
+{
+    if (tree->node_count > GF_MAX_NODES)
+        return gf_fail(error, GF_ERROR_LIMIT, "a stage may have at most %d nodes", GF_MAX_NODES);
+    if (parent && parent->depth >= GF_MAX_NESTING)
+        return gf_fail(error, GF_ERROR_LIMIT, "nodes may be nested at most %d deep", GF_MAX_NESTING);
+    if (node->desc.name && gf_tree_find(tree, node->desc.name))
+        return gf_fail(error, GF_ERROR_ARGUMENT, "two nodes are named \"%.100s\"", node->desc.name);
+    node->label = make_label(parent, node);
+    if (!node->label || (parent && !GF_RESERVE(parent->children, parent->child_capacity, parent->child_count + 1)) ||
+        (node->desc.name && !make_room_for_a_name(tree)) ||
+        !gf_slots_add(&tree->ids, node, &node->id.index, &node->id.generation))
+        return gf_fail_memory(error);
+    return GF_OK;
+}
+
+gf_status gf_tree_add(gf_tree *tree, gf_tree_node *parent, gf_tree_node *node, gf_error *error)
+{
+    gf_status status = admit(tree, parent, node, error);
+    if (status != GF_OK) {
+        gf_tree_node_free(node);
+        return status;
+    }
+    tree->node_count++;
+    tree->model_count += node->desc.type == GF_NODE_MODEL;
+    if (node->desc.name)
+        add_name(tree, node);
+    if (!parent) {
+        tree->root = node;
+        return GF_OK;
+    }
+    node->parent = parent;
+    node->depth = parent->depth + 1;
+    join_siblings(node);
+    return GF_OK;
+}
+
+static void forget(gf_tree *tree, gf_tree_node *node)
+{
+    for (size_t i = 0; i < node->child_count; i++)
+        forget(tree, node->children[i]);
+    if (node->desc.name)
+        remove_name(tree, node);
+    gf_slots_remove(&tree->ids, node->id.index);
+    tree->node_count--;
+    tree->model_count -= node->desc.type == GF_NODE_MODEL;
+    node->destroyed = true;
+    node->next_destroyed = tree->destroyed;
+    tree->destroyed = node;
+}
+
+void gf_tree_remove(gf_tree *tree, gf_tree_node *node)
+{
+    if (node->parent)
+        leave_siblings(node);
+    forget(tree, node);
+}
+
+void gf_tree_sweep(gf_tree *tree)
+{
+    while (tree->destroyed) {
+        gf_tree_node *node = tree->destroyed;
+        tree->destroyed = node->next_destroyed;
+        gf_tree_node_free(node);
+    }
+}
+
+void gf_tree_free(gf_tree *tree)
+{
+    if (tree->root)
+        gf_tree_remove(tree, tree->root);
+    gf_tree_sweep(tree);
+    gf_slots_free(&tree->ids);
+    gf_free(tree->buckets);
+}

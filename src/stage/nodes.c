@@ -1,0 +1,125 @@
+/* The public calls on nodes: each turns an id into a node, at the door. */
+#include "base/float_mode.h"
+#include "model/model.h"
+#include "stage/stage.h"
+
+static gf_node id_of(const gf_tree_node *node)
+{
+    return node ? node->id : (gf_node){0};
+}
+
+gf_status gf_stage_node(const gf_stage *stage, gf_node id, gf_tree_node **out, gf_error *error)
+{
+    *out = gf_tree_get(&stage->tree, id);
+    if (!*out)
+        return gf_fail(error, GF_ERROR_ARGUMENT, "%s",
+                       id.generation ? "that node has been destroyed" : "that is no node; was its name found?");
+    return GF_OK;
+}
+
+gf_node gf_stage_root(const gf_stage *stage)
+{
+    return stage->tree.root->id;
+}
+
+gf_node gf_stage_find(const gf_stage *stage, const char *name)
+{
+    return id_of(name ? gf_tree_find(&stage->tree, name) : NULL);
+}
+
+gf_node gf_stage_next_named(const gf_stage *stage, gf_node node)
+{
+    if (node.generation == 0)
+        return id_of(stage->tree.first_named);
+    const gf_tree_node *present = gf_tree_get(&stage->tree, node);
+    return id_of(present ? present->next_named : NULL);
+}
+
+bool gf_node_exists(const gf_stage *stage, gf_node node)
+{
+    return gf_tree_get(&stage->tree, node) != NULL;
+}
+
+gf_status gf_node_create(gf_stage *stage, gf_node parent, const gf_node_desc *desc, gf_node *out, gf_error *error)
+{
+    if (out)
+        *out = (gf_node){0};
+    gf_node_desc known = gf_node_defaults(GF_NODE_PLAIN);
+    gf_tree_node *above, *node;
+    GF_TRY(gf_read_desc(&known, sizeof known, desc, "gf_node_desc", error));
+    GF_TRY(gf_stage_node(stage, parent, &above, error));
+    gf_float_mode callers = gf_float_mode_enter();
+    gf_status status = gf_tree_node_make(&known, &stage->window, stage->desc.isa, &node, error);
+    gf_float_mode_leave(callers);
+    GF_TRY(status);
+    GF_TRY(gf_tree_add(&stage->tree, above, node, error));
+    if (out)
+        *out = node->id;
+    return GF_OK;
+}
+
+static void stop_subtree(gf_manager *manager, gf_tree_node *node)
+{
+    gf_manager_remove_all(manager, node);
+    for (size_t i = 0; i < node->child_count; i++)
+        stop_subtree(manager, node->children[i]);
+}
+
+void gf_node_destroy(gf_stage *stage, gf_node node)
+{
+    gf_tree_node *found = gf_tree_get(&stage->tree, node);
+    if (!found || !found->parent)
+        return;
+    stop_subtree(&stage->manager, found);
+    gf_tree_remove(&stage->tree, found);
+    gf_stage_sweep(stage);
+}
+
+gf_status gf_node_get_properties(const gf_stage *stage, gf_node node, gf_node_properties *properties, gf_error *error)
+{
+    gf_tree_node *found;
+    GF_TRY(gf_stage_node(stage, node, &found, error));
+    GF_TRY(gf_check_sized(properties, "gf_node_properties", error));
+    gf_write_sized(properties, &found->properties, sizeof found->properties);
+    return GF_OK;
+}
+
+gf_status gf_node_set_properties(gf_stage *stage, gf_node node, const gf_node_properties *properties, gf_error *error)
+{
+    gf_tree_node *found;
+    GF_TRY(gf_stage_node(stage, node, &found, error));
+    gf_node_properties known = found->properties;
+    GF_TRY(gf_read_desc(&known, sizeof known, properties, "gf_node_properties", error));
+    GF_TRY(gf_node_properties_check(&known, stage->window.rules, error));
+    gf_tree_set_z(found, known.z);
+    found->properties = known;
+    return GF_OK;
+}
+
+gf_status gf_node_get_state(const gf_stage *stage, gf_node node, gf_node_state *state, gf_error *error)
+{
+    gf_tree_node *found;
+    GF_TRY(gf_stage_node(stage, node, &found, error));
+    GF_TRY(gf_check_sized(state, "gf_node_state", error));
+    const gf_node_properties *properties = &found->properties;
+    gf_node_state known = {
+        .name = found->desc.name,
+        .type = found->desc.type,
+        .position = properties->position,
+        .scale = {properties->scale.x, properties->scale.y},
+        .skew = properties->skew,
+        .rotation = properties->rotation,
+        .visible = properties->visible,
+        .color = properties->color,
+        .running_actions = found->entry ? found->entry->count : 0,
+        .grid = found->grid.active ? gf_grid_get_view(found->grid.buffers) : NULL,
+    };
+    if (found->pose) {
+        known.vertices = gf_pose_vertices(found->pose, &known.vertex_count);
+        known.bone_count = found->desc.model->bone_count;
+        known.bone_names = found->desc.model->bone_names;
+        known.bone_frames = found->bone_frames;
+    }
+    gf_write_sized(state, &known, sizeof known);
+    return GF_OK;
+}

@@ -1,0 +1,35 @@
+/* The inside of a stage. */
+#ifndef GF_STAGE_STAGE_H
+#define GF_STAGE_STAGE_H
+
+#include "action/manager.h"
+#include "node/tree.h"
+
+/* The GL state that the engine leaves from one frame to the next. */
+typedef struct gf_carried {
+    gf_blend blend;
+    bool drew_model;
+} gf_carried;
+
+struct gf_stage {
+    gf_stage_desc desc;
+    gf_window window;
+    gf_tree tree;
+    gf_manager manager;
+    gf_carried before, after; /* this frame */
+    int calls_in_progress;    /* that may be running a callback, and so may be using a destroyed node */
+};
+
+/* gf_stage_create, with some rules turned the other way from the engine's own. */
+gf_status gf_stage_create_toggled(const gf_stage_desc *desc, gf_rules toggled, gf_stage **out, gf_error *error);
+
+/* Fails if the node is gone. */
+gf_status gf_stage_node(const gf_stage *stage, gf_node id, gf_tree_node **out, gf_error *error);
+
+/* Frees the destroyed nodes, if nothing can still be using them. */
+void gf_stage_sweep(gf_stage *stage);
+
+/* Visits the tree as the engine does, adding its draws to `list`; with no list, only to learn what the frame leaves. */
+gf_status gf_stage_walk(const gf_stage *stage, gf_draw_list *list, gf_carried *left, gf_error *error);
+
+#endif
