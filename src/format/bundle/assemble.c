@@ -2,6 +2,7 @@
 #include "format/bundle/bundle.h"
 
 #include "base/quaternion.h"
+#include "format/path.h"
 
 #include <stdio.h>
 
@@ -82,8 +83,11 @@ static gf_status make_material(const assembly *job, const char *id, bool has_tex
     out->wrap_v = given->wrap_v;
     if (!has_texcoords || !given->texture || !*given->texture || bundle->reader->options.skip_textures)
         return GF_OK;
-    return gf_bundle_at(bundle, given->place,
-                        gf_reader_texture_named(bundle->reader, given->texture, false, out->alpha_mode, &out->texture));
+    gf_status status = gf_reader_texture_named(bundle->reader, given->texture, false, out->alpha_mode, &out->texture);
+    /* Exporters write a map's label when it has no picture. A name with no extension is that, if it leads nowhere. */
+    if (status == GF_ERROR_IO && !*gf_path_extension(given->texture))
+        return GF_OK;
+    return gf_bundle_at(bundle, given->place, status);
 }
 
 static gf_status add_part(const assembly *job, const gf_bundle_part *given)
