@@ -4,10 +4,11 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { PIPE_STEP = 65536 };
+enum { PIPE_STEP = 65536, WORTH_MAPPING = 256 * 1024 };
 
 static gf_file_kind kind_of_mode(mode_t mode)
 {
@@ -86,6 +87,35 @@ gf_status gf_file_read(const char *path, size_t limit, gf_buffer *out, gf_error 
         gf_error_file(error, path);
     }
     return status;
+}
+
+gf_status gf_file_view_open(const char *path, size_t limit, gf_file_view *out, gf_error *error)
+{
+    *out = (gf_file_view){0};
+    struct stat facts;
+    bool is_large = stat(path, &facts) == 0 && facts.st_size >= WORTH_MAPPING && (uintmax_t)facts.st_size <= limit;
+    int file = is_large ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file >= 0) {
+        size_t size = fstat(file, &facts) == 0 ? (size_t)facts.st_size : 0;
+        void *mapped = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+        close(file);
+        if (mapped != MAP_FAILED) {
+            *out = (gf_file_view){.data = mapped, .size = size};
+            return GF_OK;
+        }
+    }
+    GF_TRY(gf_file_read(path, limit, &out->copy, error));
+    out->data = (const uint8_t *)out->copy.data;
+    out->size = out->copy.size;
+    return GF_OK;
+}
+
+void gf_file_view_close(gf_file_view *view)
+{
+    if (view->data && !view->copy.data)
+        munmap((void *)view->data, view->size);
+    gf_buffer_free(&view->copy);
+    *view = (gf_file_view){0};
 }
 
 gf_status gf_file_remove(const char *path, gf_error *error)

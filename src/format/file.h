@@ -23,6 +23,17 @@ bool gf_file_is_same(const char *a, const char *b);
  * it with gf_buffer_free; on failure it is empty. Folders, devices and files of over `limit` bytes are refused. */
 gf_status gf_file_read(const char *path, size_t limit, gf_buffer *out, gf_error *error);
 
+/* The same, but a large file is mapped, not copied, and no NUL follows. If another process cuts the file short
+ * meanwhile, reading it raises SIGBUS: so this is for commands, and not for calls that a host program makes. */
+typedef struct gf_file_view {
+    const uint8_t *data;
+    size_t size;
+    gf_buffer copy; /* empty if the file is mapped */
+} gf_file_view;
+
+gf_status gf_file_view_open(const char *path, size_t limit, gf_file_view *out, gf_error *error);
+void gf_file_view_close(gf_file_view *view);
+
 /* Replaces a file in one step: whatever happens, it is the old one or the new one. Its folder must exist. */
 gf_status gf_file_write(const char *path, const void *data, size_t size, gf_error *error);
 

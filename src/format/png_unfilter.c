@@ -7,6 +7,7 @@ typedef uint32_t pixels __attribute__((vector_size(16)));
 
 #define INLINE static inline __attribute__((always_inline))
 
+static const uint8_t nothing[32];
 static const bytes opaque = {0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255};
 
 INLINE bytes load_pixel(const uint8_t *at)
@@ -80,6 +81,15 @@ INLINE void undo_paeth(const uint8_t *filtered, int channels, const uint8_t *abo
 {
     lanes left = {0}, corner = {0};
     for (size_t x = 0; x < width; x++, filtered += channels) {
+        /* Where left is the corner, up is predicted; and if nothing is added to it, so it goes on. */
+        if (x % 8 == 1 && memcmp(out + x * 4 - 4, above + x * 4 - 4, 4) == 0) {
+            size_t start = x;
+            for (; x + 8 < width && memcmp(filtered, nothing, 8 * (size_t)channels) == 0;
+                 x += 8, filtered += 8 * channels)
+                memcpy(out + x * 4, above + x * 4, 32);
+            if (x != start)
+                left = corner = widen(load_pixel(above + x * 4 - 4));
+        }
         lanes up = widen(load_pixel(above + x * 4));
         left = (lanes)((bytes)paeth(left, up, corner) + (bytes)widen(load_pixel(filtered)));
         corner = up;

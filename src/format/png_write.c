@@ -1,22 +1,25 @@
-/* The fast way to write a PNG: the filter Up on every row, then ISA-L's level 1, a strip that fits the cache at a time.
- */
+/* The fast way to write a PNG: the filter Up on every row, a strip that fits the cache at a time, and then ISA-L's
+ * level 1, or for flat art, sparse_deflate.h. */
 #include "format/png.h"
 
 #include "base/memory.h"
+#include "format/sparse_deflate.h"
 #include "image/image.h"
 
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
-enum { STRIP_BYTES = 256 * 1024, OUTPUT_STEP = 2 * STRIP_BYTES };
+enum { STRIP_BYTES = 256 * 1024, OUTPUT_STEP = 2 * STRIP_BYTES, SAMPLE_STEP = 31, BUSY_SHARE = 16 };
 
 typedef uint8_t bytes __attribute__((vector_size(16)));
 
 typedef struct compressor {
+    bool is_sparse;
+    gf_sparse_deflate sparse;
     struct isal_zstream stream;
     _Alignas(64) uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
-    uint8_t strip[STRIP_BYTES];
-    uint8_t rows[]; /* two, for alpha that has been changed */
+    uint8_t strip[GF_DEFLATE_WINDOW + STRIP_BYTES]; /* the end of the last one comes first */
+    uint8_t rows[];                                 /* two, for alpha that has been changed */
 } compressor;
 
 static void put_number(uint8_t *at, uint32_t number)
@@ -78,7 +81,15 @@ static void filter_up(uint8_t *out, const uint8_t *row, const uint8_t *above, si
 
 static gf_status compress_strip(compressor *c, size_t size, bool is_last, gf_buffer *out, gf_error *error)
 {
-    c->stream.next_in = c->strip;
+    if (c->is_sparse) {
+        gf_sparse_deflate_add(&c->sparse, c->strip + GF_DEFLATE_WINDOW, size);
+        if (is_last)
+            gf_sparse_deflate_end(&c->sparse);
+        else
+            memmove(c->strip, c->strip + size, GF_DEFLATE_WINDOW);
+        return gf_buffer_status(out, error);
+    }
+    c->stream.next_in = c->strip + GF_DEFLATE_WINDOW;
     c->stream.avail_in = (uint32_t)size;
     c->stream.end_of_stream = is_last;
     do {
@@ -109,11 +120,27 @@ static gf_status compress_rows(compressor *c, const gf_image *image, gf_alpha al
             gf_alpha_convert(changed, row, (size_t)image->width, alpha);
             row = changed;
         }
-        filter_up(c->strip + filled, row, above, row_bytes);
+        filter_up(c->strip + GF_DEFLATE_WINDOW + filled, row, above, row_bytes);
         filled += 1 + row_bytes;
         above = row;
     }
     return compress_strip(c, filled, true, out, error);
+}
+
+/* Whether few pixels would be left to code one by one, going by some rows. */
+static bool is_flat(const gf_image *image)
+{
+    size_t busy = 0, seen = 0;
+    for (int y = 1; y < image->height; y += SAMPLE_STEP, seen += (size_t)image->width) {
+        const uint8_t *row = gf_image_at(image, 0, y), *above = gf_image_at(image, 0, y - 1);
+        uint32_t own, up, last_change = 0;
+        for (int x = 0; x < image->width; x++, last_change = own - up) {
+            memcpy(&own, row + x * 4, 4);
+            memcpy(&up, above + x * 4, 4);
+            busy += own - up != last_change;
+        }
+    }
+    return busy * BUSY_SHARE < seen;
 }
 
 gf_status gf_png_add_pixels(gf_buffer *out, const gf_image *image, gf_alpha alpha, gf_error *error)
@@ -121,11 +148,16 @@ gf_status gf_png_add_pixels(gf_buffer *out, const gf_image *image, gf_alpha alph
     compressor *c = gf_alloc_aligned(sizeof *c + 2 * (size_t)image->width * 4, 1);
     if (!c)
         return gf_fail_memory(error);
-    isal_deflate_init(&c->stream);
-    c->stream.gzip_flag = IGZIP_ZLIB;
-    c->stream.level = 1;
-    c->stream.level_buf = c->tables;
-    c->stream.level_buf_size = sizeof c->tables;
+    c->is_sparse = is_flat(image);
+    if (c->is_sparse) {
+        gf_sparse_deflate_begin(&c->sparse, out);
+    } else {
+        isal_deflate_init(&c->stream);
+        c->stream.gzip_flag = IGZIP_ZLIB;
+        c->stream.level = 1;
+        c->stream.level_buf = c->tables;
+        c->stream.level_buf_size = sizeof c->tables;
+    }
     gf_status status = compress_rows(c, image, alpha, out, error);
     gf_free(c);
     return status;

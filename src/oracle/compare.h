@@ -49,7 +49,7 @@ gf_status gf_difference_picture(const gf_image *expected, const gf_image *actual
 gf_status gf_difference_save(const gf_image *expected, const gf_image *actual, gf_compare_limits limits,
                              const char *path, gf_error *error);
 
-/* Compares two picture files. Plain PNGs are read side by side, a row at a time. */
+/* Compares two picture files. Plain PNGs are read side by side, a row at a time. It maps them: see gf_file_view. */
 gf_status gf_compare_files(const char *expected, const char *actual, gf_compare_limits limits, gf_comparison *out,
                            gf_error *error);
 

@@ -8,7 +8,7 @@
 
 typedef struct side {
     const char *path;
-    gf_buffer file;
+    gf_file_view file;
     gf_png_rows *rows;
     gf_png_shape shape;
     gf_image *image; /* two rows, or else the whole picture */
@@ -16,7 +16,7 @@ typedef struct side {
 
 static bool open_rows(side *s)
 {
-    return gf_png_rows_open((const uint8_t *)s->file.data, s->file.size, &s->rows, &s->shape) == GF_OK &&
+    return gf_png_rows_open(s->file.data, s->file.size, &s->rows, &s->shape) == GF_OK &&
            gf_image_create_unset(s->shape.width, 2, &s->image, NULL) == GF_OK;
 }
 
@@ -53,8 +53,8 @@ static gf_status decode_whole(side *s, gf_error *error)
 
 static gf_status compare(side *expected, side *actual, gf_compare_limits limits, gf_comparison *out, gf_error *error)
 {
-    GF_TRY(gf_file_read(expected->path, GF_MAX_FILE_BYTES, &expected->file, error));
-    GF_TRY(gf_file_read(actual->path, GF_MAX_FILE_BYTES, &actual->file, error));
+    GF_TRY(gf_file_view_open(expected->path, GF_MAX_FILE_BYTES, &expected->file, error));
+    GF_TRY(gf_file_view_open(actual->path, GF_MAX_FILE_BYTES, &actual->file, error));
     if (compare_by_rows(expected, actual, limits, out))
         return GF_OK;
     GF_TRY(decode_whole(expected, error));
@@ -71,7 +71,7 @@ gf_status gf_compare_files(const char *expected, const char *actual, gf_compare_
     for (size_t i = 0; i < GF_COUNT(sides); i++) {
         gf_png_rows_close(sides[i].rows);
         gf_image_destroy(sides[i].image);
-        gf_buffer_free(&sides[i].file);
+        gf_file_view_close(&sides[i].file);
     }
     return status;
 }

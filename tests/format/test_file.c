@@ -19,6 +19,18 @@ static void reading_keeps_to_its_limit(void **state)
     assert_fails(gf_file_read(path, 4, &file, &test_error), GF_ERROR_LIMIT, "/a: the file is too large; the most is 4");
 }
 
+static void a_view_shows_small_and_large_files(void **state)
+{
+    for (int size = 3; size < 1000000; size *= 500) {
+        const char *text = test_format("%0*d", size, 7), *path = test_write_text(test_folder(), "a", text);
+        gf_file_view view;
+        assert_ok(gf_file_view_open(path, (size_t)size, &view, &test_error));
+        assert_true(view.size == (size_t)size && memcmp(view.data, text, view.size) == 0);
+        gf_file_view_close(&view);
+        assert_fails(gf_file_view_open(path, (size_t)size - 1, &view, &test_error), GF_ERROR_LIMIT, "too large");
+    }
+}
+
 static void what_is_no_file_is_named(void **state)
 {
     const char *folder = test_folder(), *fifo = test_format("%s/pipe", folder);
@@ -149,6 +161,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reading_keeps_to_its_limit),
+        cmocka_unit_test(a_view_shows_small_and_large_files),
         cmocka_unit_test(what_is_no_file_is_named),
         cmocka_unit_test(a_pipe_is_read_to_its_end),
         cmocka_unit_test(a_file_changes_only_on_commit),

@@ -2,9 +2,11 @@
 
 #include "format/apng.h"
 #include "format/png.h"
+#include "format/sparse_deflate.h"
 #include "support/pictures.h"
 
 #include <png.h>
+#include <zlib.h>
 
 static void add_bytes(png_structp png, png_bytep data, size_t size)
 {
@@ -45,9 +47,14 @@ static gf_buffer write_with_libpng(const gf_image *image, recipe how)
 static gf_image *random_picture(uint32_t number)
 {
     uint64_t seed = number;
-    int side = number % 16 ? 40 : 600;
+    int side = number % 16 > 1 ? 60 : 600;
     int width = test_random_int(&seed, 1, side);
-    return test_picture(width, test_random_int(&seed, 1, side), number);
+    gf_image *image = test_picture(width, test_random_int(&seed, 1, side), number);
+    /* Every other one is flat art: most pixels are those above them. */
+    for (int i = width; number % 2 && i < width * image->height; i++)
+        if (test_random(&seed) % 64)
+            memcpy(image->pixels + i * 4, image->pixels + (i - width) * 4, 4);
+    return image;
 }
 
 static void assert_reads_by_rows(const gf_buffer *file, const gf_image *expected)
@@ -137,6 +144,40 @@ static void check_writing(uint32_t number)
 static void libpng_reads_what_we_write(void **state)
 {
     test_cases(100, check_writing);
+}
+
+static void check_sparse_stream(uint32_t number)
+{
+    uint64_t seed = number;
+    size_t size = test_random(&seed) % (number % 4 ? 600 : 300000), half = size / 2;
+    uint8_t *data = gf_alloc(size, 1), *back = gf_alloc(size + 1, 1);
+    gf_sparse_deflate *deflate = gf_alloc(1, sizeof *deflate);
+    assert_true(data && back && deflate);
+    /* Copies from any distance, among bytes so unevenly spread that their codes must be shortened. */
+    for (size_t i = 0; i < size;) {
+        size_t distance = 1 + test_random(&seed) % (1u << test_random(&seed) % 17), length = test_random(&seed) % 300;
+        for (bool copies = distance <= i && test_random(&seed) % 200 == 0; copies && length && i < size; length--, i++)
+            data[i] = data[i - distance];
+        if (i < size)
+            data[i++] = (uint8_t)(__builtin_ctz(test_random(&seed) | 1u << 30) * 8 + test_random_int(&seed, 0, 7));
+    }
+    gf_buffer stream = {0};
+    gf_sparse_deflate_begin(deflate, &stream);
+    gf_sparse_deflate_add(deflate, data, half);
+    gf_sparse_deflate_add(deflate, data + half, size - half);
+    gf_sparse_deflate_end(deflate);
+    uLongf back_size = size + 1;
+    assert_int_equal(uncompress(back, &back_size, (const Bytef *)stream.data, stream.size), Z_OK);
+    assert_true(back_size == size && memcmp(data, back, size) == 0);
+    gf_buffer_free(&stream);
+    gf_free(deflate);
+    gf_free(back);
+    gf_free(data);
+}
+
+static void zlib_reads_our_own_streams(void **state)
+{
+    test_cases(200, check_sparse_stream);
 }
 
 static void facts_follow_the_file_and_not_its_pixels(void **state)
@@ -250,6 +291,7 @@ int main(void)
         cmocka_unit_test(the_fast_reader_reads_what_libpng_writes),
         cmocka_unit_test(paeth_is_right_for_every_three_bytes),
         cmocka_unit_test(libpng_reads_what_we_write),
+        cmocka_unit_test(zlib_reads_our_own_streams),
         cmocka_unit_test(facts_follow_the_file_and_not_its_pixels),
         cmocka_unit_test(damage_inside_sound_chunks_is_caught),
         cmocka_unit_test(any_flipped_bit_is_caught),
