@@ -1,0 +1,144 @@
+#include "base/words.h"
+#include "cli/help.h"
+#include "format/json_write.h"
+#include "tools/catalogue.h"
+#include "tools/key_text.h"
+#include "tools/template/template.h"
+#include "tools/terminal.h"
+
+enum { KEYS_COLUMN = 26 };
+
+static gf_status print_json(void (*write)(gf_buffer *out), gf_error *error)
+{
+    gf_buffer text = {0};
+    gf_arena arena = {0};
+    gf_json *json;
+    write(&text);
+    gf_status status = gf_buffer_status(&text, error);
+    if (status == GF_OK)
+        status = gf_json_parse_text(&arena, text.data, 1, &json, error);
+    if (status == GF_OK) {
+        gf_buffer_truncate(&text, 0);
+        gf_json_write(&text, json, GF_JSON_PRETTY);
+        status = gf_buffer_status(&text, error);
+        puts(gf_buffer_text(&text));
+    }
+    gf_arena_free(&arena);
+    gf_buffer_free(&text);
+    return status;
+}
+
+/* "grid=[15,10]", as --set takes it; a bare name must be given, and one in brackets may be. */
+static void add_key(gf_buffer *out, const gf_key *key)
+{
+    if (key->when_absent == GF_DEFAULT_REQUIRED) {
+        gf_buffer_add_text(out, key->name);
+    } else if (key->when_absent == GF_DEFAULT_CENTRE) {
+        gf_buffer_printf(out, "%s=centre", key->name);
+    } else if (gf_key_has_default(key)) {
+        gf_buffer_printf(out, "%s=", key->name);
+        gf_key_add_default(out, key);
+    } else {
+        gf_buffer_printf(out, "[%s]", key->name);
+    }
+}
+
+static void print_heading(const char *family)
+{
+    printf("\n%s%s%s\n", gf_style(stdout, GF_STYLE_BOLD), family, gf_style(stdout, GF_STYLE_PLAIN));
+}
+
+static void print_row(gf_buffer *scratch, const char *name, const gf_key *keys)
+{
+    gf_buffer_truncate(scratch, 0);
+    for (const gf_key *key = keys; key && key->name; key++) {
+        gf_buffer_add_text(scratch, key == keys ? "" : "  ");
+        add_key(scratch, key);
+    }
+    printf("  %-*s%s\n", scratch->size ? KEYS_COLUMN - 2 : 0, name, gf_buffer_text(scratch));
+}
+
+static void print_all(gf_buffer *scratch)
+{
+    printf("A key is shown with its default. A bare one must be given; one in brackets may be left out.\n"
+           "goldframe list NAME says what each means.\n");
+    const gf_action_type *type;
+    for (size_t i = 0; (type = gf_action_type_at(i)); i++) {
+        if (i == 0 || type->family != gf_action_type_at(i - 1)->family)
+            print_heading(gf_family_name(type->family));
+        print_row(scratch, type->name, type->keys);
+    }
+    print_row(scratch, "(every action)", gf_common_action_keys);
+    print_heading("transition (in place of a scene, not within one)");
+    for (size_t i = 0; gf_transition_at(i); i++)
+        print_row(scratch, gf_transition_at(i)->name, gf_transition_keys(gf_transition_at(i)));
+}
+
+static void describe_keys(gf_buffer *scratch, const gf_key *keys)
+{
+    for (const gf_key *key = keys; key && key->name; key++) {
+        gf_buffer_truncate(scratch, 0);
+        add_key(scratch, key);
+        int column = printf("  %-*s ", KEYS_COLUMN - 3, gf_buffer_text(scratch));
+        gf_print_wrapped(key->help ? key->help : "", column, KEYS_COLUMN);
+    }
+}
+
+static gf_status describe(gf_buffer *scratch, const char *name, gf_error *error)
+{
+    const gf_action_type *type = gf_action_type_find(name);
+    const gf_transition *transition = gf_transition_find(name);
+    if (!type && !transition)
+        return gf_fail_unknown_name(name, "action or transition", error);
+    printf("%s: %s\n", type ? type->name : transition->name, type ? type->summary : transition->summary);
+    describe_keys(scratch, type ? type->keys : gf_transition_keys(transition));
+    describe_keys(scratch, type ? gf_common_action_keys : NULL);
+    return GF_OK;
+}
+
+static void print_names(void)
+{
+    for (size_t i = 0; gf_action_type_at(i); i++)
+        puts(gf_action_type_at(i)->name);
+    for (size_t i = 0; gf_transition_at(i); i++)
+        puts(gf_transition_at(i)->name);
+}
+
+static gf_status run(const gf_arguments *arguments, gf_error *error)
+{
+    if (arguments->given_count + (arguments->operand_count > 0) > 1)
+        return gf_fail_usage(arguments, error, "give names or one option, not more");
+    if (gf_option_given(arguments, "--schema"))
+        return print_json(gf_schema_write, error);
+    if (gf_option_given(arguments, "--json"))
+        return print_json(gf_catalogue_write, error);
+    gf_buffer scratch = {0};
+    gf_status status = GF_OK;
+    if (gf_option_given(arguments, "--names"))
+        print_names();
+    else if (!arguments->operand_count)
+        print_all(&scratch);
+    for (size_t i = 0; i < arguments->operand_count && status == GF_OK; i++)
+        status = describe(&scratch, arguments->operands[i], error);
+    if (status == GF_OK)
+        status = gf_buffer_status(&scratch, error);
+    gf_buffer_free(&scratch);
+    return status;
+}
+
+static const gf_option options[] = {
+    {"--schema", NULL, "print the JSON Schema of scene files, for an editor to complete and check them", 0},
+    {"--json", NULL, "print the list as JSON", 0},
+    {"--names", NULL, "print only the names, one a line", 0},
+    {0},
+};
+
+const gf_command gf_command_list = {
+    .name = "list",
+    .summary = "list the actions and transitions, with their keys and defaults",
+    .usage = "[NAME... | --schema | --json | --names]",
+    .example = "goldframe list Ripple3D\ngoldframe list --schema > scene.schema.json",
+    .options = options,
+    .max_operands = GF_ANY_OPERANDS,
+    .run = run,
+};

@@ -1,0 +1,67 @@
+#include "cli/scene_flags.h"
+#include "tools/terminal.h"
+#include "tools/tune/server.h"
+
+#include <signal.h>
+
+enum { USUAL_PORT = 8642 };
+
+static gf_status serve(const gf_arguments *arguments, gf_tune_session *session, gf_tune_server **server,
+                       gf_error *error)
+{
+    gf_renderer_desc renderer;
+    int port = USUAL_PORT;
+    GF_TRY(gf_option_int(arguments, "--port", 0, 65535, &port, error));
+    GF_TRY(gf_flags_renderer(arguments, &renderer, error));
+    GF_TRY(gf_flags_source(arguments, arguments->operands[0], &session->request, error));
+    GF_TRY(gf_tune_open(session, &renderer, error));
+    if (gf_option_given(arguments, "--port"))
+        GF_TRY(gf_tune_serve(session, port, server, error));
+    else if (gf_tune_serve(session, port, server, NULL) != GF_OK)
+        GF_TRY(gf_tune_serve(session, 0, server, error));
+    printf("http://127.0.0.1:%d/\n", gf_tune_port(*server));
+    GF_TRY(gf_flush_stdout(error));
+    gf_print_note("Open that in a browser. Ctrl-C stops the server.");
+    return GF_OK;
+}
+
+static gf_status run(const gf_arguments *arguments, gf_error *error)
+{
+    /* Blocked before any thread starts, so that they come to this one, and a save under way can finish. */
+    sigset_t stops;
+    sigemptyset(&stops);
+    sigaddset(&stops, SIGINT);
+    sigaddset(&stops, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &stops, NULL);
+
+    gf_tune_session session = {.save_folder = gf_option_text(arguments, "--output"), .program = arguments->program};
+    gf_tune_server *server = NULL;
+    gf_status status = serve(arguments, &session, &server, error);
+    if (status == GF_OK)
+        sigwait(&stops, &(int){0});
+    /* A second Ctrl-C does not wait. */
+    pthread_sigmask(SIG_UNBLOCK, &stops, NULL);
+    gf_tune_stop(server);
+    gf_tune_close(&session);
+    return status;
+}
+
+static const gf_option options[] = {
+    {"--port", "N", "listen there; 0 is any free port (default: 8642 if that is free)", 0},
+    {"--output", "DIR", "where the page saves a case; a number is added if it is taken (default: golden/NAME)", 'o'},
+    {0},
+};
+
+const gf_command gf_command_tune = {
+    .name = "tune",
+    .summary = "serve a live page with a slider for each parameter",
+    .usage = "SCENE [OPTIONS]",
+    .description = "Prints the page's address, which only this machine can reach. The page follows changes to the "
+                   "scene's files, and never changes them.",
+    .example = "goldframe tune Ripple3D --image mine.png",
+    .options = options,
+    .shared = GF_FLAGS_SCENE | GF_FLAGS_RENDERER,
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};
