@@ -41,7 +41,6 @@ enum {
     GL_NUM_EXTENSIONS = 0x821D,
     GL_R32F = 0x822E,
     GL_R32UI = 0x8236,
-    GL_MIRRORED_REPEAT = 0x8370,
     GL_TEXTURE0 = 0x84C0,
     GL_RGBA32F = 0x8814,
     GL_ARRAY_BUFFER = 0x8892,
@@ -120,6 +119,7 @@ enum {
     X(void, TexSubImage2D, (unsigned, int, int, int, int, int, unsigned, unsigned, const void *))                      \
     X(void, Uniform1f, (int, float))                                                                                   \
     X(void, Uniform1i, (int, int))                                                                                     \
+    X(void, Uniform2f, (int, float, float))                                                                            \
     X(void, Uniform4fv, (int, int, const float *))                                                                     \
     X(void, UniformMatrix4fv, (int, int, unsigned char, const float *))                                                \
     X(void, UseProgram, (unsigned))                                                                                    \

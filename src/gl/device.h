@@ -14,7 +14,8 @@ typedef enum gf_gl_feature {
     GF_GL_TINTED = 4,
     GF_GL_CUT_OFF = 8,
     GF_GL_SKINNED = 16,
-    GF_GL_PROGRAMS = 32
+    GF_GL_MIRRORED = 32,
+    GF_GL_PROGRAMS = 64
 } gf_gl_feature;
 
 /* Texture units. */
@@ -25,7 +26,7 @@ enum { GF_GL_IMAGE_UNIT, GF_GL_JOINTS_UNIT, GF_GL_WEIGHTS_UNIT, GF_GL_PALETTE_UN
 
 typedef struct gf_gl_program {
     unsigned name;
-    int matrix, color, cutoff, influences; /* uniforms */
+    int matrix, color, cutoff, influences, mirrored; /* uniforms */
 } gf_gl_program;
 
 typedef struct gf_gl_target {
@@ -64,7 +65,7 @@ struct gf_gl {
     bool shader_skinning;
 
     gf_gl_program programs[GF_GL_PROGRAMS];
-    unsigned samplers[2][3][3]; /* by filter, wrap_u and wrap_v */
+    unsigned samplers[2][2][2]; /* by filter, and by whether u and v repeat */
     unsigned skin_textures[GF_GL_UNITS];
 
     gf_gl_target *targets;

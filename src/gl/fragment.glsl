@@ -5,6 +5,14 @@ uniform sampler2D image;
 in vec2 texcoord;
 #endif
 
+#if MIRRORED
+// softpipe's GL_MIRRORED_REPEAT takes the wrong texel at a texel's very centre. Folding and clamping is the same wrap.
+uniform vec2 mirrored; // 1 for an axis that is
+#define PLACE mix(texcoord, abs(texcoord - 2.0 * round(texcoord / 2.0)), equal(mirrored, vec2(1.0)))
+#else
+#define PLACE texcoord
+#endif
+
 #if VERTEX_COLORS
 in vec4 color;
 #elif TINTED
@@ -22,7 +30,7 @@ out vec4 fragment;
 void main()
 {
 #if TEXTURED
-    fragment = color * texture(image, texcoord).rgba;
+    fragment = color * texture(image, PLACE).rgba;
 #else
     fragment = color;
 #endif

@@ -18,6 +18,8 @@ static unsigned features_of(const gf_gl *gl, const gf_draw *draw)
     unsigned features = 0;
     if (gf_draw_is_textured(desc))
         features |= GF_GL_TEXTURED;
+    if (gf_draw_is_textured(desc) && (desc->wrap_u == GF_WRAP_MIRROR || desc->wrap_v == GF_WRAP_MIRROR))
+        features |= GF_GL_MIRRORED;
     if (desc->colors.data)
         features |= GF_GL_VERTEX_COLORS;
     else if (!white)
@@ -35,9 +37,9 @@ static gf_status attach_shader(const gf_gl_api *api, unsigned program, unsigned 
     char preamble[256], log[512] = "";
     snprintf(preamble, sizeof preamble,
              "#version 330 core\n#define TEXTURED %u\n#define VERTEX_COLORS %u\n#define TINTED %u\n#define CUT_OFF %u\n"
-             "#define SKINNED %u\n#define ARRAY_WIDTH %d\n",
+             "#define SKINNED %u\n#define MIRRORED %u\n#define ARRAY_WIDTH %d\n",
              features & GF_GL_TEXTURED, features & GF_GL_VERTEX_COLORS, features & GF_GL_TINTED,
-             features & GF_GL_CUT_OFF, features & GF_GL_SKINNED, GF_GL_ARRAY_WIDTH);
+             features & GF_GL_CUT_OFF, features & GF_GL_SKINNED, features & GF_GL_MIRRORED, GF_GL_ARRAY_WIDTH);
     const char *parts[] = {preamble, (const char *)(stage == GL_VERTEX_SHADER ? vertex_source : fragment_source)};
     unsigned shader = api->CreateShader(stage);
     int compiled = 0;
@@ -74,8 +76,12 @@ static gf_status build_program(const gf_gl_api *api, unsigned features, gf_gl_pr
     api->UseProgram(name);
     for (int unit = 0; unit < GF_GL_UNITS; unit++)
         api->Uniform1i(api->GetUniformLocation(name, samplers[unit]), unit);
-    *out = (gf_gl_program){name, api->GetUniformLocation(name, "matrix"), api->GetUniformLocation(name, "color"),
-                           api->GetUniformLocation(name, "cutoff"), api->GetUniformLocation(name, "influences")};
+    *out = (gf_gl_program){name,
+                           api->GetUniformLocation(name, "matrix"),
+                           api->GetUniformLocation(name, "color"),
+                           api->GetUniformLocation(name, "cutoff"),
+                           api->GetUniformLocation(name, "influences"),
+                           api->GetUniformLocation(name, "mirrored")};
     return GF_OK;
 }
 
@@ -96,6 +102,8 @@ gf_status gf_gl_use_program(gf_gl *gl, const gf_draw *draw, gf_error *error)
     /* The cutoff applies to alpha as a byte, which is rounded. */
     if (features & GF_GL_CUT_OFF)
         api->Uniform1f(program->cutoff, ((float)draw->desc.alpha_cutoff - 0.5f) / 255);
+    if (features & GF_GL_MIRRORED)
+        api->Uniform2f(program->mirrored, draw->desc.wrap_u == GF_WRAP_MIRROR, draw->desc.wrap_v == GF_WRAP_MIRROR);
     if (features & GF_GL_SKINNED)
         api->Uniform1i(program->influences, (int)draw->origin.skin.influences);
     return GF_OK;

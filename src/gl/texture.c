@@ -12,17 +12,16 @@ gf_status gf_gl_check_size(const gf_gl *gl, int width, int height, gf_error *err
 
 static void bind_sampler(gf_gl *gl, const gf_draw_desc *draw)
 {
-    static const int wraps[] = {
-        [GF_WRAP_CLAMP] = GL_CLAMP_TO_EDGE, [GF_WRAP_REPEAT] = GL_REPEAT, [GF_WRAP_MIRROR] = GL_MIRRORED_REPEAT};
     const gf_gl_api *api = &gl->api;
-    unsigned *sampler = &gl->samplers[draw->filter][draw->wrap_u][draw->wrap_v];
+    bool repeat_u = draw->wrap_u == GF_WRAP_REPEAT, repeat_v = draw->wrap_v == GF_WRAP_REPEAT; /* the shader mirrors */
+    unsigned *sampler = &gl->samplers[draw->filter][repeat_u][repeat_v];
     if (!*sampler) {
         int filter = draw->filter == GF_FILTER_NEAREST ? GL_NEAREST : GL_LINEAR;
         api->GenSamplers(1, sampler);
         api->SamplerParameteri(*sampler, GL_TEXTURE_MIN_FILTER, filter);
         api->SamplerParameteri(*sampler, GL_TEXTURE_MAG_FILTER, filter);
-        api->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_S, wraps[draw->wrap_u]);
-        api->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, wraps[draw->wrap_v]);
+        api->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_S, repeat_u ? GL_REPEAT : GL_CLAMP_TO_EDGE);
+        api->SamplerParameteri(*sampler, GL_TEXTURE_WRAP_T, repeat_v ? GL_REPEAT : GL_CLAMP_TO_EDGE);
     }
     api->BindSampler(GF_GL_IMAGE_UNIT, *sampler);
 }

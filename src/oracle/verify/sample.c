@@ -23,17 +23,11 @@ static int wrap_texel(int texel, int size, gf_wrap wrap)
     return texel < size ? texel : period - 1 - texel;
 }
 
-static double clamp_texcoord(double texcoord)
-{
-    return texcoord < -1 ? -1 : texcoord > 2 ? 2 : texcoord;
-}
-
 /* A renderer may round a place to a weight either way, so the interval grows outwards to whole weights. */
 ALWAYS_INLINE bool find_taps(gf_interval place, int size, gf_wrap wrap, gf_filter filter, taps *out)
 {
-    const int64_t origin = (int64_t)1 << 36; /* keeps places positive, so that casts and shifts round down */
-    if (wrap == GF_WRAP_CLAMP)
-        place = (gf_interval){clamp_texcoord(place.low), clamp_texcoord(place.high)};
+    /* Keeps places positive, so that casts round down. Any farther out, a renderer's fixed point overflows. */
+    const int64_t origin = 1 << 30;
     double scale = size * WEIGHT_ONE, shift = (double)(origin - (filter == GF_FILTER_LINEAR ? WEIGHT_ONE / 2 : 0));
     double from = place.low * scale + shift, to = place.high * scale + shift;
     if (!(from > 0 && to < 2 * (double)origin && to - from < (MOST_TAPS - 3) * WEIGHT_ONE))
