@@ -159,6 +159,15 @@ static bool find_corners(const gf_draw *draw, size_t triangle, gf_outline *out)
     return out->corners[0].w > 0 || out->corners[1].w > 0 || out->corners[2].w > 0;
 }
 
+/* So near the largest float, a clipper's quotients are flushed to zero and its sums are infinite. */
+static bool may_overflow(const gf_corner corners[3])
+{
+    double size = 0;
+    for (int i = 0; i < 3; i++)
+        size += fabs(corners[i].x) + fabs(corners[i].y) + fabs(corners[i].z) + fabs(corners[i].w);
+    return size > 1e34;
+}
+
 static void measure_doubt(const polygon *shape, gf_viewport view, const gf_law *law, gf_outline *out)
 {
     out->float_doubt = out->depth_doubt = 0;
@@ -203,7 +212,7 @@ bool gf_outline_find(const gf_draw *draw, size_t triangle, gf_viewport view, gf_
         return false;
     out->meets_near_or_far = met & NEAR_AND_FAR;
     out->area = gf_area_overlap(within, (gf_area){view.x, view.y, view.x + view.width, view.y + view.height});
-    if (project(&shape, view, points)) {
+    if (!may_overflow(out->corners) && project(&shape, view, points)) {
         measure_doubt(&shape, view, law, out);
         measure_shape(points, shape.count, out);
     } else {

@@ -98,14 +98,15 @@ static double find_weights(const gf_outline *outline, gf_viewport view, linear w
 static void set_edges(triangle_setup *t, const gf_draw_setting *setting, const linear weights[3], bool anticlockwise)
 {
     const gf_corner *c = t->outline.corners;
-    /* A renderer that walks edges in floats, as softpipe does, starts both neighbours alike only from a level side. */
-    bool walked_alike = !t->outline.clipped && (weights[0].dx == 0 || weights[1].dx == 0 || weights[2].dx == 0);
+    /* A renderer that walks edges in floats, as softpipe does, starts both neighbours alike only from a level side.
+     * And clipping may tilt an edge that was level. */
+    bool has_level_side = weights[0].dx == 0 || weights[1].dx == 0 || weights[2].dx == 0;
     for (int i = 0; i < 3; i++) {
         double length = slope(&weights[i]);
-        bool slanted = weights[i].dx != 0 && weights[i].dy != 0;
+        bool walked_alike = !t->outline.clipped && (has_level_side || weights[i].dy == 0);
         t->edges[i] = (edge){.distance = length > 0 ? scaled(weights[i], 1 / length) : (linear){0, 0, 0},
                              .inside = name_side(setting, &c[(i + 1) % 3], &c[(i + 2) % 3], anticlockwise),
-                             .seam = slanted && !walked_alike ? t->outline.float_doubt : -1};
+                             .seam = walked_alike ? -1 : t->outline.float_doubt};
     }
 }
 
