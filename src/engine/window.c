@@ -63,6 +63,12 @@ gf_rect gf_window_grid_rect(const gf_window *window, gf_rect chosen)
                      (float)window->texture_height / window->content_scale};
 }
 
+/* Each engine's look-at normalises the line of sight, which can leave that one bit short of 1. */
+static float normalized(float length)
+{
+    return length * (1 / length);
+}
+
 /* 2.0.2's constants are a little off, so that the plane z = 0 comes out 1.001665 times too large. */
 static gf_view coarse_view(gf_vec2 size, bool has_models)
 {
@@ -75,16 +81,15 @@ static gf_view coarse_view(gf_vec2 size, bool has_models)
                            [10] = -(far + near) / (far - near),
                            [11] = -1,
                            [14] = -2 * near * far / (far - near)}};
-    /* Its look-at normalises the line of sight, which can leave that one bit short of 1. */
-    float unit = eye * (1 / eye);
-    gf_mat4 turn = {{[0] = 1, [5] = unit, [10] = unit, [15] = 1}};
+    gf_mat4 turn = {{[0] = 1, [5] = normalized(eye), [10] = normalized(eye), [15] = 1}};
     gf_mat4 shift = gf_mat4_translation(-size.x / 2, -size.y / 2, -eye);
-    return (gf_view){projection, gf_mat4_multiply(&turn, &shift)};
+    gf_mat4 view = gf_mat4_multiply(&turn, &shift);
+    return (gf_view){projection, view, view};
 }
 
 static gf_view exact_view(gf_vec2 size)
 {
-    const float cotangent = 1.7320508f;
+    const float cotangent = 1.7320507f; /* one bit below the root of 3, as the recordings show */
     float eye = size.y / 1.154700538f;
     float near = 10, far = eye + size.y / 2, inverse_range = 1 / (far - near);
     gf_mat4 projection = {{[0] = 1 / (size.x / size.y) * cotangent,
@@ -92,13 +97,16 @@ static gf_view exact_view(gf_vec2 size)
                            [10] = -(far + near) * inverse_range,
                            [11] = -1,
                            [14] = -2 * far * near * inverse_range}};
-    return (gf_view){projection, gf_mat4_translation(-size.x / 2, -size.y / 2, -eye)};
+    gf_mat4 shift = gf_mat4_translation(-size.x / 2, -size.y / 2, -eye);
+    gf_mat4 turn = {{[0] = 1, [5] = 1, [10] = normalized(eye), [15] = 1}};
+    return (gf_view){projection, gf_mat4_multiply(&turn, &shift), shift};
 }
 
 gf_view gf_window_view(const gf_window *window, bool has_models)
 {
     if (window->projection == GF_PROJECTION_2D)
-        return (gf_view){gf_mat4_box(window->size.x, window->size.y, GF_FLAT_DEPTH), gf_mat4_identity()};
+        return (gf_view){gf_mat4_box(window->size.x, window->size.y, GF_FLAT_DEPTH), gf_mat4_identity(),
+                         gf_mat4_identity()};
     return gf_holds(window->rules, GF_RULE_EXACT_PROJECTION) ? exact_view(window->size)
                                                              : coarse_view(window->size, has_models);
 }

@@ -27,9 +27,10 @@ gf_status gf_window_make(gf_stage_desc *desc, gf_rules rules, gf_window *out, gf
 /* What a new grid covers, on a node with that grid_rect. */
 gf_rect gf_window_grid_rect(const gf_window *window, gf_rect chosen);
 
-/* The director's two matrices. */
+/* The director's matrices. */
 typedef struct gf_view {
     gf_mat4 projection, view;
+    gf_mat4 first_view; /* until a frame's first blit: from 3.17 the default camera's, which differs in a last bit */
 } gf_view;
 
 gf_view gf_window_view(const gf_window *window, bool has_models);

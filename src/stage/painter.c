@@ -44,9 +44,9 @@ static bool is_culled(const gf_painter *painter, const gf_tree_node *node, const
 {
     gf_vec2 half = {node->properties.size.x / 2, node->properties.size.y / 2}, window = painter->stage->window.size;
     gf_vec4 centre = gf_mat4_apply(modelview, (gf_vec3){half.x, half.y, 0});
-    bool lacks_view = painter->target != GF_TARGET_FRAME;
+    bool has_view = painter->target == GF_TARGET_FRAME && !holds(painter, GF_RULE_GRAB_KEEPS_TRANSFORM);
     centre =
-        gf_mat4_apply(lacks_view ? &painter->to_window : &painter->director, (gf_vec3){centre.x, centre.y, centre.z});
+        gf_mat4_apply(has_view ? &painter->director : &painter->to_window, (gf_vec3){centre.x, centre.y, centre.z});
     float x = (centre.x / centre.w + 1) * 0.5f * window.x, y = (centre.y / centre.w + 1) * 0.5f * window.y;
     const float *m = modelview->m;
     float reach_x = fabsf(m[0] * half.x) + fabsf(m[4] * half.y), reach_y = fabsf(m[1] * half.x) + fabsf(m[5] * half.y);

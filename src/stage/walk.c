@@ -86,10 +86,11 @@ gf_status gf_stage_walk(const gf_stage *stage, gf_draw_list *list, gf_carried *l
     gf_rules rules = stage->window.rules;
     gf_view view = gf_window_view(&stage->window, stage->tree.model_count > 0);
     gf_painter painter = {.stage = stage, .rules = rules, .list = list, .error = error, .carried = stage->before};
-    painter.to_window = gf_engine_multiply(&view.projection, &view.view, rules);
+    painter.to_window = gf_engine_multiply(&view.projection, &view.first_view, rules);
     /* With the view in the projection, the modelview can pass into a grab unchanged. */
     bool view_in_projection = gf_holds(rules, GF_RULE_GRAB_KEEPS_TRANSFORM);
-    painter.projection = painter.director = view_in_projection ? painter.to_window : view.projection;
+    painter.director = view_in_projection ? gf_engine_multiply(&view.projection, &view.view, rules) : view.projection;
+    painter.projection = view_in_projection ? painter.to_window : view.projection;
     painter.base = view_in_projection ? gf_mat4_identity() : view.view;
 
     GF_TRY(begin_pass(&painter, GF_TARGET_FRAME, stage->window.frame_viewport, &stage->desc.background));
