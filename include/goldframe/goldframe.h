@@ -11,6 +11,7 @@
 #include "model.h"
 #include "node.h"
 #include "picture.h"
+#include "race.h"
 #include "renderer.h"
 #include "scene.h"
 #include "stage.h"

@@ -1,0 +1,70 @@
+#include "tools/bench/bench.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+
+static gf_bench_row *find_row(const gf_bench *bench, const char *name)
+{
+    gf_bench_row *row = bench->first;
+    while (row && strcmp(row->name, name) != 0)
+        row = row->next;
+    return row;
+}
+
+static gf_bench_row *add_row(gf_bench *bench, const char *name)
+{
+    gf_bench_row *row = gf_arena_alloc(&bench->arena, 1, sizeof *row);
+    double *times = gf_arena_alloc(&bench->arena, 2 * bench->repetitions, sizeof *times);
+    if (!row || !times)
+        return NULL;
+    *row = (gf_bench_row){.name = name, .real = times, .cpu = times + bench->repetitions};
+    *(bench->last ? &bench->last->next : &bench->first) = row;
+    return bench->last = row;
+}
+
+gf_status gf_bench_open_row(gf_bench *bench, const char *subject, const char *part, gf_bench_row **out, gf_error *error)
+{
+    *out = NULL;
+    size_t size = strlen(subject) + strlen(part) + sizeof "/";
+    char *name = gf_arena_alloc(&bench->arena, size, 1);
+    if (!name)
+        return gf_fail_memory(error);
+    snprintf(name, size, "%s/%s", subject, part);
+
+    gf_bench_row *row = find_row(bench, name);
+    if (bench->only_slower) {
+        if (row && gf_bench_is_slower(row)) {
+            row->count = 0;
+            *out = row;
+        }
+        return GF_OK;
+    }
+    if (row || (bench->filter && fnmatch(bench->filter, name, 0) != 0 && fnmatch(bench->filter, subject, 0) != 0))
+        return GF_OK;
+    *out = add_row(bench, name);
+    return *out ? GF_OK : gf_fail_memory(error);
+}
+
+gf_lap gf_lap_start(void)
+{
+    return (gf_lap){gf_wall_seconds(), gf_process_seconds()};
+}
+
+gf_lap gf_lap_since(gf_lap start)
+{
+    gf_lap now = gf_lap_start();
+    return (gf_lap){now.real - start.real, now.cpu - start.cpu};
+}
+
+void gf_bench_record(gf_bench_row *row, gf_lap lap)
+{
+    row->real[row->count] = lap.real / (double)row->iterations;
+    row->cpu[row->count++] = lap.cpu / (double)row->iterations;
+}
+
+gf_summary gf_bench_summary(const gf_bench_row *row, const double *times)
+{
+    double sorted[GF_MAX_REPETITIONS];
+    memcpy(sorted, times, row->count * sizeof *times);
+    return gf_summarize(sorted, row->count);
+}
