@@ -1,0 +1,110 @@
+/* Holds goldframe to what the real Cocos2d-x 2.0.2 drew and traced. */
+#include "support/test.h"
+
+#include <goldframe/goldframe.h>
+
+#include "format/file.h"
+#include "format/trace.h"
+#include "oracle/compare.h"
+#include "oracle/foreign_trace.h"
+
+enum { RECORDINGS = 51 };
+
+/* The engine's sines are the C library's, and may be a last bit off. */
+#define TRACE_TOLERANCE 1e-4
+#define LEAST_IDENTICAL 0.99999
+
+typedef void recording_check(const char *folder, gf_scene *scene, void *context);
+
+static void check_each(recording_check *check, void *context)
+{
+    gf_arena arena = {0};
+    gf_folder_listing listing;
+    assert_ok(gf_folder_list(&arena, "tests/recordings", &listing, &test_error));
+    int found = 0;
+    for (const gf_folder_entry *entry = listing.entries; entry < listing.entries + listing.count; entry++) {
+        if (!test_exists(test_format("%s/scene.json", entry->path)))
+            continue;
+        gf_scene *scene;
+        assert_ok(gf_scene_load(entry->path, NULL, &scene, &test_error));
+        check(entry->path, scene, context);
+        gf_scene_destroy(scene);
+        found++;
+    }
+    assert_int_equal(found, RECORDINGS);
+    gf_arena_free(&arena);
+}
+
+static void check_trace(const char *folder, gf_scene *scene, void *context)
+{
+    gf_foreign_trace *trace;
+    gf_buffer line = {0};
+    assert_ok(gf_foreign_trace_open(test_format("%s/trace.jsonl.gz", folder), &trace, &test_error));
+    for (int frame = 0; frame < gf_scene_frame_count(scene); frame++) {
+        assert_int_equal(gf_foreign_trace_next_frame(trace), frame);
+        assert_ok(gf_scene_seek(scene, frame, &test_error));
+        gf_buffer_truncate(&line, 0);
+        assert_ok(gf_trace_line(&line, gf_scene_stage(scene), frame, &test_error));
+        gf_trace_fault fault;
+        gf_status status = gf_foreign_trace_judge(trace, line.data, TRACE_TOLERANCE, &fault, &test_error);
+        if (status != GF_OK)
+            fail_msg("%s, frame %d: %s", folder, frame, status == GF_ERROR_MISMATCH ? fault.text : test_error.message);
+    }
+    assert_int_equal(gf_foreign_trace_next_frame(trace), -1);
+    gf_foreign_trace_close(trace);
+    gf_buffer_free(&line);
+}
+
+static void the_buffers_and_node_states_are_the_engines(void **state)
+{
+    check_each(check_trace, NULL);
+}
+
+typedef struct tally {
+    gf_renderer *renderer;
+    gf_draw_list *list;
+    double pixels, changed;
+} tally;
+
+static void count_pixels(const char *folder, gf_scene *scene, void *context)
+{
+    tally *all = context;
+    size_t count;
+    const int *captures = gf_scene_captures(scene, &count);
+    for (size_t k = 0; k < count; k++) {
+        const char *path = test_format("%s/%04d.png", folder, captures[k]);
+        gf_image *recorded, *ours;
+        assert_ok(gf_image_load(path, &recorded, NULL, &test_error));
+        assert_ok(gf_image_create(gf_image_width(recorded), gf_image_height(recorded), &ours, &test_error));
+        assert_ok(gf_scene_draw(scene, captures[k], all->list, &test_error));
+        assert_ok(gf_renderer_draw(all->renderer, all->list, ours, &test_error));
+        gf_comparison comparison = gf_compare(recorded, ours, (gf_compare_limits){0});
+        if (comparison.changed)
+            print_message("%s: %lld differ, by up to %d\n", path, (long long)comparison.changed, comparison.largest);
+        all->pixels += (double)comparison.width * comparison.height;
+        all->changed += (double)comparison.changed;
+        gf_image_destroy(recorded);
+        gf_image_destroy(ours);
+    }
+}
+
+static void all_but_a_few_pixels_in_a_million_are_the_engines(void **state)
+{
+    tally all = {0};
+    assert_ok(gf_renderer_create(NULL, &all.renderer, &test_error));
+    assert_ok(gf_draw_list_create(&all.list, &test_error));
+    check_each(count_pixels, &all);
+    print_message("%.0f of %.0f pixels differ\n", all.changed, all.pixels);
+    assert_true(1 - all.changed / all.pixels >= LEAST_IDENTICAL);
+    gf_draw_list_destroy(all.list);
+    gf_renderer_destroy(all.renderer);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_buffers_and_node_states_are_the_engines),
+        cmocka_unit_test(all_but_a_few_pixels_in_a_million_are_the_engines),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
