@@ -51,9 +51,27 @@ static void draw_disc(gf_image *card, int radius, gf_color color)
     }
 }
 
-static void draw_centred(gf_image *card, int y, const char *text, int scale)
+/* The font's own letters fall apart at this size. */
+static void draw_letter(gf_image *card, int which)
 {
-    gf_canvas_text(card, (WIDTH - gf_text_width(text, scale) + scale) / 2, y, text, scale, ink);
+    enum { DOT = 13, ACROSS = 6, DOWN = 7, TOP = 98 };
+    static const char *const letters[] = {" #### "
+                                          "##  ##"
+                                          "##  ##"
+                                          "######"
+                                          "##  ##"
+                                          "##  ##"
+                                          "##  ##",
+                                          "##### "
+                                          "##  ##"
+                                          "##  ##"
+                                          "##### "
+                                          "##  ##"
+                                          "##  ##"
+                                          "##### "};
+    for (int i = 0; i < ACROSS * DOWN; i++)
+        if (letters[which][i] == '#')
+            gf_canvas_fill(card, (WIDTH - ACROSS * DOT) / 2 + i % ACROSS * DOT, TOP + i / ACROSS * DOT, DOT, DOT, ink);
 }
 
 static void draw_marks(gf_image *card)
@@ -73,8 +91,8 @@ gf_status gf_test_card(int which, gf_image **out, gf_error *error)
     draw_squares(*out, which);
     draw_disc(*out, RADIUS, ink);
     draw_disc(*out, RADIUS - RING, paper);
-    draw_centred(*out, 98, which ? "B" : "A", 12);
-    draw_centred(*out, 196, "goldframe", 2);
+    draw_letter(*out, which);
+    gf_canvas_text(*out, (WIDTH - gf_text_width("goldframe", 2)) / 2, 198, "goldframe", 2, ink);
     gf_canvas_text(*out, 14, 12, "top left", 2, which ? paper : ink);
     draw_marks(*out);
     return GF_OK;

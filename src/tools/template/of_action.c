@@ -68,7 +68,7 @@ static void add_action(gf_template *template, const gf_action_type *type, int in
     gf_buffer_printf(out, "{\n%*s  \"type\": \"%s\"", indent, "", type->name);
     const char *comment = type->summary;
     for (const gf_key *key = type->keys; key && key->name; key++) {
-        if (key->when_absent == GF_DEFAULT_DERIVED)
+        if (key->when_absent == GF_DEFAULT_DERIVED && !example_for(type, key))
             continue;
         gf_buffer_printf(out, ",%s%s\n%*s  \"%s\": ", comment ? " // " : "", comment ? comment : "", indent, "",
                          key->name);

@@ -1,0 +1,11 @@
+# make gallery    draws docs/gallery.md and its pictures anew, and the sweeps that docs/tuning.md shows
+
+.PHONY: gallery
+
+$(BUILD)/make-gallery: $(call objects_of,docs/make_gallery.c) $(TOOLS) $(LIBRARY)
+	$(call say,LINK)
+	$(Q)$(LINK) $^ $(LIBRARY_LIBS) $(LDLIBS) -o $@
+
+gallery: $(BUILD)/make-gallery $(COMMAND)
+	$(BUILD)/make-gallery docs
+	$(COMMAND) sweep Waves3D --vary amplitude=10:50:20 --frames 0-27:9 --shrink 3 --compact -o docs/images/sweep.png
