@@ -161,7 +161,8 @@ void gf_effect_page_turn3d(const gf_grid_view *view, const gf_effect_params *par
     t = t < 0 ? 0 : t;
     cone shape = cone_at(t, params->page_swings);
     float spine = params->page_swings ? view->rect.x : 0;
-    float swing_sine = gf_sin((2 - t) * GF_PI), swing_cosine = gf_cos((2 - t) * GF_PI);
+    float swing = (float)((2 - t) * M_PI); /* in doubles, as the engine has it here alone */
+    float swing_sine = gf_sin(swing), swing_cosine = gf_cos(swing);
 
     for (int i = 0; i <= params->columns; i++) {
         for (int j = 0; j <= params->rows; j++) {
