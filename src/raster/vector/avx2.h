@@ -11,7 +11,7 @@ typedef __m256i native;
 
 INLINE native every_quad(__m128i quad)
 {
-    return _mm256_set_m128i(quad, quad);
+    return _mm256_broadcastsi128_si256(quad);
 }
 
 INLINE floats round_down(floats value)

@@ -26,9 +26,10 @@ INLINE shorts tint_half(shorts texels, shorts color)
     return (product + (product >> 8)) >> 8;
 }
 
-INLINE colors tint(colors texels, colors color)
+INLINE words tint(words texels, words color)
 {
-    return (colors){tint_half(texels.low, color.low), tint_half(texels.high, color.low)};
+    colors wide = widen(texels);
+    return narrow((colors){tint_half(wide.low, widen(color).low), tint_half(wide.high, widen(color).low)});
 }
 
 INLINE words shade(words texels, const floats color[4])
@@ -104,13 +105,14 @@ INLINE bool hides_target(blend_kind kind, words source, unsigned mask)
     return kind == BLEND_REPLACE || (kind != BLEND_OTHER && !(negatives((ints)(source >> 24) - 255) & mask));
 }
 
-/* For a source that does not hide the target. */
-INLINE words blend(const gf_draw_desc *draw, blend_kind kind, colors source, words target)
+INLINE words blend(const gf_draw_desc *draw, blend_kind kind, words source, words target)
 {
+    if (kind == BLEND_REPLACE)
+        return source;
     if (kind == BLEND_OTHER)
-        return blend_by_any_factors(draw, narrow(source), target);
-    colors under = widen(target);
-    return narrow((colors){over(kind, source.low, under.low), over(kind, source.high, under.high)});
+        return blend_by_any_factors(draw, source, target);
+    colors s = widen(source), t = widen(target);
+    return narrow((colors){over(kind, s.low, t.low), over(kind, s.high, t.high)});
 }
 
 #endif

@@ -45,6 +45,7 @@ INLINE words pick(unsigned mask, words set, words clear);
 INLINE words zip_low(words a, words b);
 INLINE words zip_high(words a, words b);
 
+INLINE words repeat_quad(const void *from);
 INLINE words load_quads(const void *const from[BLOCK_ROWS]);
 INLINE void store_quads(void *const to[BLOCK_ROWS], words value);
 

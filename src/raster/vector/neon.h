@@ -67,6 +67,11 @@ INLINE words zip_high(words a, words b)
     return vzip2q_u32(a, b);
 }
 
+INLINE words repeat_quad(const void *from)
+{
+    return load(from);
+}
+
 INLINE words load_quads(const void *const from[BLOCK_ROWS])
 {
     return load(from[0]);

@@ -17,10 +17,10 @@ INLINE void draw_run(const row_paint *paint, gf_color *pixels, const gf_color *t
 {
     words result = texels ? load(texels) : paint->color;
     if (paint->tinted)
-        result = narrow(tint(widen(result), widen(paint->color)));
+        result = tint(result, paint->color);
     if (!hides_target(paint->kind, result, (1u << count) - 1))
         result =
-            blend(paint->draw, paint->kind, widen(result), count < LANES ? load_some(pixels, count) : load(pixels));
+            blend(paint->draw, paint->kind, result, count < LANES ? load_some(pixels, count) : load(pixels));
     if (count < LANES)
         store_some(pixels, result, count);
     else

@@ -46,10 +46,7 @@ static void draw_set(workspace *work, const gf_triangle *all, const uint32_t *pi
 static void draw(const gf_band *band, const gf_triangle *triangles, const uint32_t *picks, size_t count)
 {
     workspace *work = band->scratch;
-    work->band = band;
-    work->paint = &band->paints[triangles[picks[0]].paint];
-    work->queue.masks[CLOSED] = ALL_LANES;
-    work->queue.end = FIRST_PLACE;
+    begin_band(work, band, &band->paints[triangles[picks[0]].paint]);
     for (size_t done = 0; done < count; done += LANES)
         draw_set(work, triangles, picks + done, gf_lesser_size(count - done, LANES));
     finish_hits(work);

@@ -48,6 +48,11 @@ INLINE words zip_high(words a, words b)
     return (words)X86(unpackhi_epi32)((native)a, (native)b);
 }
 
+INLINE words repeat_quad(const void *from)
+{
+    return (words)every_quad(_mm_loadu_si128(from));
+}
+
 /* Rearranges the bytes of each quad; a negative place gives zero. */
 INLINE shorts shuffle(native value, __m128i places)
 {

@@ -1,0 +1,127 @@
+/* Empties the queue into the band. It goes a run of blocks at a time, through one short loop for each step, since a
+ * processor can overlap the turns of a short loop but not those of a long one. */
+#ifndef GF_RASTER_VECTOR_SHADE_H
+#define GF_RASTER_VECTOR_SHADE_H
+
+#include "raster/vector/blend.h"
+#include "raster/vector/queue.h"
+#include "raster/vector/sample.h"
+
+enum { RUN_LENGTH = 32 };
+
+typedef struct run {
+    size_t first, count; /* places in the queue */
+    sample_plan plans[RUN_LENGTH];
+    words fragments[RUN_LENGTH];
+} run;
+
+static __attribute__((noinline)) void plan_run(const gf_texture *texture, const block_queue *queue, run *next)
+{
+    const sampler source = sampler_of(texture);
+    const size_t first = next->first, count = next->count;
+    if (is_plain(texture))
+        for (size_t i = 0; i < count; i++)
+            plan_sample(&source, true, queue->u[first + i], queue->v[first + i], queue->masks[first + i], &next->plans[i]);
+    else
+        for (size_t i = 0; i < count; i++)
+            plan_sample(&source, false, queue->u[first + i], queue->v[first + i], queue->masks[first + i], &next->plans[i]);
+}
+
+INLINE void sample_blocks(const gf_texture *texture, bool plain, run *now, const run *next)
+{
+    const sampler source = sampler_of(texture);
+    const size_t count = now->count;
+    for (size_t i = 0; i < count; i++) {
+        prefetch_sample(&source, &next->plans[i]);
+        now->fragments[i] = narrow(sample(&source, plain, &now->plans[i]));
+    }
+}
+
+static __attribute__((noinline)) void sample_run(const gf_texture *texture, run *now, const run *next)
+{
+    if (is_plain(texture))
+        sample_blocks(texture, true, now, next);
+    else
+        sample_blocks(texture, false, now, next);
+}
+
+static void color_run(const gf_paint *paint, const block_queue *queue, run *now)
+{
+    words color = paint->shaded ? ~(words){0} : splat_color(paint->color), *fragments = now->fragments;
+    const size_t count = now->count;
+    for (size_t i = 0; !paint->texture.texels && i < count; i++)
+        fragments[i] = color;
+    if (paint->shaded)
+        for (size_t i = 0; i < count; i++)
+            fragments[i] = shade(fragments[i], queue->color[now->first + i]);
+    else if (paint->texture.texels && !is_white(paint->color))
+        for (size_t i = 0; i < count; i++)
+            fragments[i] = tint(fragments[i], color);
+}
+
+static void cut_run(const gf_band *band, const gf_paint *paint, block_queue *queue, const run *now)
+{
+    const depth_test test = depth_test_of(band, paint);
+    for (size_t i = 0, place = now->first; i < now->count; i++, place++) {
+        unsigned mask = queue->masks[place] & ~negatives((ints)(now->fragments[i] >> 24) - paint->draw->alpha_cutoff);
+        queue->masks[place] = paint->tests_depth ? test_depth(&test, queue->blocks[place], queue->depth[place], mask) : mask;
+    }
+}
+
+INLINE void blend_blocks(const gf_band *band, const gf_draw_desc *draw, blend_kind kind, block_queue *queue,
+                         const run *now)
+{
+    gf_color *const pixels = band->pixels;
+    const size_t stride = band->stride, first = now->first, count = now->count;
+    for (size_t i = 0; i < count; i++) {
+        size_t block = queue->blocks[first + i];
+        gf_color *corner = pixels + row_of(block) * stride + column_of(block);
+        words target = load_block(corner, stride * sizeof *corner);
+        words result = pick(queue->masks[first + i], blend(draw, kind, now->fragments[i], target), target);
+        store_block(corner, stride * sizeof *corner, result);
+        queue->latest[block] = CLOSED;
+    }
+}
+
+static __attribute__((noinline)) void blend_run(const gf_band *band, const gf_draw_desc *draw, block_queue *queue, const run *now)
+{
+    blend_kind kind = blend_kind_of(draw->blend);
+    words all = ~(words){0};
+    for (size_t i = 0; kind != BLEND_REPLACE && i < now->count; i++)
+        all &= now->fragments[i];
+    if (hides_target(kind, all, ALL_LANES))
+        blend_blocks(band, draw, BLEND_REPLACE, queue, now);
+    else if (kind == BLEND_PREMULTIPLIED)
+        blend_blocks(band, draw, BLEND_PREMULTIPLIED, queue, now);
+    else if (kind == BLEND_STRAIGHT)
+        blend_blocks(band, draw, BLEND_STRAIGHT, queue, now);
+    else
+        blend_blocks(band, draw, BLEND_OTHER, queue, now);
+}
+
+static void begin_run(const gf_paint *paint, const block_queue *queue, size_t first, run *next)
+{
+    next->first = first;
+    next->count = gf_lesser_size(queue->end - first, RUN_LENGTH);
+    if (paint->texture.texels && next->count > 0)
+        plan_run(&paint->texture, queue, next);
+}
+
+/* Each run is planned one turn early, so that its texels are fetched while the run before it is sampled. */
+static void shade_queue(const gf_band *band, const gf_paint *paint, block_queue *queue, run runs[2])
+{
+    begin_run(paint, queue, FIRST_PLACE, &runs[0]);
+    for (size_t turn = 0; runs[turn].count > 0; turn ^= 1) {
+        run *now = &runs[turn], *next = &runs[turn ^ 1];
+        begin_run(paint, queue, now->first + now->count, next);
+        if (paint->texture.texels)
+            sample_run(&paint->texture, now, next);
+        color_run(paint, queue, now);
+        if (paint->draw->alpha_cutoff)
+            cut_run(band, paint, queue, now);
+        blend_run(band, paint->draw, queue, now);
+    }
+    queue->end = FIRST_PLACE;
+}
+
+#endif
