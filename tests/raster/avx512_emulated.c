@@ -34,6 +34,11 @@ static emulated_words emulated_convert(emulated_floats a)
     EACH_LANE(emulated_words, fabsf(a[i]) < 0x1p31f ? (uint32_t)lrintf(a[i]) : 0x80000000);
 }
 
+static emulated_words emulated_high_products(emulated_words a, emulated_words b)
+{
+    EACH_LANE(emulated_words, ((a[i] >> 16) * (b[i] >> 16) & 0xffff0000) | (a[i] & 0xffff) * (b[i] & 0xffff) >> 16);
+}
+
 static emulated_words emulated_shuffle_quads(emulated_words a, emulated_words b, int order)
 {
     EACH_LANE(emulated_words, (i < 8 ? a : b)[(order >> (i / 4 * 2) & 3) * 4 + i % 4]);
@@ -70,6 +75,7 @@ static void emulated_masked_store(void *to, unsigned mask, emulated_words value)
 #undef _mm512_maskz_loadu_epi32
 #undef _mm512_mask_storeu_epi32
 #undef _mm512_knot
+#undef _mm512_mulhi_epu16
 #undef _mm512_madd_epi16
 #define _mm512_fmadd_ps emulated_fmadd
 #define _mm512_floor_ps emulated_floor
@@ -82,6 +88,7 @@ static void emulated_masked_store(void *to, unsigned mask, emulated_words value)
 #define _mm512_mask_storeu_epi32(to, mask, a) emulated_masked_store(to, mask, (emulated_words)(a))
 #define _mm512_knot(mask) (__mmask16) ~(mask)
 #define _mm512_madd_epi16 simde_mm512_madd_epi16
+#define _mm512_mulhi_epu16(a, b) (__m512i) emulated_high_products((emulated_words)(a), (emulated_words)(b))
 #define _MM_PERM_BADC 0x4e
 #define _MM_PERM_CDAB 0xb1
 #define __mmask16 simde__mmask16

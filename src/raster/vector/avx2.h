@@ -2,9 +2,12 @@
 #ifndef GF_RASTER_VECTOR_AVX2_H
 #define GF_RASTER_VECTOR_AVX2_H
 
+#include <stdint.h>
+
 #define LANES 8
 #define X86(name) _mm256_##name
 typedef __m256i native;
+typedef uint8_t block_mask;
 
 #include "raster/vector/lanes.h"
 #include "raster/vector/x86.h"
@@ -33,6 +36,13 @@ INLINE words pick(unsigned mask, words set, words clear)
 {
     words in_signs = (words)splat((int32_t)mask) << (words)(31 - lane_numbers());
     return (words)_mm256_blendv_ps((floats)clear, (floats)set, (floats)in_signs);
+}
+
+INLINE uint32_t split_tile(words rows, block_mask masks[TILE_BLOCKS])
+{
+    shorts blocks = swap_middle_nibbles(shuffle((native)rows, _mm_setr_epi8(0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15)));
+    store(masks, (words)blocks);
+    return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8((native)blocks, (native)splat(0)));
 }
 
 INLINE words load_quads(const void *const from[BLOCK_ROWS])

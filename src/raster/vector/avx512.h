@@ -2,9 +2,12 @@
 #ifndef GF_RASTER_VECTOR_AVX512_H
 #define GF_RASTER_VECTOR_AVX512_H
 
+#include <stdint.h>
+
 #define LANES 16
 #define X86(name) _mm512_##name
 typedef __m512i native;
+typedef uint16_t block_mask;
 
 #include "raster/vector/lanes.h"
 #include "raster/vector/x86.h"
@@ -37,6 +40,14 @@ INLINE unsigned negatives(ints value)
 INLINE words pick(unsigned mask, words set, words clear)
 {
     return (words)_mm512_mask_mov_epi32((native)clear, (__mmask16)mask, (native)set);
+}
+
+INLINE uint32_t split_tile(words rows, block_mask masks[TILE_BLOCKS])
+{
+    shorts halves = swap_middle_nibbles(shuffle((native)rows, _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15)));
+    native blocks = (native)shuffle((native)halves, _mm_setr_epi8(0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15));
+    store(masks, (words)blocks);
+    return _mm512_test_epi16_mask(blocks, blocks);
 }
 
 INLINE words load_quads(const void *const from[BLOCK_ROWS])

@@ -41,17 +41,6 @@ INLINE words shade(words texels, const floats color[4])
     return pixels;
 }
 
-INLINE shorts weigh(shorts color, shorts factor)
-{
-    shorts product = color * factor;
-    return (product + (product >> 8) + 128) >> 8;
-}
-
-INLINE words alpha_in_all_channels(words pixels)
-{
-    return (pixels >> 24) * 0x01010101;
-}
-
 /* GL numbers each ONE_MINUS factor just after its fellow. */
 INLINE words blend_factors(gf_blend_factor factor, words source, words target, words constant)
 {
@@ -64,19 +53,19 @@ INLINE words blend_factors(gf_blend_factor factor, words source, words target, w
         factors = source;
         break;
     case GF_BLEND_SRC_ALPHA:
-        factors = alpha_in_all_channels(source);
+        factors = alphas(source);
         break;
     case GF_BLEND_DST_COLOR:
         factors = target;
         break;
     case GF_BLEND_DST_ALPHA:
-        factors = alpha_in_all_channels(target);
+        factors = alphas(target);
         break;
     case GF_BLEND_CONSTANT_COLOR:
         factors = constant;
         break;
     case GF_BLEND_CONSTANT_ALPHA:
-        factors = alpha_in_all_channels(constant);
+        factors = alphas(constant);
         break;
     default:
         break;
@@ -87,16 +76,8 @@ INLINE words blend_factors(gf_blend_factor factor, words source, words target, w
 static words blend_by_any_factors(const gf_draw_desc *draw, words source, words target)
 {
     words constant = splat_color(draw->blend_color);
-    colors s = widen(source), s_factor = widen(blend_factors(draw->blend.source, source, target, constant));
-    colors t = widen(target), t_factor = widen(blend_factors(draw->blend.destination, source, target, constant));
-    return narrow((colors){weigh(s.low, s_factor.low) + weigh(t.low, t_factor.low),
-                           weigh(s.high, s_factor.high) + weigh(t.high, t_factor.high)});
-}
-
-INLINE shorts over(blend_kind kind, shorts source, shorts target)
-{
-    shorts alpha = alphas(source);
-    return (kind == BLEND_STRAIGHT ? weigh(source, alpha) : source) + weigh(target, alpha ^ 255);
+    return add_saturated(weigh(source, blend_factors(draw->blend.source, source, target, constant)),
+                         weigh(target, blend_factors(draw->blend.destination, source, target, constant)));
 }
 
 /* Whether the lanes in `mask` simply take the source's colour. */
@@ -111,8 +92,7 @@ INLINE words blend(const gf_draw_desc *draw, blend_kind kind, words source, word
         return source;
     if (kind == BLEND_OTHER)
         return blend_by_any_factors(draw, source, target);
-    colors s = widen(source), t = widen(target);
-    return narrow((colors){over(kind, s.low, t.low), over(kind, s.high, t.high)});
+    return add_saturated(kind == BLEND_STRAIGHT ? weigh(source, alphas(source)) : source, weigh(target, ~alphas(source)));
 }
 
 #endif

@@ -1,59 +1,50 @@
-/* Lists the blocks that a triangle covers. No loop here branches on a block, since a branch that follows the shape of a
- * triangle is mostly guessed wrong. */
+/* Finds what a triangle covers, a tile at a time: each lane is one row of the tile, and each of its bits one pixel.
+ * Nothing here branches on the triangle's shape, since such a branch is mostly guessed wrong. */
 #ifndef GF_RASTER_VECTOR_COVER_H
 #define GF_RASTER_VECTOR_COVER_H
 
-#include "raster/vector/hits.h"
+#include "raster/vector/tiles.h"
 
-/* Called after each row of blocks. So many hits mean big triangles, which share few blocks, so there is no gain in
- * letting the queue outgrow the first-level cache. */
-INLINE hit *after_row(workspace *work, hit *end)
+INLINE void add_tile(workspace *work, size_t lane, int column, int row, words covered)
 {
-    work->hit_count = (size_t)(end - work->hits);
-    if (work->hit_count < ENOUGH_HITS)
-        return end;
-    finish_hits(work);
-    return work->hits;
+    tile *part = &work->tiles[work->tile_count];
+    uint64_t in_band = ~(~(uint64_t)0 << gf_lesser(GF_BAND_ROWS - row, TILE_ROWS) * (TILE_BLOCKS / TILE_ROWS));
+    part->filled = split_tile(covered, part->masks) & (uint32_t)in_band;
+    part->column = column;
+    part->row = row;
+    part->lane = (uint32_t)lane;
+    work->tile_count += part->filled != 0;
+    if (work->tile_count == MOST_TILES)
+        queue_tiles(work);
 }
 
-/* `outside` is negative in the lanes that are not covered. */
-INLINE hit *add_hit(hit *end, unsigned block, ints outside, size_t lane)
+/* The pixels on the inner side of one edge, in the tile that is so far from the start of the bounds. */
+INLINE words inside_edge(const edge_lanes *edge, size_t lane, uint32_t across, words down)
 {
-    unsigned mask = negatives(outside) ^ ALL_LANES;
-    *end = (hit){(block_number)block, (uint16_t)mask, (uint32_t)lane};
-    return end + (mask != 0);
+    words at_left = edge->origin[lane] + edge->per_column[lane] * across + edge->per_row[lane] * down;
+    floats crossing = fused(to_floats((ints)at_left), splat_float(edge->to_columns[lane]), splat_float(edge->bias[lane]));
+    return bits_from(round_within(crossing, 0, TILE_COLUMNS)) ^ (words)splat(edge->faces_left[lane]);
 }
 
 INLINE void cover_by_edges(workspace *work, size_t lane)
 {
     const triangle_lanes *set = &work->set;
-    words row_start[3], across[3], down[3];
-    UNROLLED
-    for (int i = 0; i < 3; i++) {
-        const edge_lanes *edge = &set->edges[i];
-        words per_column = (words)splat((int32_t)edge->per_column[lane]),
-              per_row = (words)splat((int32_t)edge->per_row[lane]);
-        row_start[i] =
-            edge->origin[lane] + per_column * (words)(lane_numbers() & 3) + per_row * (words)(lane_numbers() >> 2);
-        across[i] = per_column * (unsigned)BLOCK_COLUMNS;
-        down[i] = per_row * (unsigned)BLOCK_ROWS;
-    }
-    int left = set->bounds.left[lane], right = (set->bounds.right[lane] + BLOCK_COLUMNS - 1) & -BLOCK_COLUMNS;
+    int left = set->bounds.left[lane], right = set->bounds.right[lane];
     int top = set->bounds.top[lane] - work->band->top, bottom = set->bounds.bottom[lane] - work->band->top;
-    hit *end = work->hits + work->hit_count;
-    for (int row = top; row < bottom; row += BLOCK_ROWS) {
-        words a = row_start[0], b = row_start[1], c = row_start[2];
-        for (unsigned block = block_at(left, row); block < block_at(right, row); block += GF_BAND_ROWS) {
-            end = add_hit(end, block, (ints)(a | b | c), lane);
-            a += across[0];
-            b += across[1];
-            c += across[2];
+    for (int row = top; row < bottom; row += TILE_ROWS) {
+        words down = (words)(lane_numbers() + (row - top));
+        for (int column = left; column < right; column += TILE_COLUMNS) {
+            uint32_t across = (uint32_t)(column - left);
+            add_tile(work, lane, column, row,
+                     inside_edge(&set->edges[0], lane, across, down) & inside_edge(&set->edges[1], lane, across, down) &
+                         inside_edge(&set->edges[2], lane, across, down));
         }
-        UNROLLED
-        for (int i = 0; i < 3; i++)
-            row_start[i] += down[i];
-        end = after_row(work, end);
     }
+}
+
+INLINE words columns_from(ints first)
+{
+    return bits_from(lesser(greater(first, splat(0)), splat(TILE_COLUMNS)));
 }
 
 /* For any triangle at all. */
@@ -63,20 +54,18 @@ static void cover_by_spans(workspace *work, const gf_triangle *triangle, size_t 
     gf_box box = gf_triangle_bounds(triangle, band->scissor);
     gf_span spans[GF_BAND_ROWS] = {{0}};
     gf_triangle_spans(triangle, band->view->rows_run_down, box, spans + (box.top - band->top));
-    for (int row = box.top & -BLOCK_ROWS; row < box.bottom; row += BLOCK_ROWS) {
-        ints lefts = {0}, lasts = {0};
+    for (int row = 0; row < GF_BAND_ROWS; row += TILE_ROWS) {
+        ints lefts = {0}, rights = {0};
         gf_span all = {box.right, box.left};
-        for (int i = 0; i < LANES; i++) {
-            gf_span span = spans[row - band->top + i / BLOCK_COLUMNS];
-            lefts[i] = span.left - i % BLOCK_COLUMNS;
-            lasts[i] = span.right - 1 - i % BLOCK_COLUMNS;
+        for (int i = 0; i < TILE_ROWS; i++) {
+            gf_span span = spans[row + i];
+            lefts[i] = span.left;
+            rights[i] = span.right;
             if (span.left < span.right)
                 all = (gf_span){gf_lesser(all.left, span.left), gf_greater(all.right, span.right)};
         }
-        hit *end = work->hits + work->hit_count;
-        for (int column = all.left & -BLOCK_COLUMNS; column < all.right; column += BLOCK_COLUMNS)
-            end = add_hit(end, block_at(column, row - band->top), (column - lefts) | (lasts - column), lane);
-        after_row(work, end);
+        for (int column = all.left & -BLOCK_COLUMNS; column < all.right; column += TILE_COLUMNS)
+            add_tile(work, lane, column, row, columns_from(lefts - column) & ~columns_from(rights - column));
     }
 }
 

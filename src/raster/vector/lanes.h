@@ -1,5 +1,5 @@
-/* The vector kernels are written once, in the compiler's vector types. An instruction set's header defines LANES,
- * includes this, and supplies the few operations below, which C has no operator for.
+/* The vector kernels are written once, in the compiler's vector types. An instruction set's header defines LANES and
+ * block_mask, includes this, and supplies the few operations below, which C has no operator for.
  *
  * A vector holds a block of pixels, four wide: each quad of lanes is one row. A mask has one bit for each lane. */
 #ifndef GF_RASTER_VECTOR_LANES_H
@@ -13,6 +13,9 @@
 #endif
 
 enum { BLOCK_COLUMNS = 4, BLOCK_ROWS = LANES / 4, ALL_LANES = (1 << LANES) - 1 };
+
+/* A tile is 8x4 blocks, numbered row by row. */
+enum { TILE_COLUMNS = 32, TILE_ROWS = LANES, TILE_BLOCKS = 32 };
 
 typedef float floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t ints __attribute__((vector_size(4 * LANES)));
@@ -41,11 +44,16 @@ INLINE ints greater(ints a, ints b);
 INLINE unsigned negatives(ints value);
 INLINE words pick(unsigned mask, words set, words clear);
 
+/* The bits that are at least `first`, which is 0 to 32. */
+INLINE words bits_from(ints first);
+
+/* From a tile's rows to its blocks' masks. Gives a bit for each mask that is not 0. */
+INLINE uint32_t split_tile(words rows, block_mask masks[TILE_BLOCKS]);
+
 /* In each quad: a0 b0 a1 b1, and a2 b2 a3 b3. */
 INLINE words zip_low(words a, words b);
 INLINE words zip_high(words a, words b);
 
-INLINE words repeat_quad(const void *from);
 INLINE words load_quads(const void *const from[BLOCK_ROWS]);
 INLINE void store_quads(void *const to[BLOCK_ROWS], words value);
 
@@ -56,8 +64,12 @@ INLINE void store_some(void *to, words value, int count);
 INLINE colors widen(words pixels);
 INLINE words narrow(colors wide);  /* saturates */
 INLINE colors spread(ints values); /* each lane's low half, in all four channels */
-INLINE shorts alphas(shorts wide);
 INLINE shorts scale_rounded(shorts a, shorts b); /* (a * b + 2^14) >> 15, signed */
+
+/* These three work on each byte. */
+INLINE words alphas(words pixels);
+INLINE words weigh(words pixels, words factors); /* (p + (p >> 8) + 128) >> 8 of the product p */
+INLINE words add_saturated(words a, words b);
 
 /* For each lane, texels[offsets[lane]] and the one after it. */
 INLINE texel_pair load_pairs(const gf_color *texels, const uint32_t offsets[LANES]);

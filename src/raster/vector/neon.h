@@ -2,7 +2,10 @@
 #ifndef GF_RASTER_VECTOR_NEON_H
 #define GF_RASTER_VECTOR_NEON_H
 
+#include <stdint.h>
+
 #define LANES 4
+typedef uint8_t block_mask;
 
 #include "raster/vector/lanes.h"
 
@@ -67,11 +70,6 @@ INLINE words zip_high(words a, words b)
     return vzip2q_u32(a, b);
 }
 
-INLINE words repeat_quad(const void *from)
-{
-    return load(from);
-}
-
 INLINE words load_quads(const void *const from[BLOCK_ROWS])
 {
     return load(from[0]);
@@ -110,9 +108,36 @@ INLINE colors spread(ints values)
     return (colors){(shorts)zip_low(doubled, doubled), (shorts)zip_high(doubled, doubled)};
 }
 
-INLINE shorts alphas(shorts wide)
+INLINE words alphas(words pixels)
 {
-    return (shorts)vqtbl1q_u8((uint8x16_t)wide, (uint8x16_t){6, 7, 6, 7, 6, 7, 6, 7, 14, 15, 14, 15, 14, 15, 14, 15});
+    return (words)vqtbl1q_u8((uint8x16_t)pixels, (uint8x16_t){3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15});
+}
+
+INLINE words weigh(words pixels, words factors)
+{
+    shorts low = vmull_u8(vget_low_u8((uint8x16_t)pixels), vget_low_u8((uint8x16_t)factors));
+    shorts high = vmull_high_u8((uint8x16_t)pixels, (uint8x16_t)factors);
+    return (words)vrshrn_high_n_u16(vrshrn_n_u16(vsraq_n_u16(low, low, 8), 8), vsraq_n_u16(high, high, 8), 8);
+}
+
+INLINE words add_saturated(words a, words b)
+{
+    return (words)vqaddq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+INLINE words bits_from(ints first)
+{
+    return vshlq_u32(vdupq_n_u32(UINT32_MAX), first);
+}
+
+INLINE uint32_t split_tile(words rows, block_mask masks[TILE_BLOCKS])
+{
+    uint8x16_t even = (uint8x16_t)rows & 15, odd = (uint8x16_t)rows >> 4;
+    store(masks, (words)vzip1q_u8(even, odd));
+    store(masks + 16, (words)vzip2q_u8(even, odd));
+    /* Each byte gets its two blocks' bits, at the place that they have among its row's eight. */
+    words bits = ((words)vtstq_u8(even, even) & 0x40100401) | ((words)vtstq_u8(odd, odd) & 0x80200802);
+    return vaddvq_u32((bits * 0x01010101) >> 24 << (words){0, 8, 16, 24});
 }
 
 INLINE shorts scale_rounded(shorts a, shorts b)

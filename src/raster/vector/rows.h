@@ -51,7 +51,7 @@ static bool draw_by_rows(workspace *work, const gf_triangle *triangle, size_t la
     if (paint->texture.texels && !gf_find_alignment(&paint->texture, &planes, box, &source))
         return false;
 
-    finish_hits(work);
+    finish_tiles(work);
     row_paint how = {paint->draw, blend_kind_of(paint->draw->blend), source.texel && !is_white(paint->color),
                      splat_color(paint->color)};
     gf_span spans[GF_BAND_ROWS];

@@ -2,13 +2,22 @@
 #ifndef GF_RASTER_VECTOR_SETUP_H
 #define GF_RASTER_VECTOR_SETUP_H
 
+/* Of a triangle's bounds, in pixels. */
+enum {
+    MOST_HEIGHT = 500,
+    MOST_WIDTH = 8000, /* so that an edge's values, to a tile beyond the bounds, fit 32 bits */
+    BIG_AREA = 2000,
+    WIDE = 24,
+};
+
 typedef struct plane_lanes {
     floats per_column, per_row, origin;
 } plane_lanes;
 
-/* As in triangle.c, but in 32 bits, and `origin` is at the first pixel of the bounds. */
 typedef struct edge_lanes {
-    words per_column, per_row, origin;
+    words per_column, per_row, origin; /* as in triangle.c, but in 32 bits, and from the first pixel of the bounds */
+    floats to_columns, bias;           /* take its value at a pixel to the columns from there to the crossing */
+    ints faces_left;                   /* the inside is left of the crossing */
 } edge_lanes;
 
 typedef struct box_lanes {
@@ -20,6 +29,7 @@ typedef struct triangle_lanes {
     edge_lanes edges[3];
     box_lanes bounds;  /* begins at the corner of a block */
     unsigned unwieldy; /* too big for 32 bits, or it reaches past the scissor: its edges are of no use */
+    unsigned big;
     unsigned level;    /* wide, and without perspective, so its rows may be copies */
 } triangle_lanes;
 
@@ -84,8 +94,12 @@ INLINE edge_lanes edges_between(const corner_lanes *from, const corner_lanes *to
         (words)per_column * (words)(from->snapped_x & 255) + (words)per_row * (words)(from->snapped_y & 255);
     words pixels = (words)per_column * (words)(bounds->left - (from->snapped_x >> 8)) +
                    (words)per_row * (words)(bounds->top - (from->snapped_y >> 8));
-    return (edge_lanes){(words)per_column, (words)per_row,
-                        pixels + (words)((ints)((words)~owns_ties - subpixels) >> 8)};
+    words origin = pixels + (words)((ints)((words)~owns_ties - subpixels) >> 8);
+    /* The value plus a half is zero no nearer to a pixel's centre than 1 / (2 * per_column). Within a tile, floats err by
+     * less than that if the edge is under MOST_HEIGHT, so they round to the exact column. A level edge takes a tiny
+     * slope, which puts the crossing outside the tile. */
+    floats to_columns = -1.0f / (floats)choose(per_column == 0, (ints)splat_float(0x1p-7f), (ints)to_floats(per_column));
+    return (edge_lanes){(words)per_column, (words)per_row, origin, to_columns, to_columns * 0.5f + 0.5f, per_column < 0};
 }
 
 /* Draws the sides of the bounds in to where the edges cross this band, erring outward. */
@@ -98,7 +112,7 @@ INLINE void tighten(triangle_lanes *set)
         const edge_lanes *edge = &set->edges[i];
         words rise = edge->per_row * (words)(bounds->bottom - 1 - bounds->top);
         ints best = (ints)(edge->origin + (words)greater((ints)rise, splat(0))), slope = (ints)edge->per_column;
-        ints crossing = round_within(-to_floats(best) / to_floats(slope), 0, GF_FARTHEST_SUBPIXEL);
+        ints crossing = round_within(to_floats(best) * edge->to_columns, 0, GF_FARTHEST_SUBPIXEL);
         first = greater(first, crossing & (slope > 0));
         end = choose(slope < 0, lesser(end, crossing + 1), end);
     }
@@ -113,7 +127,6 @@ INLINE void tighten(triangle_lanes *set)
 INLINE void set_up_coverage(const gf_band *band, const corner_lanes *a, const corner_lanes *b, const corner_lanes *c,
                             triangle_lanes *out)
 {
-    enum { MOST_AREA = 1 << 23, MARGIN = 2 * GF_BLOCK_SIDE, NARROW = 16, WIDE = 24 };
     ints left = (lesser(a->snapped_x, lesser(b->snapped_x, c->snapped_x)) + 255) >> 8;
     ints top = (lesser(a->snapped_y, lesser(b->snapped_y, c->snapped_y)) + 255) >> 8;
     ints right = (greater(a->snapped_x, greater(b->snapped_x, c->snapped_x)) >> 8) + 1;
@@ -121,7 +134,8 @@ INLINE void set_up_coverage(const gf_band *band, const corner_lanes *a, const co
     gf_box scissor = band->view->scissor;
     ints width = right - left, height = bottom - top;
     ints room = (left - scissor.left) | (top - scissor.top) | (scissor.right - right) | (scissor.bottom - bottom);
-    out->unwieldy = negatives(room | (to_floats(width + MARGIN) * to_floats(height + MARGIN) >= (float)MOST_AREA));
+    out->unwieldy = negatives(room | (MOST_WIDTH - width) | (MOST_HEIGHT - height));
+    out->big = negatives(to_floats(width) * to_floats(height) > (float)BIG_AREA);
     out->level = negatives((width >= WIDE) & (out->q.per_column == 0.0f) & (out->q.per_row == 0.0f));
 
     out->bounds = (box_lanes){left & -BLOCK_COLUMNS, greater(top, splat(band->top)) & -BLOCK_ROWS, right,
@@ -129,7 +143,7 @@ INLINE void set_up_coverage(const gf_band *band, const corner_lanes *a, const co
     out->edges[0] = edges_between(a, b, band->view->rows_run_down, &out->bounds);
     out->edges[1] = edges_between(b, c, band->view->rows_run_down, &out->bounds);
     out->edges[2] = edges_between(c, a, band->view->rows_run_down, &out->bounds);
-    if (negatives(NARROW - width))
+    if (negatives(TILE_COLUMNS - width))
         tighten(out);
 }
 

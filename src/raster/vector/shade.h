@@ -71,14 +71,15 @@ static void cut_run(const gf_band *band, const gf_paint *paint, block_queue *que
 INLINE void blend_blocks(const gf_band *band, const gf_draw_desc *draw, blend_kind kind, block_queue *queue,
                          const run *now)
 {
-    gf_color *const pixels = band->pixels;
-    const size_t stride = band->stride, first = now->first, count = now->count;
+    const size_t stride = band->stride * sizeof(gf_color), first = now->first, count = now->count;
+    gf_color *rows[GF_BAND_ROWS];
+    for (size_t row = 0; row < GF_BAND_ROWS; row += BLOCK_ROWS)
+        rows[row] = band->pixels + row * band->stride;
     for (size_t i = 0; i < count; i++) {
         size_t block = queue->blocks[first + i];
-        gf_color *corner = pixels + row_of(block) * stride + column_of(block);
-        words target = load_block(corner, stride * sizeof *corner);
-        words result = pick(queue->masks[first + i], blend(draw, kind, now->fragments[i], target), target);
-        store_block(corner, stride * sizeof *corner, result);
+        gf_color *corner = rows[row_of(block)] + column_of(block);
+        words target = load_block(corner, stride);
+        store_block(corner, stride, pick(queue->masks[first + i], blend(draw, kind, now->fragments[i], target), target));
         queue->latest[block] = CLOSED;
     }
 }

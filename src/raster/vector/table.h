@@ -30,7 +30,7 @@ static void draw_set(workspace *work, const gf_triangle *all, const uint32_t *pi
     for (size_t lane = 0; lane < count; lane++) {
         const gf_paint *paint = &paints[triangles[lane]->paint];
         if (paint != work->paint) {
-            finish_hits(work);
+            finish_tiles(work);
             work->paint = paint;
         }
         if (work->set.level >> lane & 1 && draw_by_rows(work, triangles[lane], lane))
@@ -40,16 +40,19 @@ static void draw_set(workspace *work, const gf_triangle *all, const uint32_t *pi
         else
             cover_by_edges(work, lane);
     }
-    queue_all_hits(work);
+    queue_tiles(work);
 }
 
 static void draw(const gf_band *band, const gf_triangle *triangles, const uint32_t *picks, size_t count)
 {
     workspace *work = band->scratch;
-    begin_band(work, band, &band->paints[triangles[picks[0]].paint]);
+    if (!work->band)
+        prepare_workspace(work);
+    work->band = band;
+    work->paint = &band->paints[triangles[picks[0]].paint];
     for (size_t done = 0; done < count; done += LANES)
         draw_set(work, triangles, picks + done, gf_lesser_size(count - done, LANES));
-    finish_hits(work);
+    finish_tiles(work);
 }
 
 #define VECTOR_KERNELS                                                                                                 \

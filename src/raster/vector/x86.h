@@ -48,11 +48,6 @@ INLINE words zip_high(words a, words b)
     return (words)X86(unpackhi_epi32)((native)a, (native)b);
 }
 
-INLINE words repeat_quad(const void *from)
-{
-    return (words)every_quad(_mm_loadu_si128(from));
-}
-
 /* Rearranges the bytes of each quad; a negative place gives zero. */
 INLINE shorts shuffle(native value, __m128i places)
 {
@@ -76,9 +71,35 @@ INLINE colors spread(ints values)
                     shuffle((native)values, _mm_setr_epi8(8, 9, 8, 9, 8, 9, 8, 9, 12, 13, 12, 13, 12, 13, 12, 13))};
 }
 
-INLINE shorts alphas(shorts wide)
+INLINE words alphas(words pixels)
 {
-    return shuffle((native)wide, _mm_setr_epi8(6, 7, 6, 7, 6, 7, 6, 7, 14, 15, 14, 15, 14, 15, 14, 15));
+    return (words)shuffle((native)pixels, _mm_setr_epi8(3, 3, 3, 3, 7, 7, 7, 7, 11, 11, 11, 11, 15, 15, 15, 15));
+}
+
+/* The high half of 257 * pixel times 256 * factor is p + (p >> 8). */
+INLINE words weigh(words pixels, words factors)
+{
+    native zero = (native)splat(0), p = (native)pixels, f = (native)factors;
+    shorts low = (shorts)X86(mulhi_epu16)(X86(unpacklo_epi8)(p, p), X86(unpacklo_epi8)(zero, f));
+    shorts high = (shorts)X86(mulhi_epu16)(X86(unpackhi_epi8)(p, p), X86(unpackhi_epi8)(zero, f));
+    return narrow((colors){(low + 128) >> 8, (high + 128) >> 8});
+}
+
+INLINE words add_saturated(words a, words b)
+{
+    return (words)X86(adds_epu8)((native)a, (native)b);
+}
+
+INLINE words bits_from(ints first)
+{
+    return (words)X86(sllv_epi32)((native)splat(-1), (native)first);
+}
+
+/* From the bytes of two rows, each of which spans two blocks, to a byte for each block. */
+INLINE shorts swap_middle_nibbles(shorts value)
+{
+    shorts change = (value ^ value >> 4) & 0x00f0;
+    return value ^ change ^ change << 4;
 }
 
 INLINE shorts scale_rounded(shorts a, shorts b)

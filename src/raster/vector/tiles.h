@@ -1,0 +1,158 @@
+/* Takes the blocks that triangles cover through the depth test, and queues them with their texcoords. */
+#ifndef GF_RASTER_VECTOR_TILES_H
+#define GF_RASTER_VECTOR_TILES_H
+
+#include "raster/vector/setup.h"
+#include "raster/vector/shade.h"
+
+enum {
+    MOST_TILES = 64,
+    SHORT_QUEUE = 2048 / LANES, /* stays in the first-level cache */
+};
+
+/* What one triangle covers of a tile. */
+typedef struct tile {
+    block_mask masks[TILE_BLOCKS];
+    uint32_t filled; /* a bit for each mask that is not 0 */
+    int column, row; /* of its first pixel, in the band */
+    uint32_t lane;
+} tile;
+
+/* Where each block lies in its tile. */
+typedef struct tile_layout {
+    floats columns[TILE_BLOCKS], rows[TILE_BLOCKS];
+    block_number blocks[TILE_BLOCKS];
+} tile_layout;
+
+/* A thread's scratch memory. */
+typedef struct workspace {
+    block_queue queue;
+    run runs[2];
+    triangle_lanes set;
+    tile_layout layout;
+    const gf_band *band;
+    const gf_paint *paint; /* of all the tiles, and all in the queue */
+    size_t tile_count;
+    tile tiles[MOST_TILES];
+} workspace;
+
+static void prepare_workspace(workspace *work)
+{
+    work->queue.masks[CLOSED] = ALL_LANES;
+    work->queue.end = FIRST_PLACE;
+    for (int i = 0; i < TILE_BLOCKS; i++) {
+        int column = i * BLOCK_COLUMNS % TILE_COLUMNS, row = i * BLOCK_COLUMNS / TILE_COLUMNS * BLOCK_ROWS;
+        work->layout.columns[i] = to_floats(column + (lane_numbers() & 3));
+        work->layout.rows[i] = to_floats(row + (lane_numbers() >> 2));
+        work->layout.blocks[i] = (block_number)block_at(column, row);
+    }
+}
+
+INLINE plane_lanes in_all_lanes(const plane_lanes *planes, size_t lane)
+{
+    gf_plane plane = plane_in_lane(planes, lane);
+    return (plane_lanes){splat_float(plane.per_column), splat_float(plane.per_row), splat_float(plane.origin)};
+}
+
+INLINE floats plane_at(plane_lanes plane, floats columns, floats rows)
+{
+    return fused(plane.per_row, rows, fused(plane.per_column, columns, plane.origin));
+}
+
+/* Joins the block's newest place, or opens another if they overlap. Gives the lanes that were taken already. */
+INLINE unsigned join_place(block_queue *queue, size_t block, unsigned mask, size_t *end, size_t *place)
+{
+    size_t latest = queue->latest[block], overlaps = (queue->masks[latest] & mask) != 0;
+    *place = latest + ((*end - latest) & -overlaps);
+    queue->masks[*end] = 0;
+    *end += overlaps;
+    queue->latest[block] = (uint16_t)*place;
+    return queue->masks[*place];
+}
+
+INLINE void keep_unless(bool shares, unsigned taken, void *kept, words value)
+{
+    store(kept, shares ? pick(taken, load(kept), value) : value);
+}
+
+/* A big triangle does not look for places to share, as it would find few. With `extras`, the paint may be shaded or
+ * have an alpha cutoff. Gives the queue's new end. */
+INLINE size_t queue_tile(workspace *work, const tile *part, size_t end, bool shares, bool tests_depth, bool extras)
+{
+    const triangle_lanes *set = &work->set;
+    const size_t lane = part->lane, first_block = block_at(part->column, part->row);
+    const plane_lanes q = in_all_lanes(&set->q, lane), z = in_all_lanes(&set->z, lane);
+    const plane_lanes uq = in_all_lanes(&set->uq, lane), vq = in_all_lanes(&set->vq, lane);
+    const floats left = to_floats(splat(part->column)), top = to_floats(splat(work->band->top + part->row));
+    const depth_test test = depth_test_of(work->band, work->paint);
+    const bool shaded = extras && work->paint->shaded, tests_later = extras && work->paint->draw->alpha_cutoff;
+    block_queue *queue = &work->queue;
+
+    for (uint64_t filled = part->filled; filled; filled &= filled - 1) {
+        size_t i = (unsigned)__builtin_ctzll(filled), block = first_block + work->layout.blocks[i], place = end;
+        floats columns = left + work->layout.columns[i], rows = top + work->layout.rows[i];
+        unsigned mask = part->masks[i], taken = 0;
+        ints depth = {0};
+        if (tests_depth)
+            depth = round_within(plane_at(z, columns, rows) * (float)GF_FARTHEST_DEPTH, 0, GF_FARTHEST_DEPTH);
+        if (tests_depth && !tests_later)
+            mask = test_depth(&test, block, depth, mask);
+        if (tests_depth && !mask)
+            continue;
+
+        if (shares) {
+            taken = join_place(queue, block, mask, &end, &place);
+        } else {
+            queue->latest[block] = CLOSED;
+            end++;
+        }
+        queue->masks[place] = taken | mask;
+        queue->blocks[place] = (block_number)block;
+        floats w = 1.0f / plane_at(q, columns, rows);
+        keep_unless(shares, taken, &queue->u[place], (words)(plane_at(uq, columns, rows) * w));
+        keep_unless(shares, taken, &queue->v[place], (words)(plane_at(vq, columns, rows) * w));
+        for (int c = 0; shaded && c < 4; c++)
+            keep_unless(shares, taken, &queue->color[place][c],
+                        (words)(plane_at(in_all_lanes(&set->color[c], lane), columns, rows) * w));
+        if (tests_depth && tests_later)
+            keep_unless(shares, taken, &queue->depth[place], (words)depth);
+    }
+    return end;
+}
+
+INLINE void queue_tiles_as(workspace *work, bool tests_depth, bool extras)
+{
+    size_t end = work->queue.end;
+    for (const tile *part = work->tiles, *last = part + work->tile_count; part < last; part++) {
+        bool big = work->set.big >> part->lane & 1;
+        if (end > (big ? SHORT_QUEUE : QUEUE_LENGTH - TILE_BLOCKS)) {
+            work->queue.end = end;
+            shade_queue(work->band, work->paint, &work->queue, work->runs);
+            end = FIRST_PLACE;
+        }
+        end = big && !extras ? queue_tile(work, part, end, false, tests_depth, false)
+                             : queue_tile(work, part, end, true, tests_depth, extras);
+    }
+    work->queue.end = end;
+    work->tile_count = 0;
+}
+
+static void queue_tiles(workspace *work)
+{
+    const gf_paint *paint = work->paint;
+    if (paint->shaded || paint->draw->alpha_cutoff)
+        queue_tiles_as(work, paint->tests_depth, true);
+    else if (paint->tests_depth)
+        queue_tiles_as(work, true, false);
+    else
+        queue_tiles_as(work, false, false);
+}
+
+/* Brings the band's pixels up to date. */
+static void finish_tiles(workspace *work)
+{
+    queue_tiles(work);
+    shade_queue(work->band, work->paint, &work->queue, work->runs);
+}
+
+#endif
