@@ -15,6 +15,7 @@ typedef struct bench {
     double seconds;      /* to spend on each row */
     const char *only;    /* see bench_wants */
     const char *command; /* the path of the goldframe that was just built */
+    const char *self;    /* the path of this program */
     const char *folder;  /* for files; it is there, and may hold those of an earlier run */
     int missed;          /* rows under their target */
 } bench;
@@ -54,12 +55,17 @@ void bench_note(bench *run, bool met, const char *name, const char *format, ...)
 
 typedef struct bench_exit {
     int status;
-    size_t peak_bytes;
+    size_t peak_bytes; /* never less than this process had */
 } bench_exit;
 
 /* Runs a program, found by PATH, with its standard output thrown away. `words` ends with NULL. With `out` NULL,
  * any exit status but 0 is a failure. */
 gf_status bench_spawn(const char *const *words, bench_exit *out, gf_error *error);
+
+/* The most memory that a program holds. A child's count starts from its parent's, so a fresh copy of this program
+ * runs it, by way of bench_report_peak. */
+gf_status bench_peak_megabytes(const bench *run, const char *const *words, double *out, gf_error *error);
+int bench_report_peak(const char *path, const char *const *words);
 
 #define ROWS(name) gf_status bench_rows_##name(bench *run, gf_error *error);
 #include "bench_rows.inc"

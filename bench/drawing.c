@@ -50,7 +50,7 @@ bench_side bench_painter_side(bench_painter *painter)
     return (bench_side){.work = draw, .context = painter, .prepare = fill};
 }
 
-gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double seconds, bench_row *row,
+gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double seconds,
                                  bench_result *out, gf_error *error)
 {
     bench_painter ours = {0}, peer = {0};
@@ -62,15 +62,14 @@ gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double s
         status = bench_measure(&race, seconds, out, error);
     bench_painter_close(&ours);
     bench_painter_close(&peer);
-    row->peer_name = "llvmpipe";
     return status;
 }
 
 gf_status bench_race_llvmpipe(bench *run, const char *name, double target, bench_frames frames, gf_error *error)
 {
-    bench_row row = {.name = name, .target = target};
+    bench_row row = {.name = name, .peer_name = "llvmpipe", .target = target};
     bench_result result;
-    GF_TRY(bench_against_llvmpipe(run, frames, run->seconds, &row, &result, error));
+    GF_TRY(bench_against_llvmpipe(run, frames, run->seconds, &result, error));
     bench_print(run, &row, result);
     return GF_OK;
 }

@@ -29,9 +29,9 @@ gf_status bench_painter_open(bench_painter *painter, const bench *run, bench_fra
 void bench_painter_close(bench_painter *painter);
 bench_side bench_painter_side(bench_painter *painter);
 
-/* Our one thread against llvmpipe's. This fills all of *row but its name and target, and prints nothing. */
-gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double seconds, bench_row *row,
-                                 bench_result *out, gf_error *error);
+/* Our one thread against llvmpipe's. */
+gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double seconds, bench_result *out,
+                                 gf_error *error);
 
 /* The same as a printed row. */
 gf_status bench_race_llvmpipe(bench *run, const char *name, double target, bench_frames frames, gf_error *error);

@@ -21,11 +21,13 @@ static gf_status find_isa(const char *name, gf_isa *out, gf_error *error)
 /* Exits with 1 if a row misses its target, and 2 if one cannot be measured. */
 int main(int count, char **words)
 {
+    if (count > 3 && strcmp(words[1], "peak") == 0)
+        return bench_report_peak(words[2], (const char *const *)words + 3);
     if (count != 6) {
         fprintf(stderr, "usage: %s COMMAND FOLDER ISA SECONDS ROWS\n'make bench' gives it these.\n", words[0]);
         return 2;
     }
-    bench run = {.command = words[1], .folder = words[2], .seconds = strtod(words[4], NULL), .only = words[5]};
+    bench run = {.self = words[0], .command = words[1], .folder = words[2], .seconds = strtod(words[4], NULL), .only = words[5]};
     gf_error error;
     if (find_isa(words[3], &run.isa, &error) != GF_OK) {
         fprintf(stderr, "%s\n", error.message);

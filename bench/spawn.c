@@ -1,9 +1,12 @@
 #define _DEFAULT_SOURCE /* wait4 */
 #include "bench.h"
 
+#include "format/file.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -30,4 +33,29 @@ gf_status bench_spawn(const char *const *words, bench_exit *out, gf_error *error
     else if (status != 0)
         return gf_fail(error, GF_ERROR_IO, "%s ended with status %d", words[0], status);
     return GF_OK;
+}
+
+int bench_report_peak(const char *path, const char *const *words)
+{
+    bench_exit ended;
+    return bench_spawn(words, &ended, NULL) != GF_OK || ended.status != 0 ||
+           gf_file_write(path, &ended.peak_bytes, sizeof ended.peak_bytes, NULL) != GF_OK;
+}
+
+gf_status bench_peak_megabytes(const bench *run, const char *const *words, double *out, gf_error *error)
+{
+    char path[1024];
+    snprintf(path, sizeof path, "%s/peak", run->folder);
+    const char *all_words[32] = {run->self, "peak", path};
+    for (size_t i = 0; words[i] && i + 4 < GF_COUNT(all_words); i++)
+        all_words[i + 3] = words[i];
+    GF_TRY(bench_spawn(all_words, NULL, error));
+    gf_buffer report = {0};
+    size_t bytes = 0;
+    gf_status status = gf_file_read(path, sizeof bytes, &report, error);
+    if (status == GF_OK)
+        memcpy(&bytes, report.data, report.size);
+    gf_buffer_free(&report);
+    *out = (double)bytes / 1e6;
+    return status;
 }
