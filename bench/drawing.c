@@ -50,8 +50,8 @@ bench_side bench_painter_side(bench_painter *painter)
     return (bench_side){.work = draw, .context = painter, .prepare = fill};
 }
 
-gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double seconds,
-                                 bench_result *out, gf_error *error)
+gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double seconds, bench_result *out,
+                                 gf_error *error)
 {
     bench_painter ours = {0}, peer = {0};
     bench_row race = {.ours = bench_painter_side(&ours), .peer = bench_painter_side(&peer)};

@@ -27,7 +27,8 @@ int main(int count, char **words)
         fprintf(stderr, "usage: %s COMMAND FOLDER ISA SECONDS ROWS\n'make bench' gives it these.\n", words[0]);
         return 2;
     }
-    bench run = {.self = words[0], .command = words[1], .folder = words[2], .seconds = strtod(words[4], NULL), .only = words[5]};
+    bench run = {
+        .self = words[0], .command = words[1], .folder = words[2], .seconds = strtod(words[4], NULL), .only = words[5]};
     gf_error error;
     if (find_isa(words[3], &run.isa, &error) != GF_OK) {
         fprintf(stderr, "%s\n", error.message);

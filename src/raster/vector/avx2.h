@@ -40,7 +40,8 @@ INLINE words pick(unsigned mask, words set, words clear)
 
 INLINE uint32_t split_tile(words rows, block_mask masks[TILE_BLOCKS])
 {
-    shorts blocks = swap_middle_nibbles(shuffle((native)rows, _mm_setr_epi8(0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15)));
+    shorts blocks =
+        swap_middle_nibbles(shuffle((native)rows, _mm_setr_epi8(0, 4, 1, 5, 2, 6, 3, 7, 8, 12, 9, 13, 10, 14, 11, 15)));
     store(masks, (words)blocks);
     return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8((native)blocks, (native)splat(0)));
 }

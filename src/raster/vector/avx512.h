@@ -44,8 +44,10 @@ INLINE words pick(unsigned mask, words set, words clear)
 
 INLINE uint32_t split_tile(words rows, block_mask masks[TILE_BLOCKS])
 {
-    shorts halves = swap_middle_nibbles(shuffle((native)rows, _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15)));
-    native blocks = (native)shuffle((native)halves, _mm_setr_epi8(0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15));
+    shorts halves =
+        swap_middle_nibbles(shuffle((native)rows, _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15)));
+    native blocks =
+        (native)shuffle((native)halves, _mm_setr_epi8(0, 2, 1, 3, 4, 6, 5, 7, 8, 10, 9, 11, 12, 14, 13, 15));
     store(masks, (words)blocks);
     return _mm512_test_epi16_mask(blocks, blocks);
 }

@@ -92,7 +92,8 @@ INLINE words blend(const gf_draw_desc *draw, blend_kind kind, words source, word
         return source;
     if (kind == BLEND_OTHER)
         return blend_by_any_factors(draw, source, target);
-    return add_saturated(kind == BLEND_STRAIGHT ? weigh(source, alphas(source)) : source, weigh(target, ~alphas(source)));
+    return add_saturated(kind == BLEND_STRAIGHT ? weigh(source, alphas(source)) : source,
+                         weigh(target, ~alphas(source)));
 }
 
 #endif

@@ -22,7 +22,8 @@ INLINE void add_tile(workspace *work, size_t lane, int column, int row, words co
 INLINE words inside_edge(const edge_lanes *edge, size_t lane, uint32_t across, words down)
 {
     words at_left = edge->origin[lane] + edge->per_column[lane] * across + edge->per_row[lane] * down;
-    floats crossing = fused(to_floats((ints)at_left), splat_float(edge->to_columns[lane]), splat_float(edge->bias[lane]));
+    floats crossing =
+        fused(to_floats((ints)at_left), splat_float(edge->to_columns[lane]), splat_float(edge->bias[lane]));
     return bits_from(round_within(crossing, 0, TILE_COLUMNS)) ^ (words)splat(edge->faces_left[lane]);
 }
 

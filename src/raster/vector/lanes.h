@@ -62,8 +62,8 @@ INLINE words load_some(const void *from, int count);
 INLINE void store_some(void *to, words value, int count);
 
 INLINE colors widen(words pixels);
-INLINE words narrow(colors wide);  /* saturates */
-INLINE colors spread(ints values); /* each lane's low half, in all four channels */
+INLINE words narrow(colors wide);                /* saturates */
+INLINE colors spread(ints values);               /* each lane's low half, in all four channels */
 INLINE shorts scale_rounded(shorts a, shorts b); /* (a * b + 2^14) >> 15, signed */
 
 /* These three work on each byte. */

@@ -19,8 +19,7 @@ INLINE void draw_run(const row_paint *paint, gf_color *pixels, const gf_color *t
     if (paint->tinted)
         result = tint(result, paint->color);
     if (!hides_target(paint->kind, result, (1u << count) - 1))
-        result =
-            blend(paint->draw, paint->kind, result, count < LANES ? load_some(pixels, count) : load(pixels));
+        result = blend(paint->draw, paint->kind, result, count < LANES ? load_some(pixels, count) : load(pixels));
     if (count < LANES)
         store_some(pixels, result, count);
     else

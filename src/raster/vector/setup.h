@@ -30,7 +30,7 @@ typedef struct triangle_lanes {
     box_lanes bounds;  /* begins at the corner of a block */
     unsigned unwieldy; /* too big for 32 bits, or it reaches past the scissor: its edges are of no use */
     unsigned big;
-    unsigned level;    /* wide, and without perspective, so its rows may be copies */
+    unsigned level; /* wide, and without perspective, so its rows may be copies */
 } triangle_lanes;
 
 typedef struct corner_lanes {
@@ -95,11 +95,13 @@ INLINE edge_lanes edges_between(const corner_lanes *from, const corner_lanes *to
     words pixels = (words)per_column * (words)(bounds->left - (from->snapped_x >> 8)) +
                    (words)per_row * (words)(bounds->top - (from->snapped_y >> 8));
     words origin = pixels + (words)((ints)((words)~owns_ties - subpixels) >> 8);
-    /* The value plus a half is zero no nearer to a pixel's centre than 1 / (2 * per_column). Within a tile, floats err by
-     * less than that if the edge is under MOST_HEIGHT, so they round to the exact column. A level edge takes a tiny
+    /* The value plus a half is zero no nearer to a pixel's centre than 1 / (2 * per_column). Within a tile, floats err
+     * by less than that if the edge is under MOST_HEIGHT, so they round to the exact column. A level edge takes a tiny
      * slope, which puts the crossing outside the tile. */
-    floats to_columns = -1.0f / (floats)choose(per_column == 0, (ints)splat_float(0x1p-7f), (ints)to_floats(per_column));
-    return (edge_lanes){(words)per_column, (words)per_row, origin, to_columns, to_columns * 0.5f + 0.5f, per_column < 0};
+    floats to_columns =
+        -1.0f / (floats)choose(per_column == 0, (ints)splat_float(0x1p-7f), (ints)to_floats(per_column));
+    return (edge_lanes){(words)per_column, (words)per_row,           origin,
+                        to_columns,        to_columns * 0.5f + 0.5f, per_column < 0};
 }
 
 /* Draws the sides of the bounds in to where the edges cross this band, erring outward. */

@@ -21,10 +21,12 @@ static __attribute__((noinline)) void plan_run(const gf_texture *texture, const 
     const size_t first = next->first, count = next->count;
     if (is_plain(texture))
         for (size_t i = 0; i < count; i++)
-            plan_sample(&source, true, queue->u[first + i], queue->v[first + i], queue->masks[first + i], &next->plans[i]);
+            plan_sample(&source, true, queue->u[first + i], queue->v[first + i], queue->masks[first + i],
+                        &next->plans[i]);
     else
         for (size_t i = 0; i < count; i++)
-            plan_sample(&source, false, queue->u[first + i], queue->v[first + i], queue->masks[first + i], &next->plans[i]);
+            plan_sample(&source, false, queue->u[first + i], queue->v[first + i], queue->masks[first + i],
+                        &next->plans[i]);
 }
 
 INLINE void sample_blocks(const gf_texture *texture, bool plain, run *now, const run *next)
@@ -64,7 +66,8 @@ static void cut_run(const gf_band *band, const gf_paint *paint, block_queue *que
     const depth_test test = depth_test_of(band, paint);
     for (size_t i = 0, place = now->first; i < now->count; i++, place++) {
         unsigned mask = queue->masks[place] & ~negatives((ints)(now->fragments[i] >> 24) - paint->draw->alpha_cutoff);
-        queue->masks[place] = paint->tests_depth ? test_depth(&test, queue->blocks[place], queue->depth[place], mask) : mask;
+        queue->masks[place] =
+            paint->tests_depth ? test_depth(&test, queue->blocks[place], queue->depth[place], mask) : mask;
     }
 }
 
@@ -79,12 +82,14 @@ INLINE void blend_blocks(const gf_band *band, const gf_draw_desc *draw, blend_ki
         size_t block = queue->blocks[first + i];
         gf_color *corner = rows[row_of(block)] + column_of(block);
         words target = load_block(corner, stride);
-        store_block(corner, stride, pick(queue->masks[first + i], blend(draw, kind, now->fragments[i], target), target));
+        store_block(corner, stride,
+                    pick(queue->masks[first + i], blend(draw, kind, now->fragments[i], target), target));
         queue->latest[block] = CLOSED;
     }
 }
 
-static __attribute__((noinline)) void blend_run(const gf_band *band, const gf_draw_desc *draw, block_queue *queue, const run *now)
+static __attribute__((noinline)) void blend_run(const gf_band *band, const gf_draw_desc *draw, block_queue *queue,
+                                                const run *now)
 {
     blend_kind kind = blend_kind_of(draw->blend);
     words all = ~(words){0};
