@@ -1,4 +1,4 @@
-/* Writing a PNG against libpng, and `diff` against odiff, on a photograph and on flat art. */
+/* Writing a PNG against libpng, and `diff` against odiff, on a photograph, on flat art and on a drawn frame. */
 #include "art.h"
 #include "bench.h"
 
@@ -132,6 +132,20 @@ static void flatten(gf_image *image)
     }
 }
 
+static gf_status race_drawn_frame(bench *run, gf_error *error)
+{
+    const char *render[] = {run->command, "render", "Waves3D", "--set",     "/size=[1920,1080]",
+                            "--frames",   "40",     "-o",      run->folder, NULL};
+    char path[4096];
+    snprintf(path, sizeof path, "%s/0040.png", run->folder);
+    gf_image *frame;
+    GF_TRY(bench_spawn(render, NULL, error));
+    GF_TRY(gf_image_load(path, &frame, NULL, error));
+    gf_status status = race_all(run, "Waves3D", frame, error);
+    gf_image_destroy(frame);
+    return status;
+}
+
 gf_status bench_rows_pictures(bench *run, gf_error *error)
 {
     gf_image *image;
@@ -141,5 +155,5 @@ gf_status bench_rows_pictures(bench *run, gf_error *error)
     if (status == GF_OK)
         status = race_all(run, "flat", image, error);
     gf_image_destroy(image);
-    return status;
+    return status == GF_OK ? race_drawn_frame(run, error) : status;
 }

@@ -26,6 +26,9 @@ void gf_png_add_header(gf_buffer *out, int width, int height);
 /* The zlib stream of an image's filtered rows. */
 gf_status gf_png_add_pixels(gf_buffer *out, const gf_image *image, gf_alpha alpha, gf_error *error);
 
+/* gf_png_decode by libpng alone. */
+gf_status gf_png_decode_any(const uint8_t *data, size_t size, gf_image **out, gf_picture_facts *facts, gf_error *error);
+
 /* Reading a plain file row by row: 8-bit RGB or RGBA, not interlaced, with no tRNS. For any other, and for a damaged
  * one, these give GF_ERROR_FORMAT and no message: libpng is to read it, or to say what is wrong. */
 typedef struct gf_png_rows gf_png_rows;
@@ -41,6 +44,9 @@ void gf_png_rows_close(gf_png_rows *rows);
 /* Writes the next row as RGBA. `above` is the row before it, or NULL for the first; both need GF_IMAGE_SLACK bytes
  * after them that may be read. Reading the last row checks the stream's checksum. */
 gf_status gf_png_rows_next(gf_png_rows *rows, const uint8_t *above, uint8_t *out);
+
+/* Filters a row of RGBA by GF_PNG_UP or GF_PNG_PAETH. All three rows need GF_IMAGE_SLACK bytes after them. */
+void gf_png_filter(int filter, const uint8_t *row, const uint8_t *above, uint8_t *out, size_t width);
 
 /* Undoes a row's filter, and widens it from `channels` (3 or 4) to RGBA. May read a byte past `filtered`. */
 void gf_png_unfilter(int filter, const uint8_t *filtered, int channels, const uint8_t *above, uint8_t *out,

@@ -96,7 +96,7 @@ static gf_status try_reading(session *s, gf_image **out, gf_picture_facts *facts
     return read_image(s, out, facts);
 }
 
-static gf_status decode_any(const uint8_t *data, size_t size, gf_image **out, gf_picture_facts *facts, gf_error *error)
+gf_status gf_png_decode_any(const uint8_t *data, size_t size, gf_image **out, gf_picture_facts *facts, gf_error *error)
 {
     if (size >= 16 && memcmp(data + 12, "CgBI", 4) == 0)
         return gf_fail(error, GF_ERROR_FORMAT,
@@ -132,7 +132,7 @@ gf_status gf_png_decode(const uint8_t *data, size_t size, gf_image **out, gf_pic
         return status == GF_OK ? GF_OK : gf_fail_memory(error);
     gf_image_destroy(*out);
     *out = NULL;
-    return decode_any(data, size, out, facts, error);
+    return gf_png_decode_any(data, size, out, facts, error);
 }
 
 static void write_bytes(png_structp png, png_bytep data, size_t size)

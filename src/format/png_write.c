@@ -1,5 +1,5 @@
-/* The fast way to write a PNG: the filter Up on every row, a strip that fits the cache at a time, and then ISA-L's
- * level 1, or for flat art, sparse_deflate.h. */
+/* The fast way to write a PNG: one filter and one compressor, chosen from a few rows, and run on a strip that fits the
+ * cache at a time. */
 #include "format/png.h"
 
 #include "base/memory.h"
@@ -9,17 +9,17 @@
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
-enum { STRIP_BYTES = 256 * 1024, OUTPUT_STEP = 2 * STRIP_BYTES, SAMPLE_STEP = 31, BUSY_SHARE = 16 };
-
-typedef uint8_t bytes __attribute__((vector_size(16)));
+enum { STRIP_BYTES = 256 * 1024, OUTPUT_STEP = 2 * STRIP_BYTES, SAMPLE_STEP = 31 };
+enum { SPARSE_PERCENT = 2, DRAWN_PERCENT = 50 };
 
 typedef struct compressor {
+    int filter;
     bool is_sparse;
     gf_sparse_deflate sparse;
     struct isal_zstream stream;
     _Alignas(64) uint8_t tables[ISAL_DEF_LVL1_DEFAULT];
-    uint8_t strip[GF_DEFLATE_WINDOW + STRIP_BYTES]; /* the end of the last one comes first */
-    uint8_t rows[];                                 /* two, for alpha that has been changed */
+    uint8_t strip[GF_DEFLATE_WINDOW + STRIP_BYTES + GF_IMAGE_SLACK]; /* the end of the last one comes first */
+    uint8_t rows[];                                                  /* two, for alpha that has been changed */
 } compressor;
 
 static void put_number(uint8_t *at, uint32_t number)
@@ -64,21 +64,6 @@ void gf_png_add_header(gf_buffer *out, int width, int height)
     gf_png_end_chunk(out, chunk);
 }
 
-static void filter_up(uint8_t *out, const uint8_t *row, const uint8_t *above, size_t size)
-{
-    *out++ = GF_PNG_UP;
-    size_t i = 0;
-    for (; i + sizeof(bytes) <= size; i += sizeof(bytes)) {
-        bytes own, up;
-        memcpy(&own, row + i, sizeof own);
-        memcpy(&up, above + i, sizeof up);
-        own -= up;
-        memcpy(out + i, &own, sizeof own);
-    }
-    for (; i < size; i++)
-        out[i] = (uint8_t)(row[i] - above[i]);
-}
-
 static gf_status compress_strip(compressor *c, size_t size, bool is_last, gf_buffer *out, gf_error *error)
 {
     if (c->is_sparse) {
@@ -120,35 +105,35 @@ static gf_status compress_rows(compressor *c, const gf_image *image, gf_alpha al
             gf_alpha_convert(changed, row, (size_t)image->width, alpha);
             row = changed;
         }
-        filter_up(c->strip + GF_DEFLATE_WINDOW + filled, row, above, row_bytes);
+        uint8_t *filtered = c->strip + GF_DEFLATE_WINDOW + filled;
+        *filtered = (uint8_t)c->filter;
+        gf_png_filter(c->filter, row, above, filtered + 1, (size_t)image->width);
         filled += 1 + row_bytes;
         above = row;
     }
     return compress_strip(c, filled, true, out, error);
 }
 
-/* Whether few pixels would be left to code one by one, going by some rows. */
-static bool is_flat(const gf_image *image)
+/* Goes by the share of pixels that Paeth does not predict. On a photograph Paeth saves a tenth, which is not worth its
+ * slow reading; on drawn art, whose edges it follows, a quarter. */
+static void choose_method(compressor *c, const gf_image *image)
 {
-    size_t busy = 0, seen = 0;
-    for (int y = 1; y < image->height; y += SAMPLE_STEP, seen += (size_t)image->width) {
-        const uint8_t *row = gf_image_at(image, 0, y), *above = gf_image_at(image, 0, y - 1);
-        uint32_t own, up, last_change = 0;
-        for (int x = 0; x < image->width; x++, last_change = own - up) {
-            memcpy(&own, row + x * 4, 4);
-            memcpy(&up, above + x * 4, 4);
-            busy += own - up != last_change;
-        }
+    size_t busy = 0, seen = 0, width = (size_t)image->width;
+    for (int y = 1; y < image->height; y += SAMPLE_STEP, seen += width) {
+        gf_png_filter(GF_PNG_PAETH, gf_image_at(image, 0, y), gf_image_at(image, 0, y - 1), c->strip, width);
+        for (size_t x = 0; x < width; x++)
+            busy += memcmp(c->strip + x * 4, "\0\0\0\0", 4) != 0;
     }
-    return busy * BUSY_SHARE < seen;
+    c->filter = busy * 100 < seen * DRAWN_PERCENT ? GF_PNG_PAETH : GF_PNG_UP;
+    c->is_sparse = busy * 100 < seen * SPARSE_PERCENT;
 }
 
 gf_status gf_png_add_pixels(gf_buffer *out, const gf_image *image, gf_alpha alpha, gf_error *error)
 {
-    compressor *c = gf_alloc_aligned(sizeof *c + 2 * (size_t)image->width * 4, 1);
+    compressor *c = gf_alloc_aligned(sizeof *c + 2 * (size_t)image->width * 4 + GF_IMAGE_SLACK, 1);
     if (!c)
         return gf_fail_memory(error);
-    c->is_sparse = is_flat(image);
+    choose_method(c, image);
     if (c->is_sparse) {
         gf_sparse_deflate_begin(&c->sparse, out);
     } else {

@@ -52,7 +52,7 @@ static gf_image *random_picture(uint32_t number)
     gf_image *image = test_picture(width, test_random_int(&seed, 1, side), number);
     /* Every other one is flat art: most pixels are those above them. */
     for (int i = width; number % 2 && i < width * image->height; i++)
-        if (test_random(&seed) % 64)
+        if (test_random(&seed) % (number % 4 == 1 ? 512 : 16))
             memcpy(image->pixels + i * 4, image->pixels + (i - width) * 4, 4);
     return image;
 }
@@ -105,7 +105,7 @@ static void paeth_is_right_for_every_three_bytes(void **state)
 {
     for (int triple = 0; triple < 1 << 24; triple += 4) {
         int corner = triple >> 16, up = triple >> 8 & 255, left = triple & 255;
-        uint8_t above[8], filtered[8] = {0}, out[8];
+        uint8_t above[20] = {0}, filtered[8] = {0}, out[20] = {0}, again[20];
         for (int i = 0; i < 4; i++) {
             above[i] = (uint8_t)corner;
             above[4 + i] = (uint8_t)up;
@@ -115,6 +115,8 @@ static void paeth_is_right_for_every_three_bytes(void **state)
         for (int i = 0; i < 4; i++)
             if (out[4 + i] != paeth_by_the_book(left + i, up, corner))
                 fail_msg("left %d, up %d, corner %d", left + i, up, corner);
+        gf_png_filter(GF_PNG_PAETH, out, above, again, 2);
+        assert_true(memcmp(again, filtered, 8) == 0);
     }
 }
 
