@@ -6,6 +6,7 @@ half a pixel shows. Flat colours keep the frames small. The stored files are wha
 little differently, and the goldens would then change.
 """
 
+import json
 import math
 import plistlib
 from pathlib import Path
@@ -138,7 +139,7 @@ def fish() -> Image.Image:
 
 
 def write_sheet() -> None:
-    """A format 2 sheet, with the balloon as it is, rotated, trimmed, and both."""
+    """A format 2 sheet, with the balloon as it is, rotated, trimmed, and both; and a format 3 one, with a pivot."""
     upright = balloon()
     turned = upright.transpose(Image.Transpose.ROTATE_270)
     sheet = Image.new("RGBA", (88, 52))
@@ -156,6 +157,36 @@ def write_sheet() -> None:
     sheet.save(FOLDER / "sheet.png", optimize=True)
     (FOLDER / "sheet.plist").write_bytes(plistlib.dumps({"frames": frames, "metadata": metadata}))
 
+    pivoted = {"textureRect": "{{2,2},{32,48}}", "textureRotated": False, "spriteOffset": "{0,0}", "aliases": [],
+               "spriteSize": "{32,48}", "spriteSourceSize": "{32,48}", "anchor": "{0.5,0}"}
+    (FOLDER / "sheet-pivot.plist").write_bytes(
+        plistlib.dumps({"frames": {"pivoted": pivoted}, "metadata": {**metadata, "format": 3}}))
+
+
+def write_bundle() -> None:
+    """The balloon as a model: one blue quad on one bone, with a clip that tips it and another that lifts it."""
+    identity = [int(entry % 5 == 0) for entry in range(16)]
+    sizes = {"POSITION": 3, "COLOR": 4, "TEX_COORD": 2, "BLEND_WEIGHT": 4, "BLEND_INDEX": 4}
+    corners = [[48 * u - 24, 72 * v - 36, 0, 0.4, 0.7, 1, 1, u, v, 1, 0, 0, 0, 0, 0, 0, 0]
+               for v in (0, 1) for u in (0, 1)]
+    mesh = {"attributes": [{"size": size, "type": "GL_FLOAT", "attribute": "VERTEX_ATTRIB_" + name}
+                           for name, size in sizes.items()],
+            "vertices": [value for corner in corners for value in corner],
+            "parts": [{"id": "quad", "type": "TRIANGLES", "indices": [0, 1, 2, 2, 1, 3]}]}
+    texture = {"id": "cloth", "filename": "balloon.png", "type": "DIFFUSE", "wrapModeU": "CLAMP", "wrapModeV": "CLAMP"}
+    part = {"meshpartid": "quad", "materialid": "cloth", "bones": [{"node": "bone", "transform": identity}]}
+
+    def clip(name: str, rotation: list[float], translation: list[float]) -> dict[str, object]:
+        keys = [{"keytime": 0, "rotation": [0, 0, 0, 1], "scale": [1, 1, 1], "translation": [0, 0, 0]},
+                {"keytime": 1, "rotation": rotation, "scale": [1, 1, 1], "translation": translation}]
+        return {"id": name, "length": 0.5, "bones": [{"boneId": "bone", "keyframes": keys}]}
+
+    bundle = {"version": "0.7", "meshes": [mesh], "materials": [{"id": "cloth", "textures": [texture]}],
+              "nodes": [{"id": "balloon", "skeleton": False, "transform": identity, "parts": [part]},
+                        {"id": "bone", "skeleton": True, "transform": identity}],
+              "animations": [clip("tip", [0, 0, -0.6, 0.8], [0, 0, 0]), clip("lift", [0, 0, 0, 1], [30, 15, 0])]}
+    (FOLDER / "balloon.c3t").write_text(json.dumps(bundle) + "\n")
+
 
 def main() -> None:
     pictures = {"card.png": card(480, 320), "card-small.png": card(180, 120), "balloon.png": balloon(),
@@ -168,6 +199,7 @@ def main() -> None:
     balloon().save(FOLDER / "balloon.tga", compression="tga_rle")
     fish().save(FOLDER / "fish-top-first.tga", orientation=1)
     write_sheet()
+    write_bundle()
 
 
 if __name__ == "__main__":
