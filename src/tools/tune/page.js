@@ -92,7 +92,7 @@ class Tuner {
     for (const part of [...parts, 'view']) this.stale[part] = true;
     if (this.scene) this.showValues();
     if (this.busy) return;
-    this.busy = true;
+    this.busy = $('stage').ariaBusy = true;
     while (this.stale.view) {
       try {
         await this.update();
@@ -101,8 +101,7 @@ class Tuner {
         tell(error.message);
       }
     }
-    this.busy = false;
-    document.dispatchEvent(new Event('settled'));
+    this.busy = $('stage').ariaBusy = false;
   }
 
   async update() {
