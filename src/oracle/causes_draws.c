@@ -21,7 +21,6 @@ typedef struct walk {
     mask *masks;
     gf_buffer text;
     int named;
-    const char *first_label;
     bool failed;
 } walk;
 
@@ -167,9 +166,7 @@ static void tell_draw(walk *walking, const gf_draw *draw, const cover *covered)
 {
     gf_buffer *text = &walking->text;
     const char *label = draw->desc.label ? draw->desc.label : "";
-    if (walking->named++ == 0)
-        walking->first_label = label;
-    gf_buffer_printf(text, "%s\"%s\"", walking->named == 1 ? "under the bad pixels: " : "; ", label);
+    gf_buffer_printf(text, "%s\"%s\"", walking->named++ == 0 ? "under the bad pixels: " : "; ", label);
     const char *cell = draw->origin.kind == GF_DRAW_TILED_GRID ? "tile" : "grid cell";
     if (covered->low_column == covered->high_column && covered->low_row == covered->high_row)
         gf_buffer_printf(text, ", %s (%d, %d)", cell, covered->low_column, covered->low_row);
@@ -223,7 +220,7 @@ gf_status gf_causes_from_draws(gf_causes *causes, const gf_difference *differenc
     walk_passes(&walking);
     if (!walking.named)
         gf_buffer_add_text(&walking.text, "under the bad pixels: only the background");
-    gf_causes_take(causes, "under", walking.first_label, difference->frame, &walking.text);
+    gf_causes_take(causes, "under", NULL, difference->frame, &walking.text);
     for (size_t i = 0; i < list->target_count; i++)
         gf_free(walking.masks[i].marked);
     gf_free(walking.masks);

@@ -17,7 +17,7 @@ enum {
 typedef struct study {
     const gf_difference *difference;
     int left, top, right, bottom; /* the box; the last two are past its end */
-    int64_t bad_count;
+    int64_t bad_count, telling_count;
     gf_pixel samples[SAMPLES];
     int sample_count;
 } study;
@@ -36,25 +36,33 @@ bool gf_difference_next(const gf_difference *difference, gf_pixel *at)
     return false;
 }
 
-static size_t sample(const gf_difference *difference, gf_pixel *out, size_t most)
-{
-    size_t count = 0;
-    int64_t seen = 0;
-    for (gf_pixel at = GF_BEFORE_PIXELS; count < most && gf_difference_next(difference, &at); seen++) {
-        /* The golden ratio places each pick within its stretch, so that picks do not line up in one column. */
-        int64_t place = (int64_t)count * 1000 + (int64_t)count * 618 % 1000;
-        if (seen >= place * difference->comparison.counted / ((int64_t)most * 1000))
-            out[count++] = at;
-    }
-    return count;
-}
-
 static int distance(const uint8_t *a, const uint8_t *b)
 {
     int largest = 0;
     for (int channel = 0; channel < 3; channel++)
         largest = abs(a[channel] - b[channel]) > largest ? abs(a[channel] - b[channel]) : largest;
     return largest;
+}
+
+/* A bad pixel that is within the noise would fit any shift. */
+static bool is_telling(const gf_difference *difference, int x, int y)
+{
+    return is_bad(difference, x, y) &&
+           distance(gf_image_at(difference->expected, x, y), gf_image_at(difference->actual, x, y)) > NOISE;
+}
+
+static void take_samples(study *box)
+{
+    const gf_difference *difference = box->difference;
+    for (gf_pixel at = GF_BEFORE_PIXELS; gf_difference_next(difference, &at);)
+        box->telling_count += is_telling(difference, at.x, at.y);
+    int64_t seen = 0;
+    for (gf_pixel at = GF_BEFORE_PIXELS; box->sample_count < SAMPLES && gf_difference_next(difference, &at);) {
+        /* The golden ratio places each pick within its stretch, so that picks do not line up in one column. */
+        int64_t place = box->sample_count * 1000 + box->sample_count * 618 % 1000;
+        if (is_telling(difference, at.x, at.y) && seen++ >= place * box->telling_count / (SAMPLES * 1000))
+            box->samples[box->sample_count++] = at;
+    }
 }
 
 static bool in_box(const study *box, int x, int y)
@@ -84,6 +92,22 @@ static int count_misfits(const study *box, gf_pixel shift, int most)
     return misfits;
 }
 
+/* The telling pixels that fit, less the others that the shift would have spoilt. */
+static int64_t count_fitting(const study *box, gf_pixel shift)
+{
+    int64_t fitting = 0;
+    for (int y = box->top; y < box->bottom; y++) {
+        for (int x = box->left; x < box->right; x++) {
+            bool fits = fits_shift(box, (gf_pixel){x, y}, shift);
+            if (is_telling(box->difference, x, y))
+                fitting += fits;
+            else if (in_box(box, x - shift.x, y - shift.y) || in_box(box, x + shift.x, y + shift.y))
+                fitting -= !fits;
+        }
+    }
+    return fitting;
+}
+
 static void add_direction(gf_buffer *text, int quarters, const char *positive, const char *negative)
 {
     static const char *const fractions[QUARTERS] = {"", ".25", ".5", ".75"};
@@ -93,23 +117,20 @@ static void add_direction(gf_buffer *text, int quarters, const char *positive, c
                          fractions[size % QUARTERS], size == QUARTERS ? "" : "s", quarters > 0 ? positive : negative);
 }
 
-static void tell_shift(gf_causes *causes, const study *box, gf_pixel quarters, const char *how, int64_t percent,
-                       const char *of_what)
+static void tell_shift(gf_causes *causes, const study *box, gf_pixel quarters, const char *how, int64_t percent)
 {
     gf_buffer direction = {0};
     add_direction(&direction, quarters.x, "right", "left");
     add_direction(&direction, quarters.y, "down", "up");
     causes->failed |= direction.failed;
-    gf_causes_add(causes, "shift", NULL, box->difference->frame, "it is %s %s: that accounts for %d%% of %s", how,
-                  gf_buffer_text(&direction), (int)percent, of_what);
+    gf_causes_add(causes, "shift", NULL, box->difference->frame,
+                  "it is %s %s: that accounts for %d%% of the difference", how, gf_buffer_text(&direction),
+                  (int)percent);
     gf_buffer_free(&direction);
 }
 
 static bool find_whole_shift(gf_causes *causes, const study *box)
 {
-    /* A difference that is mostly within the noise fits every shift. */
-    if (2 * count_misfits(box, (gf_pixel){0, 0}, SAMPLES) < box->sample_count)
-        return false;
     gf_pixel best = {0, 0};
     int fewest = box->sample_count / 10;
     for (int y = -FARTHEST_SHIFT; y <= FARTHEST_SHIFT; y++) {
@@ -122,13 +143,11 @@ static bool find_whole_shift(gf_causes *causes, const study *box)
             }
         }
     }
-    int64_t fitting = 0;
-    for (gf_pixel at = GF_BEFORE_PIXELS; gf_difference_next(box->difference, &at);)
-        fitting += fits_shift(box, at, best);
-    if ((!best.x && !best.y) || fitting * 100 < box->bad_count * 95)
+    int64_t fitting = count_fitting(box, best);
+    if ((!best.x && !best.y) || fitting * 100 < box->telling_count * 95)
         return false;
     tell_shift(causes, box, (gf_pixel){best.x * QUARTERS, best.y * QUARTERS}, "just shifted",
-               fitting * 100 / box->bad_count, "the bad pixels");
+               fitting * 100 / box->telling_count);
     return true;
 }
 
@@ -149,8 +168,9 @@ static int64_t residue(const gf_difference *difference, gf_pixel at, gf_pixel qu
                    gf_image_at(expected, other_x, at.y)[channel] * across;
         int far = gf_image_at(expected, at.x, other_y)[channel] * (QUARTERS - across) +
                   gf_image_at(expected, other_x, other_y)[channel] * across;
-        sum += abs(near * (QUARTERS - down) + far * down -
-                   gf_image_at(difference->actual, at.x, at.y)[channel] * QUARTERS * QUARTERS);
+        int off = abs(near * (QUARTERS - down) + far * down -
+                      gf_image_at(difference->actual, at.x, at.y)[channel] * QUARTERS * QUARTERS);
+        sum += clamp(off - QUARTERS * QUARTERS, INT32_MAX); /* a level is lost in rounding */
     }
     return sum;
 }
@@ -177,9 +197,9 @@ static bool find_small_shift(gf_causes *causes, const study *box)
             after += residue(box->difference, (gf_pixel){x, y}, best);
         }
     }
-    if (after * 100 >= before * 40)
+    if (after * 100 >= before * 35)
         return false;
-    tell_shift(causes, box, best, "shifted about", 100 - (after * 100 + before - 1) / before, "the difference");
+    tell_shift(causes, box, best, "shifted about", 100 - (after * 100 + before - 1) / before);
     return true;
 }
 
@@ -268,7 +288,9 @@ void gf_causes_from_pixels(gf_causes *causes, const gf_difference *difference)
     const char *way = counts.darker == box.bad_count ? "darker" : counts.lighter == box.bad_count ? "lighter" : NULL;
     if (way && find_uniform_tone(causes, &box, &counts, way))
         return;
-    box.sample_count = (int)sample(difference, box.samples, SAMPLES);
-    if (!find_whole_shift(causes, &box) && !find_small_shift(causes, &box) && way)
+    take_samples(&box);
+    bool is_shifted =
+        box.telling_count >= FEWEST_PIXELS && (find_whole_shift(causes, &box) || find_small_shift(causes, &box));
+    if (!is_shifted && way)
         gf_causes_add(causes, "tone", NULL, difference->frame, "every bad pixel is %s, but not by one amount", way);
 }

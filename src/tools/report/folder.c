@@ -88,9 +88,10 @@ static void print_page(gf_buffer *out, const gf_buffer *json)
 #include "tools/report/page.css.inc"
         0};
     static const unsigned char script[] = {
-#include "tools/report/page.js.inc"
 #include "tools/report/pictures.js.inc"
 #include "tools/report/viewer.js.inc"
+
+#include "tools/report/page.js.inc" /* last, as it starts the page */
         0};
     /* The page has a mark where each of these goes, in this order. */
     const char *const parts[] = {(const char *)style, gf_buffer_text(json), (const char *)script};

@@ -47,8 +47,8 @@ function drawStrip() {
     context.fillStyle = color;
     for (const frame of frames) context.fillRect(frame * step, top, width, height);
   };
-  bars(Array(count).keys(), "#343945", 16, 4);
-  bars(chosen.judged, "#3f9e6b", 10, 10);
+  bars([...Array(count).keys()].filter((frame) => !chosen.judged.has(frame)), "#343945", 16, 4);
+  bars([...chosen.judged].filter((frame) => !chosen.bad.has(frame)), "#3f9e6b", 10, 10);
   bars(chosen.bad, "#ff6b61", 0, 20);
   for (const frame of chosen.shown) {
     const middle = frame * step + width / 2;

@@ -80,7 +80,7 @@ static gf_status name_renderer(gf_crew *crew, const gf_suite_options *options, g
     GF_TRY(gf_worker_renderer(gf_crew_leader(crew), backend, &renderer, error));
     gf_buffer name = {0};
     if (options->mode == GF_SUITE_FROM || options->mode == GF_SUITE_VERIFY)
-        gf_buffer_printf(&name, "whatever wrote %s, judged by ",
+        gf_buffer_printf(&name, "another engine (%s), judged by ",
                          options->frames_folder ? options->frames_folder : options->trace);
     gf_buffer_add_text(&name, gf_renderer_name(renderer));
     report->renderer = name.failed ? NULL : gf_arena_string(&report->arena, name.data);
