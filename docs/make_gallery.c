@@ -151,7 +151,7 @@ static gf_status make_gallery(gallery_state *gallery, gf_error *error)
     gf_buffer_add_text(&gallery->page, "\n## Transitions\n");
     const gf_transition *transition;
     for (size_t i = 0; (transition = gf_transition_at(i)); i++) {
-        GF_TRY(add_entry(gallery, transition->name, transition->summary, gf_transition_keys(transition), error));
+        GF_TRY(add_entry(gallery, transition->name, transition->summary, transition->keys, error));
         if (i == 0)
             GF_TRY(add_best_moment(gallery, transition->name, gold, error));
     }

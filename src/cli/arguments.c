@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-gf_status gf_fail_usage(const gf_arguments *arguments, gf_error *error, const char *format, ...)
+void gf_error_set_usage(const gf_arguments *arguments, gf_error *error, const char *format, ...)
 {
     char cause[512];
     va_list list;
@@ -15,8 +15,8 @@ gf_status gf_fail_usage(const gf_arguments *arguments, gf_error *error, const ch
     (void)vsnprintf(cause, sizeof cause, format, list);
     va_end(list);
     const gf_command *command = arguments->command;
-    return gf_fail(error, GF_ERROR_ARGUMENT, "%s; usage: goldframe %s %.*s", cause, command->name,
-                   (int)strcspn(command->usage, "\n"), command->usage);
+    gf_error_set(error, GF_ERROR_ARGUMENT, "%s; usage: goldframe %s %.*s", cause, command->name,
+                 (int)strcspn(command->usage, "\n"), command->usage);
 }
 
 /* Where `word` stands among "a|b|c", or -1. */

@@ -92,6 +92,7 @@ gf_status gf_option_number(const gf_arguments *arguments, const char *name, doub
 int gf_option_choice(const gf_arguments *arguments, const char *name, int otherwise);
 
 /* Fails with the cause, and then the command's first usage line. */
-gf_status gf_fail_usage(const gf_arguments *arguments, gf_error *error, const char *format, ...) GF_PRINTF(3, 4);
+void gf_error_set_usage(const gf_arguments *arguments, gf_error *error, const char *format, ...) GF_PRINTF(3, 4);
+#define gf_fail_usage(...) (gf_error_set_usage(__VA_ARGS__), (gf_status)GF_ERROR_ARGUMENT)
 
 #endif

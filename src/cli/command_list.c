@@ -71,7 +71,7 @@ static void print_all(gf_buffer *scratch)
     print_row(scratch, "(every action)", gf_common_action_keys);
     print_heading("transition (in place of a scene, not within one)");
     for (size_t i = 0; gf_transition_at(i); i++)
-        print_row(scratch, gf_transition_at(i)->name, gf_transition_keys(gf_transition_at(i)));
+        print_row(scratch, gf_transition_at(i)->name, gf_transition_at(i)->keys);
 }
 
 static void describe_keys(gf_buffer *scratch, const gf_key *keys)
@@ -91,7 +91,7 @@ static gf_status describe(gf_buffer *scratch, const char *name, gf_error *error)
     if (!type && !transition)
         return gf_fail_unknown_name(name, "action or transition", error);
     printf("%s: %s\n", type ? type->name : transition->name, type ? type->summary : transition->summary);
-    describe_keys(scratch, type ? type->keys : gf_transition_keys(transition));
+    describe_keys(scratch, type ? type->keys : transition->keys);
     describe_keys(scratch, type ? gf_common_action_keys : NULL);
     return GF_OK;
 }

@@ -89,7 +89,7 @@ void gf_catalogue_write(gf_buffer *out)
     gf_buffer_add_text(out, "],\"transitions\":[");
     const gf_transition *transition;
     for (size_t i = 0; (transition = gf_transition_at(i)); i++)
-        write_entry(out, transition->name, "transition", transition->summary, gf_transition_keys(transition));
+        write_entry(out, transition->name, "transition", transition->summary, transition->keys);
     gf_buffer_add_text(out, "]");
     write_keys(out, "common_keys", gf_common_action_keys);
     gf_buffer_add_text(out, "}");

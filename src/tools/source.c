@@ -26,7 +26,7 @@ static gf_status find_kind(gf_source *source, gf_error *error)
     const gf_transition *transition = gf_transition_find(name);
     gf_file_kind file = gf_file_kind_of(name);
     source->kind = GF_SOURCE_FILE;
-    if ((action || transition) && !holds_a_scene(name)) {
+    if ((action || transition) && (source->picture_paths[0] || !holds_a_scene(name))) {
         source->kind = action ? GF_SOURCE_ACTION : GF_SOURCE_TRANSITION;
         source->name = action ? action->name : transition->name;
         source->picture_count = action ? 1 : 2;
@@ -41,12 +41,16 @@ static gf_status find_kind(gf_source *source, gf_error *error)
     return GF_OK;
 }
 
-static gf_status open_picture(const char *path, int which, gf_asset *out, gf_error *error)
+static gf_status open_picture(gf_source *source, int which, gf_error *error)
 {
+    const char *path = source->picture_paths[which], *other = source->picture_paths[1 - which];
+    gf_asset *out = &source->pictures[which];
     gf_image *image;
     gf_picture_facts facts = {.format = GF_PICTURE_PNG, .has_alpha = true};
     GF_TRY(path ? gf_picture_load(path, &image, &facts, error) : gf_test_card(which, &image, error));
     const char *card = which ? "card-b.png" : "card-a.png";
+    if (other && strcmp(other, card) == 0)
+        card = "test-card.png";
     *out = gf_picture_asset(path ? path : card, image, facts);
     out->path = path;
     return GF_OK;
@@ -72,7 +76,7 @@ gf_status gf_source_open(gf_source *source, gf_error *error)
                        "--image goes with the name of an action or a transition; to change a picture of %s, use --set",
                        source->name);
     for (size_t i = 0; i < source->picture_count; i++)
-        GF_TRY(open_picture(source->picture_paths[i], (int)i, &source->pictures[i], error));
+        GF_TRY(open_picture(source, (int)i, error));
     if (source->kind == GF_SOURCE_MODEL)
         return gf_model_load_with(source->name, (gf_model_options){.skip_textures = true}, &source->model, error);
     return GF_OK;

@@ -28,13 +28,13 @@ static void each_goes_from_the_first_picture_to_the_second(void **state)
     for (size_t i = 0; gf_transition_at(i); i++) {
         for (size_t engine = 0; engine < GF_COUNT(engines); engine++) {
             check_ends(gf_transition_at(i), engines[engine], "");
-            if (gf_key_find(gf_transition_keys(gf_transition_at(i)), "backward"))
+            if (gf_key_find(gf_transition_at(i)->keys, "backward"))
                 check_ends(gf_transition_at(i), engines[engine], "--set backward=true");
         }
     }
 }
 
-static void the_duration_is_that_of_the_whole(void **state)
+static void its_own_keys_apply_to_the_whole(void **state)
 {
     test_workshop();
     for (size_t i = 0; gf_transition_at(i); i++) {
@@ -42,8 +42,18 @@ static void the_duration_is_that_of_the_whole(void **state)
                                     gf_transition_at(i)->name);
         assert_string_equal(lines.out, "32\n");
     }
+    assert_contains(test_do("goldframe trace TransitionSplitRows --set rows=5 --frames 50").out, "\"size\":[1,5]");
     assert_refused(test_do("goldframe trace TransitionFadeUp --set duration=true"), "\"duration\" must be a number");
     assert_refused(test_do("goldframe trace TransitionFadeUp --set backward=true"), "backward");
+}
+
+static void a_users_file_may_have_a_test_cards_name(void **state)
+{
+    test_workshop();
+    assert_exit(test_do("cp b.png card-a.png && goldframe render TransitionFadeUp --to card-a.png --frames 0 -o 1.png "
+                        "&& goldframe render TransitionFadeUp --frames 0 -o 2.png"),
+                0);
+    assert_true(test_same_pictures("1.png", "2.png"));
 }
 
 static void each_has_a_golden_case_that_is_its_template(void **state)
@@ -64,7 +74,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_goes_from_the_first_picture_to_the_second),
-        cmocka_unit_test(the_duration_is_that_of_the_whole),
+        cmocka_unit_test(its_own_keys_apply_to_the_whole),
+        cmocka_unit_test(a_users_file_may_have_a_test_cards_name),
         cmocka_unit_test(each_has_a_golden_case_that_is_its_template),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

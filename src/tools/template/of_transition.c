@@ -1,20 +1,40 @@
 /* The engine's transitions, written out as nodes and actions. Where the engine would swap scenes, a node is hidden. */
+#include "base/limits.h"
 #include "base/words.h"
 #include "format/json_read.h"
 #include "format/number.h"
 #include "tools/template/template.h"
 
+#define DURATION                                                                                                       \
+    {                                                                                                                  \
+        .name = "duration", .count = 1, .fallback = {1}, .usual_low = 0.1, .usual_high = 5,                            \
+        .help = "of the whole, in seconds"                                                                             \
+    }
+#define STRIPS(key)                                                                                                    \
+    {                                                                                                                  \
+        .name = (key), .kind = GF_KEY_INT, .count = 1, .fallback = {3}, .usual_low = 1, .usual_high = 32,              \
+        .help = "how many strips"                                                                                      \
+    }
+
+static const gf_key timed[] = {DURATION, {0}};
+static const gf_key turning[] = {
+    DURATION, {.name = "backward", .kind = GF_KEY_BOOL, .help = "turn the other way"}, {0}};
+static const gf_key in_columns[] = {DURATION, STRIPS("cols"), {0}};
+static const gf_key in_rows[] = {DURATION, STRIPS("rows"), {0}};
+
 static const gf_transition transitions[] = {
-    {"TransitionPageTurn", GF_TRANSITION_PAGE, "PageTurn3D", "", "the first picture turns like a page"},
-    {"TransitionFadeTR", GF_TRANSITION_TILES, "FadeOutTRTiles", "", "tiles shrink away, towards the top right"},
-    {"TransitionFadeBL", GF_TRANSITION_TILES, "FadeOutBLTiles", "", "tiles shrink away, towards the bottom left"},
-    {"TransitionFadeUp", GF_TRANSITION_TILES, "FadeOutUpTiles", "", "rows shrink away, upwards"},
-    {"TransitionFadeDown", GF_TRANSITION_TILES, "FadeOutDownTiles", "", "rows shrink away, downwards"},
-    {"TransitionTurnOffTiles", GF_TRANSITION_TILES, "TurnOffTiles", ", \"seed\": 0", "tiles go out in random order"},
-    {"TransitionSplitCols", GF_TRANSITION_SPLIT, "SplitCols", ", \"cols\": 3", "columns slide out, and others in"},
-    {"TransitionSplitRows", GF_TRANSITION_SPLIT, "SplitRows", ", \"rows\": 3", "rows slide out, and others in"},
-    {"TransitionFlipX", GF_TRANSITION_FLIP, "OrbitCamera", ", \"angle_x\": 0", "a card turns over sideways"},
-    {"TransitionFlipY", GF_TRANSITION_FLIP, "OrbitCamera", ", \"angle_x\": 90", "a card turns over upwards"},
+    {"TransitionPageTurn", GF_TRANSITION_PAGE, turning, "PageTurn3D", "", "the first picture turns like a page"},
+    {"TransitionFadeTR", GF_TRANSITION_TILES, timed, "FadeOutTRTiles", "", "tiles shrink away, towards the top right"},
+    {"TransitionFadeBL", GF_TRANSITION_TILES, timed, "FadeOutBLTiles", "",
+     "tiles shrink away, towards the bottom left"},
+    {"TransitionFadeUp", GF_TRANSITION_TILES, timed, "FadeOutUpTiles", "", "rows shrink away, upwards"},
+    {"TransitionFadeDown", GF_TRANSITION_TILES, timed, "FadeOutDownTiles", "", "rows shrink away, downwards"},
+    {"TransitionTurnOffTiles", GF_TRANSITION_TILES, timed, "TurnOffTiles", ", \"seed\": 0",
+     "tiles go out in random order"},
+    {"TransitionSplitCols", GF_TRANSITION_SPLIT, in_columns, "SplitCols", "", "columns slide out, and others in"},
+    {"TransitionSplitRows", GF_TRANSITION_SPLIT, in_rows, "SplitRows", "", "rows slide out, and others in"},
+    {"TransitionFlipX", GF_TRANSITION_FLIP, turning, "OrbitCamera", ", \"angle_x\": 0", "a card turns over sideways"},
+    {"TransitionFlipY", GF_TRANSITION_FLIP, turning, "OrbitCamera", ", \"angle_x\": 90", "a card turns over upwards"},
 };
 
 const gf_transition *gf_transition_at(size_t index)
@@ -31,21 +51,12 @@ const gf_transition *gf_transition_find(const char *name)
     return NULL;
 }
 
-const gf_key *gf_transition_keys(const gf_transition *transition)
-{
-    static const gf_key keys[] = {
-        {.name = "backward", .kind = GF_KEY_BOOL, .help = "turn the other way"},
-        {.name = "duration", .count = 1, .fallback = {1}, .usual_low = 0.1, .usual_high = 5, .help = "seconds"},
-        {0},
-    };
-    return transition->shape == GF_TRANSITION_PAGE || transition->shape == GF_TRANSITION_FLIP ? keys : keys + 1;
-}
-
 typedef struct writer {
     gf_template *template;
     gf_buffer *out;
     const gf_transition *transition;
     gf_number_text whole, half; /* of the duration */
+    int strips;
     bool backward;
     bool enlarges; /* the engine's "3d" projection shows everything a little larger than it is */
 } writer;
@@ -87,7 +98,7 @@ static void add_effect(const writer *w)
         rows = width > height ? 12 : 16;
     }
     gf_buffer_printf(w->out, "{ \"type\": \"%s\", \"duration\": %s, \"grid\": [%d, %d]%s }", w->transition->action,
-                     w->whole.text, columns < 1 ? 1 : columns, rows, w->transition->keys);
+                     w->whole.text, columns < 1 ? 1 : columns, rows, w->transition->members);
 }
 
 static void add_uncovering(const writer *w)
@@ -122,8 +133,9 @@ static void add_split(const writer *w)
     gf_buffer_add_text(w->out, "{ \"type\": \"EaseInOut\", \"rate\": 3, \"action\": { \"type\": \"Sequence\", "
                                "\"actions\": [\n");
     for (int half = 0; half < 2; half++)
-        gf_buffer_printf(w->out, "          { \"type\": \"%s\", \"duration\": %s%s%s\n", w->transition->action,
-                         w->half.text, w->transition->keys, half ? ", \"reverse\": true }" : " },");
+        gf_buffer_printf(w->out, "          { \"type\": \"%s\", \"duration\": %s, \"%s\": %d%s\n",
+                         w->transition->action, w->half.text, w->transition->keys[1].name, w->strips,
+                         half ? ", \"reverse\": true }" : " },");
     gf_buffer_add_text(w->out, "        ] } }");
     add_step(w, "StopGrid");
     end_steps(w, true);
@@ -147,7 +159,7 @@ static void add_flip_side(const writer *w, int which)
     gf_buffer_printf(w->out,
                      "{ \"type\": \"OrbitCamera\", \"duration\": %s, \"radius\": 1, \"delta_radius\": 0,\n"
                      "          \"angle_z\": %d, \"delta_angle_z\": %d%s, \"delta_angle_x\": 0 }",
-                     w->half.text, which == OUTGOING ? 0 : 180 + turn, turn, w->transition->keys);
+                     w->half.text, which == OUTGOING ? 0 : 180 + turn, turn, w->transition->members);
     if (which == OUTGOING)
         add_step(w, "Hide");
     end_steps(w, which == INCOMING);
@@ -155,17 +167,19 @@ static void add_flip_side(const writer *w, int which)
 
 static gf_status read_keys(writer *w, gf_error *error)
 {
+    const gf_key *first = &w->transition->keys[0], *second = &w->transition->keys[1];
     const gf_json *value;
-    const gf_key *keys = gf_transition_keys(w->transition);
-    double duration = gf_key_find(keys, "duration")->fallback[0];
-    GF_TRY(gf_template_take(w->template, "duration", &value, error));
-    GF_TRY(gf_json_as_double(value, "duration", &duration, error));
+    double duration = first->fallback[0];
+    GF_TRY(gf_template_take(w->template, first->name, &value, error));
+    GF_TRY(gf_json_as_double(value, first->name, &duration, error));
     w->whole = gf_double_text(duration);
     w->half = gf_double_text(duration / 2);
-    if (!gf_key_find(keys, "backward"))
+    if (!second->name)
         return GF_OK;
-    GF_TRY(gf_template_take(w->template, "backward", &value, error));
-    return gf_json_as_bool(value, "backward", &w->backward, error);
+    GF_TRY(gf_template_take(w->template, second->name, &value, error));
+    w->strips = (int)second->fallback[0];
+    return second->kind == GF_KEY_BOOL ? gf_json_as_bool(value, second->name, &w->backward, error)
+                                       : gf_json_as_int(value, second->name, 1, GF_MAX_GRID_CELLS, &w->strips, error);
 }
 
 static void begin(const writer *w)

@@ -32,17 +32,15 @@ typedef enum gf_transition_shape {
 typedef struct gf_transition {
     const char *name;
     gf_transition_shape shape;
-    const char *action; /* the type that does the work */
-    const char *keys;   /* what the engine gives it besides a duration and a grid, as JSON members */
+    const gf_key *keys;  /* that --set gives to the transition as a whole: "duration", and perhaps one more */
+    const char *action;  /* the type that does the work */
+    const char *members; /* what else the engine gives that, as JSON */
     const char *summary;
 } gf_transition;
 
 /* Every transition, and then NULL. Names are found in any letter case, with or without "CC". */
 const gf_transition *gf_transition_at(size_t index);
 const gf_transition *gf_transition_find(const char *name);
-
-/* The keys that --set gives to the transition as a whole: "duration", and for some "backward". */
-const gf_key *gf_transition_keys(const gf_transition *transition);
 
 /* Fails with "no such <what>", and the nearest name of an action or a transition. */
 gf_status gf_fail_unknown_name(const char *name, const char *what, gf_error *error);

@@ -85,9 +85,10 @@ static void write_facts(const gf_tune_session *session, gf_scene *scene, int fra
         gf_json_write_string(out, source->options.overrides[i]);
     }
     gf_buffer_add_text(out, "],\"pictures\":[");
-    for (size_t i = 0; i < GF_TUNE_PICTURES && gf_tune_picture_name(session, i); i++) {
+    const char *picture;
+    for (size_t i = 0; i < GF_TUNE_PICTURES && (picture = gf_tune_picture_name(session, i)); i++) {
         gf_json_write_comma(out);
-        gf_json_write_string(out, gf_tune_picture_name(session, i));
+        gf_json_write_string(out, picture);
     }
     gf_buffer_add_text(out, "]");
 }

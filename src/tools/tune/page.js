@@ -80,7 +80,7 @@ class Tuner {
 
   changeOwn(name, value) {
     writePath(this.own, [name], value);
-    this.want('base', ...(name === 'duration' ? [] : ['panel']));
+    this.want('base', ...(typeof value === 'number' ? [] : ['panel']));
   }
 
   seek(frame) {

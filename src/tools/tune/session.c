@@ -105,6 +105,15 @@ void gf_tune_watch(gf_tune_session *session)
     session->broken = error;
 }
 
+static bool mentions(const gf_json *value, const char *text)
+{
+    for (size_t i = 0; i < gf_json_count(value); i++)
+        if (mentions(value->type == GF_JSON_ARRAY ? &value->items[i] : &value->members[i].value, text))
+            return true;
+    return gf_json_is(value, GF_JSON_STRING) && strcmp(value->string, text) == 0;
+}
+
+/* Only sprites' own pictures: that of a sheet or a model could not be saved with a case. */
 const char *gf_tune_picture_name(const gf_tune_session *session, size_t index)
 {
     gf_source source = gf_tune_source(session);
@@ -113,7 +122,8 @@ const char *gf_tune_picture_name(const gf_tune_session *session, size_t index)
     size_t count;
     const gf_asset *assets = gf_scene_assets(session->base, &count);
     for (size_t i = 0; i < count; i++)
-        if (assets[i].image && index-- == 0)
+        if (assets[i].image && !assets[i].prepared && mentions(gf_scene_json(session->base), assets[i].name) &&
+            index-- == 0)
             return assets[i].name;
     return NULL;
 }
