@@ -3,8 +3,10 @@
 #include "tools/bench/bench.h"
 #include "tools/terminal.h"
 
-/* A row that fell behind is measured so many times more, since the machine may only have been busy. */
-enum { DEFAULT_REPETITIONS = 9, SECOND_CHANCES = 2 };
+#include <time.h>
+
+/* A row that fell behind is measured so many times more, after a pause, since the machine may only have been busy. */
+enum { DEFAULT_REPETITIONS = 9, SECOND_CHANCES = 2, PAUSE_NANOSECONDS = 400000000 };
 
 typedef struct session {
     const gf_arguments *arguments;
@@ -85,8 +87,10 @@ static gf_status compare(session *s, const gf_json *baseline, const char *path, 
         return GF_ERROR_ARGUMENT;
     }
     s->bench.only_slower = true;
-    for (int chance = 0; chance < SECOND_CHANCES && gf_bench_count_slower(&s->bench) > 0; chance++)
+    for (int chance = 0; chance < SECOND_CHANCES && gf_bench_count_slower(&s->bench) > 0; chance++) {
+        nanosleep(&(struct timespec){.tv_nsec = PAUSE_NANOSECONDS}, NULL);
         GF_TRY(measure(s, error));
+    }
     return GF_OK;
 }
 

@@ -67,7 +67,48 @@ static void twirl(const gf_vertex_run *run, const gf_effect_params *params, floa
     }
 }
 
-const gf_vertex_loops gf_vertex_loops_scalar = {waves3d, liquid, waves, ripple3d, twirl};
+gf_page gf_page_at(const gf_vertex_run *run, const gf_effect_params *params, float t)
+{
+    float late = t > 0.25f ? t - 0.25f : 0, root = sqrtf(t);
+    float angle = params->page_swings ? GF_PI / 2 * (root > 0.5f ? root : 1 - root) : GF_PI / 2 - GF_PI / 2 * root;
+    float swing = (float)((2 - t) * M_PI); /* in doubles, as the engine has it here alone */
+    return (gf_page){.spine = params->page_swings ? run->left : 0,
+                     .apex = -100 - late * late * 500,
+                     .sine = gf_sin(angle),
+                     .cosine = gf_cos(angle),
+                     .swing_sine = gf_sin(swing),
+                     .swing_cosine = gf_cos(swing)};
+}
+
+static gf_vec3 wrap_round_cone(const gf_page *page, float x, float y)
+{
+    float distance = gf_length(x, y - page->apex);
+    if (page->sine == 0) /* the cone has closed to a line; the engine gives NaN here, and this is the limit */
+        return (gf_vec3){0, distance + page->apex, 0};
+    float radius = distance * page->sine, turn = gf_asin(x / distance) / page->sine;
+    float rise = radius * (1 - gf_cos(turn));
+    return (gf_vec3){turn <= GF_PI ? radius * gf_sin(turn) : 0, distance + page->apex - rise * page->sine,
+                     rise * page->cosine};
+}
+
+static void page_turn3d(const gf_vertex_run *run, const gf_effect_params *params, float t)
+{
+    gf_page page = gf_page_at(run, params, t);
+    for (size_t k = 0; k < run->count; k++) {
+        gf_vec3 v = wrap_round_cone(&page, run->original[k].x - page.spine, run->original[k].y);
+        if (params->page_swings) {
+            /* Not a true rotation: z takes the x that has already been turned. */
+            v.x = v.z * page.swing_sine + v.x * page.swing_cosine;
+            v.z = v.z * page.swing_cosine - v.x * page.swing_sine;
+            v.x += page.spine;
+        }
+        v.z /= GF_PAGE_FLATTENING;
+        v.z = v.z < GF_PAGE_LEAST_Z ? GF_PAGE_LEAST_Z : v.z;
+        run->current[k] = v;
+    }
+}
+
+const gf_vertex_loops gf_vertex_loops_scalar = {waves3d, liquid, waves, ripple3d, twirl, page_turn3d};
 
 const gf_vertex_loops *gf_vertex_loops_for(gf_isa isa)
 {

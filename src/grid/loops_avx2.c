@@ -33,6 +33,18 @@ static inline __m256 all(float value)
     return _mm256_set1_ps(value);
 }
 
+/* False at the end of the run, which has at least one block's vertices. Sines are taken two blocks at a time. */
+static inline bool start_batch(batch *vertices, const gf_vertex_run *run, size_t first)
+{
+    if (first >= run->count)
+        return false;
+    size_t left = run->count - first, pair = (size_t)2 * LANES;
+    vertices->run = run;
+    vertices->first = first;
+    vertices->block_count = left < BATCH ? (left + pair - 1) / pair * 2 : BLOCKS;
+    return true;
+}
+
 /* Past the end of the run, a block goes over the last eight vertices again, which does no harm. */
 static inline size_t block_start(const batch *vertices, size_t b)
 {
@@ -192,6 +204,47 @@ static void twirl_batch(batch *vertices, const gf_effect_params *params, float s
     }
 }
 
+static void page_batch(batch *vertices, const gf_page *page, bool swings)
+{
+    __m256 distances[BLOCKS], slopes[BLOCKS], cosines[BLOCKS];
+    size_t count = LANES * vertices->block_count;
+    for (size_t b = 0; b < vertices->block_count; b++) {
+        block v = load_block(vertices->run->original + block_start(vertices, b));
+        distances[b] = length(v.x - all(page->spine), v.y - all(page->apex));
+        slopes[b] = (v.x - all(page->spine)) / distances[b];
+    }
+    gf_arcsines_avx2((const float *)slopes, count, (float *)vertices->angles);
+    for (size_t b = 0; b < vertices->block_count; b++)
+        vertices->angles[b] /= all(page->sine);
+    gf_sines_and_cosines_avx2((const float *)vertices->angles, count, (float *)vertices->sines, (float *)cosines);
+
+    for (size_t b = 0; b < vertices->block_count; b++) {
+        __m256 radius = distances[b] * all(page->sine), rise = radius * (all(1) - cosines[b]);
+        __m256 in_front = _mm256_cmp_ps(vertices->angles[b], all(GF_PI), _CMP_LE_OQ);
+        block v = {_mm256_and_ps(in_front, radius * vertices->sines[b]),
+                   distances[b] + all(page->apex) - rise * all(page->sine), rise * all(page->cosine)};
+        if (swings) {
+            v.x = v.z * all(page->swing_sine) + v.x * all(page->swing_cosine);
+            v.z = v.z * all(page->swing_cosine) - v.x * all(page->swing_sine);
+            v.x += all(page->spine);
+        }
+        v.z = _mm256_max_ps(all(GF_PAGE_LEAST_Z), v.z / all(GF_PAGE_FLATTENING));
+        store(vertices, b, v);
+    }
+}
+
+static void page_turn3d(const gf_vertex_run *run, const gf_effect_params *params, float t)
+{
+    gf_page page = gf_page_at(run, params, t);
+    if (run->count < LANES || page.sine == 0) {
+        gf_vertex_loops_scalar.page_turn3d(run, params, t);
+        return;
+    }
+    batch vertices;
+    for (size_t first = 0; start_batch(&vertices, run, first); first += BATCH)
+        page_batch(&vertices, &page, params->page_swings);
+}
+
 typedef void batch_loop(batch *vertices, const gf_effect_params *params, float moment);
 
 static inline void in_batches(batch_loop *loop, gf_vertex_loop *scalar, const gf_vertex_run *run,
@@ -201,15 +254,9 @@ static inline void in_batches(batch_loop *loop, gf_vertex_loop *scalar, const gf
         scalar(run, params, moment);
         return;
     }
-    /* Vector stores may alias anything, so a local copy saves reading the run again after each. */
-    const gf_vertex_run own = *run;
     batch vertices;
-    vertices.run = &own;
-    for (vertices.first = 0; vertices.first < own.count; vertices.first += BATCH) {
-        size_t left = own.count - vertices.first, pair = (size_t)2 * LANES; /* sines are taken two blocks at a time */
-        vertices.block_count = left < BATCH ? (left + pair - 1) / pair * 2 : BLOCKS;
+    for (size_t first = 0; start_batch(&vertices, run, first); first += BATCH)
         loop(&vertices, params, moment);
-    }
 }
 
 static void waves3d(const gf_vertex_run *run, const gf_effect_params *params, float phase)
@@ -237,4 +284,4 @@ static void twirl(const gf_vertex_run *run, const gf_effect_params *params, floa
     in_batches(twirl_batch, gf_vertex_loops_scalar.twirl, run, params, swing);
 }
 
-const gf_vertex_loops gf_vertex_loops_avx2 = {waves3d, liquid, waves, ripple3d, twirl};
+const gf_vertex_loops gf_vertex_loops_avx2 = {waves3d, liquid, waves, ripple3d, twirl, page_turn3d};

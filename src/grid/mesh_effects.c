@@ -12,7 +12,7 @@ static void sweep_columns(gf_vertex_loop *loop, const gf_grid_view *view, const 
     int columns_a_run = params->rows == view->rows ? count : 1;
     for (int i = first; i < first + count; i += columns_a_run) {
         size_t start = gf_grid_vertex_number(view, i, 0), length = (size_t)columns_a_run * (size_t)(params->rows + 1);
-        gf_vertex_run run = {view->original + start, view->current + start, length, i, view->rows + 1};
+        gf_vertex_run run = {view->original + start, view->current + start, length, i, view->rows + 1, view->rect.x};
         loop(&run, params, moment);
     }
 }
@@ -133,48 +133,7 @@ void gf_effect_flip_y3d(const gf_grid_view *view, const gf_effect_params *params
     flip(view, false, t);
 }
 
-/* A page is wrapped round a cone whose apex is at (0, apex). */
-typedef struct cone {
-    float apex, sine, cosine; /* of its half-angle */
-} cone;
-
-static cone cone_at(float t, bool page_swings)
-{
-    float late = t > 0.25f ? t - 0.25f : 0, root = sqrtf(t);
-    float angle = page_swings ? GF_PI / 2 * (root > 0.5f ? root : 1 - root) : GF_PI / 2 - GF_PI / 2 * root;
-    return (cone){-100 - late * late * 500, gf_sin(angle), gf_cos(angle)};
-}
-
-static gf_vec3 wrap_round(cone shape, float x, float y)
-{
-    float distance = gf_length(x, y - shape.apex);
-    if (shape.sine == 0) /* the cone has closed to a line; the engine gives NaN here, and this is the limit */
-        return (gf_vec3){0, distance + shape.apex, 0};
-    float radius = distance * shape.sine, turn = gf_asin(x / distance) / shape.sine;
-    float rise = radius * (1 - gf_cos(turn));
-    return (gf_vec3){turn <= GF_PI ? radius * gf_sin(turn) : 0, distance + shape.apex - rise * shape.sine,
-                     rise * shape.cosine};
-}
-
 void gf_effect_page_turn3d(const gf_grid_view *view, const gf_effect_params *params, float t)
 {
-    t = t < 0 ? 0 : t;
-    cone shape = cone_at(t, params->page_swings);
-    float spine = params->page_swings ? view->rect.x : 0;
-    float swing = (float)((2 - t) * M_PI); /* in doubles, as the engine has it here alone */
-    float swing_sine = gf_sin(swing), swing_cosine = gf_cos(swing);
-
-    for (int i = 0; i <= params->columns; i++) {
-        for (int j = 0; j <= params->rows; j++) {
-            gf_vec3 flat = gf_grid_original_vertex(view, i, j), v = wrap_round(shape, flat.x - spine, flat.y);
-            if (params->page_swings) {
-                /* Not a true rotation: z takes the x that has already been turned. */
-                v.x = v.z * swing_sine + v.x * swing_cosine;
-                v.z = v.z * swing_cosine - v.x * swing_sine;
-                v.x += spine;
-            }
-            v.z = v.z / 7 < 0.5f ? 0.5f : v.z / 7;
-            *gf_grid_vertex(view, i, j) = v;
-        }
-    }
+    sweep(gf_vertex_loops_for(params->isa)->page_turn3d, view, params, t < 0 ? 0 : t);
 }

@@ -21,6 +21,12 @@ static const double sine_to_an_eighth[] = {-0x1.5555555555547p-3, 0x1.111111110f
 static const double cosine_to_an_eighth[] = {-0x1.fffffffffff92p-2, 0x1.555555554efdbp-5,   -0x1.6c16c164107d7p-10,
                                              0x1.a019f82a6d8d1p-16, -0x1.27df4d58eef70p-22, 0x1.1b8e0d20f316dp-29};
 
+/* Likewise for f = asin(x) / x, up to a half. */
+static const double arcsine_to_a_half[] = {0x1.555555555535dp-3, 0x1.3333333371bafp-4,  0x1.6db6db4151785p-5,
+                                           0x1.f1c72c6a33dd8p-6, 0x1.6e89f2845477bp-6,  0x1.1c6bdd8c3f67ap-6,
+                                           0x1.c6ffc28719805p-7, 0x1.8ead9dfd40a38p-7,  0x1.acbdf776acac1p-8,
+                                           0x1.3f352f389759dp-6, -0x1.08844e5fff633p-6, 0x1.04f172390140ep-5};
+
 typedef struct reduced_angles {
     __m256d rest[CHAINS], square[CHAINS];
     __m256i steps[CHAINS]; /* in the low bits */
@@ -49,7 +55,7 @@ static inline void series(const double *coefficients, size_t count, const __m256
 #pragma GCC unroll 4
     for (int c = 0; c < CHAINS; c++)
         sum[c] = _mm256_set1_pd(coefficients[count - 1]);
-#pragma GCC unroll 8
+#pragma GCC unroll 12
     for (size_t k = count - 1; k > 0; k--)
 #pragma GCC unroll 4
         for (int c = 0; c < CHAINS; c++)
@@ -123,6 +129,31 @@ void gf_sines_and_cosines_avx2(const float *angles, size_t count, float *sines, 
             store_signed(sines + k + LANES * c, _mm256_blendv_pd(sine, cosine[c], odd), second_half);
             store_signed(cosines + k + LANES * c, _mm256_blendv_pd(cosine[c], sine, odd),
                          _mm256_xor_pd(second_half, odd));
+        }
+    }
+}
+
+/* Past a half it goes by the half angle: asin x = pi/2 - 2 asin sqrt((1 - x) / 2). */
+void gf_arcsines_avx2(const float *sines, size_t count, float *angles)
+{
+    const __m256d sign_bit = _mm256_set1_pd(-0.0), half = _mm256_set1_pd(0.5);
+    for (size_t k = 0; k < count; k += (size_t)LANES * CHAINS) {
+        __m256d sine[CHAINS], steep[CHAINS], square[CHAINS], small[CHAINS], ratio[CHAINS];
+#pragma GCC unroll 4
+        for (int c = 0; c < CHAINS; c++) {
+            sine[c] = _mm256_cvtps_pd(_mm_loadu_ps(sines + k + LANES * c));
+            __m256d size = _mm256_andnot_pd(sign_bit, sine[c]);
+            steep[c] = _mm256_cmp_pd(size, half, _CMP_GT_OQ);
+            square[c] = _mm256_blendv_pd(_mm256_mul_pd(size, size), _mm256_fnmadd_pd(size, half, half), steep[c]);
+            small[c] = _mm256_sqrt_pd(square[c]);
+        }
+        series(arcsine_to_a_half, GF_COUNT(arcsine_to_a_half), square, ratio);
+#pragma GCC unroll 4
+        for (int c = 0; c < CHAINS; c++) {
+            __m256d angle = _mm256_mul_pd(ratio[c], small[c]);
+            __m256d complement = _mm256_fnmadd_pd(angle, _mm256_set1_pd(2), _mm256_set1_pd(PI_HIGH / 2));
+            store_signed(angles + k + LANES * c, _mm256_blendv_pd(angle, complement, steep[c]),
+                         _mm256_and_pd(sine[c], sign_bit));
         }
     }
 }

@@ -1,6 +1,6 @@
-/* Sines and cosines, sixteen at a time, for the AVX2 vertex loops.
+/* Sines, cosines and arcsines, sixteen at a time, for the AVX2 vertex loops.
  *
- * They take a shorter way than gf_sin and gf_cos, yet round to the same floats. That is shown and not argued:
+ * They take a shorter way than those of base/trig.h, yet round to the same floats. That is shown and not argued:
  * `make test-every-float` tries each float up to GF_FAST_ANGLE. Larger angles go to the scalar functions. */
 #ifndef GF_GRID_SINE_AVX2_H
 #define GF_GRID_SINE_AVX2_H
@@ -12,5 +12,6 @@
 /* `count` is a multiple of 16, and no two arrays overlap. */
 void gf_sines_avx2(const float *angles, size_t count, float *sines);
 void gf_sines_and_cosines_avx2(const float *angles, size_t count, float *sines, float *cosines);
+void gf_arcsines_avx2(const float *sines, size_t count, float *angles);
 
 #endif

@@ -1,4 +1,4 @@
-/* Tries the vector sine and cosine against the scalar ones on every float that they take. */
+/* Tries the vector sine, cosine and arcsine against the scalar ones on every float that they take. */
 #include "base/trig.h"
 #include "grid/sine_avx2.h"
 
@@ -17,24 +17,33 @@ static uint32_t bits_of(float value)
     return bits;
 }
 
+static size_t differs(const char *function, float x, float vector, float scalar)
+{
+    if (bits_of(vector) == bits_of(scalar))
+        return 0;
+    printf("%s of %a is %a, not %a\n", function, x, vector, scalar);
+    return 1;
+}
+
 /* The last batch ends on the limit itself, since one angle past it would send the whole batch the scalar way. */
 static size_t count_differences(uint32_t first, uint32_t sign)
 {
-    float angles[BATCH], alone[BATCH], sines[BATCH], cosines[BATCH];
+    float angles[BATCH], alone[BATCH], sines[BATCH], cosines[BATCH], arcsines[BATCH];
     for (uint32_t k = 0; k < BATCH; k++) {
         uint32_t bits = (first + k < bits_of(GF_FAST_ANGLE) ? first + k : bits_of(GF_FAST_ANGLE)) | sign;
         memcpy(&angles[k], &bits, sizeof bits);
     }
     gf_sines_avx2(angles, BATCH, alone);
     gf_sines_and_cosines_avx2(angles, BATCH, sines, cosines);
+    gf_arcsines_avx2(angles, BATCH, arcsines);
 
     size_t differences = 0;
     for (size_t k = 0; k < BATCH; k++) {
-        uint32_t sine = bits_of(gf_sin(angles[k])), cosine = bits_of(gf_cos(angles[k]));
-        if (bits_of(alone[k]) != sine || bits_of(sines[k]) != sine || bits_of(cosines[k]) != cosine) {
-            printf("%a: the sines are %a and %a, and the cosine is %a\n", angles[k], alone[k], sines[k], cosines[k]);
-            differences++;
-        }
+        float x = angles[k], sine = gf_sin(x);
+        differences += differs("sin", x, alone[k], sine) + differs("sin with cos", x, sines[k], sine) +
+                       differs("cos", x, cosines[k], gf_cos(x));
+        if (x >= -1 && x <= 1)
+            differences += differs("asin", x, arcsines[k], gf_asin(x));
     }
     return differences;
 }
@@ -48,7 +57,7 @@ int main(void)
     size_t differences = 0;
     for (uint32_t first = 0; first <= bits_of(GF_FAST_ANGLE); first += BATCH)
         differences += count_differences(first, 0) + count_differences(first, bits_of(-0.0f));
-    printf("%zu angles differ\n", differences);
+    printf("%zu results differ\n", differences);
     return differences != 0;
 }
 

@@ -1,4 +1,4 @@
-# make test-every-float   proves the vector sine equal to the scalar one, in about a minute; run it after changing either
+# make test-every-float   proves the vector sine equal to the scalar one, in a few minutes; run it after changing either
 
 .PHONY: test-every-float
 
