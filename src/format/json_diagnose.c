@@ -41,6 +41,8 @@ static const char *slip_at(const char *text, const char *at)
         return "a merge conflict mark; resolve the conflict first";
     if (follows_decimal_comma(text, at))
         return "a decimal comma or a thousands separator; write numbers like 1234.5";
+    if (starts(at, "```"))
+        return "a Markdown code fence; take out the ``` lines";
     if (starts(at, "/*"))
         return "this /* comment is never closed";
     const char *unsigned_at = at + (*at == '-' || *at == '+');

@@ -69,6 +69,34 @@ static gf_status check_typed(const char *typed, gf_error *error)
     return GF_OK;
 }
 
+static bool is_combining_mark(const char *at)
+{
+    return *at == '\xCC' || *at == '\xCD'; /* U+0300 and on */
+}
+
+/* Moves past a letter and its accents, and returns it if it is plain ASCII, or else -1. */
+static int next_letter(const char **at)
+{
+    const char *start = *at;
+    if (!*start)
+        return 0;
+    do
+        ++*at;
+    while ((**at & 0xC0) == 0x80 || is_combining_mark(*at));
+    return *at - start == 1 ? (unsigned char)*start : -1;
+}
+
+/* macOS may store an accent as a mark after its letter. Such a name looks just like the one that was typed. */
+static bool may_differ_in_form(const char *a, const char *b)
+{
+    if (!strpbrk(a, "\xCC\xCD") == !strpbrk(b, "\xCC\xCD"))
+        return false;
+    while (*a || *b)
+        if (next_letter(&a) != next_letter(&b))
+            return false;
+    return true;
+}
+
 static gf_status fail_missing(const char *path, const char *typed, const gf_nearest *nearest, gf_error *error)
 {
     if (typed[1] == ':' && typed[2] == '/')
@@ -98,6 +126,10 @@ static gf_status step_down(gf_arena *arena, const char **at, gf_nearest *name, g
     for (size_t i = 0; i < listing.count; i++) {
         const gf_folder_entry *entry = &listing.entries[i];
         gf_nearest_offer(name, entry->name);
+        if (may_differ_in_form(entry->name, name->typed))
+            return gf_fail(error, GF_ERROR_IO,
+                           "no such file as \"%s\"; %s has its accents in another Unicode form (NFC or NFD)",
+                           name->typed, entry->path);
         if (!gf_same_word(entry->name, name->typed))
             continue;
         if (*at)

@@ -145,8 +145,10 @@ static void typed_paths_are_found_or_explained(void **state)
     assert_string_equal(found, real);
     test_write_text(folder, "card.png", "");
     test_write_text(folder, "Card.png", "");
+    test_write_text(folder, "cafe\xCC\x81.png", "");
     const char *bad[][2] = {{"CARD.png", "differ only in letter case"},
                             {"my art/\xE5\x9B\xBE Hero.pgn", "Hero.pgn: no such file; did you mean"},
+                            {"caf\xC3\xA9.png", "another Unicode form"},
                             {"art\new.png", "a single backslash"},
                             {"C:\\art\\a.png", "Windows drive"},
                             {"card.png/x", "Not a directory"},

@@ -135,6 +135,7 @@ static void slips_are_named_with_their_line(void **state)
         {"[-Infinity]", "must be finite"},
         {"[1e999]", "too large"},
         {"[1,,2]", "expected a value, not ','"},
+        {"```json\n{}\n```", "a Markdown code fence"},
         {"# note\n{}", "a comment starts with //"},
         {"{} /* ", "never closed"},
         {"{}}", "nothing more"},

@@ -66,6 +66,17 @@ static void a_tga_may_start_in_any_corner(void **state)
     }
 }
 
+static void a_bmp_must_keep_to_its_palette(void **state)
+{
+    uint8_t file[66] = {'B', 'M', [10] = 62, [14] = 40, [18] = 2, [22] = 1, [26] = 1, [28] = 4, [58] = 77, [62] = 0x01};
+    gf_image *read;
+    assert_ok(gf_picture_decode(file, sizeof file, &read, NULL, &test_error));
+    assert_memory_equal(read->pixels, ((uint8_t[]){0, 0, 0, 255, 0, 0, 77, 255}), 8);
+    gf_image_destroy(read);
+    file[62] = 0x02;
+    assert_fails(gf_picture_decode(file, sizeof file, &read, NULL, &test_error), GF_ERROR_FORMAT, "its palette lacks");
+}
+
 static void a_header_cannot_ask_for_too_much(void **state)
 {
     static const uint8_t tga[18] = {[2] = 10, [13] = 234, [15] = 234, [16] = 32};
@@ -111,8 +122,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lossless_formats_keep_every_byte), cmocka_unit_test(jpeg_comes_back_near),
         cmocka_unit_test(a_file_cut_anywhere_is_refused),   cmocka_unit_test(a_tga_may_start_in_any_corner),
-        cmocka_unit_test(a_header_cannot_ask_for_too_much), cmocka_unit_test(what_is_no_picture_is_named),
-        cmocka_unit_test(alpha_is_dropped_or_divided_out),
+        cmocka_unit_test(a_bmp_must_keep_to_its_palette),   cmocka_unit_test(a_header_cannot_ask_for_too_much),
+        cmocka_unit_test(what_is_no_picture_is_named),      cmocka_unit_test(alpha_is_dropped_or_divided_out),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
