@@ -6,12 +6,12 @@
 #include "tools/report/report.h"
 
 /* For the three commands' tables. */
-#define GF_OPTIONS_OF_RESULTS                                                                                          \
-    {"--junit", "FILE", "write the results as JUnit XML", 0},                                                          \
-        {"--json", NULL, "print the results as JSON, and the log on stderr", 0},                                       \
-    {                                                                                                                  \
-        "--verbose", NULL, "name the cases that pass too", 'v'                                                         \
-    }
+/* clang-format off */
+#define GF_OPTIONS_OF_RESULTS                                                \
+    {"--junit", "FILE", "write the results as JUnit XML", 0},                \
+    {"--json", NULL, "print the results as JSON, and the log on stderr", 0}, \
+    {"--verbose", NULL, "name the cases that pass too", 'v'}
+/* clang-format on */
 
 typedef struct gf_results_output {
     gf_log_setting setting;

@@ -5,11 +5,14 @@
 #include "cli/results.h"
 #include "tools/suite/suite.h"
 
-#define GF_OPTIONS_OF_SUITES                                                                                           \
-    {"--profile", "desktop|mobile", "what a lawful renderer may do; the default is desktop", 0},                       \
-        {"--tolerance", "POINTS", "how far a trace's numbers may be off; the default is 0.001", 0},                    \
-        {"--strict", NULL, "fail if the folder has no picture of a frame that the scene captures", 0},                 \
-        {"--report", "DIR", "write a page that shows the failures", 0}, GF_OPTIONS_OF_RESULTS
+/* clang-format off */
+#define GF_OPTIONS_OF_SUITES                                                                            \
+    {"--profile", "desktop|mobile", "what a lawful renderer may do; the default is desktop", 0},        \
+    {"--tolerance", "POINTS", "how far a trace's numbers may be off; the default is 0.001", 0},         \
+    {"--strict", NULL, "fail if the folder has no picture of a frame that the scene captures", 0},      \
+    {"--report", "DIR", "write a page that shows the failures", 0},                                     \
+    GF_OPTIONS_OF_RESULTS
+/* clang-format on */
 
 /* `options` has its mode, its folders and open_scene, whose context is the arguments; the flags give the rest. */
 gf_status gf_cli_run_suite(const gf_arguments *arguments, gf_cases *cases, gf_suite_options options, gf_error *error);

@@ -200,7 +200,7 @@ static void tell_changes(gf_causes *causes, const comparing *both)
     int paint = both->whole_frame.aspect_frames[GF_ASPECT_PAINT - 'a'];
     if (geometry != NEVER)
         gf_causes_add(causes, "geometry", NULL, geometry, "the geometry changed, from frame %d%s", geometry,
-                      both->change_count ? "" : ", though no named node's state did");
+                      both->change_count ? "" : ", but no named node's transform, grid or pose did");
     else
         gf_causes_add(causes, "pixels", NULL, first_bad, "only the pixels changed: every vertex is where it was");
     size_t assets = tell_assets(causes, both->stored, both->drawn);

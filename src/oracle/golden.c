@@ -64,7 +64,7 @@ gf_status gf_golden_load(const char *folder, int frame, gf_image **out, gf_error
     return status;
 }
 
-static bool is_asset(const gf_scene *scene, const char *path)
+bool gf_scene_reads_file(const gf_scene *scene, const char *path)
 {
     size_t count;
     const gf_asset *assets = gf_scene_assets(scene, &count);
@@ -140,7 +140,7 @@ static gf_status store_picture(storing *store, int frame, gf_error *error)
         return gf_fail_memory(error);
     if (holds_picture(path, store->sum->frames[frame]))
         return GF_OK;
-    if (is_asset(store->scene, path)) {
+    if (gf_scene_reads_file(store->scene, path)) {
         gf_error_set(error, GF_ERROR_ARGUMENT, "the scene draws with this picture, and frame %d would replace it",
                      frame);
         gf_error_file(error, path);
@@ -244,7 +244,7 @@ static bool is_stray(const gf_scene *scene, const gf_folder_entry *entry)
     for (size_t i = 0; i < count; i++)
         if (captures[i] == frame)
             return false;
-    return !is_asset(scene, entry->path);
+    return !gf_scene_reads_file(scene, entry->path);
 }
 
 gf_status gf_golden_prune(const gf_scene *scene, const char *folder, gf_golden_changes *changes, gf_error *error)

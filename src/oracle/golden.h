@@ -24,6 +24,9 @@ void gf_golden_describe(const gf_golden_changes *changes, gf_buffer *out);
 char *gf_golden_path(gf_arena *arena, const char *folder, int frame);
 gf_status gf_golden_load(const char *folder, int frame, gf_image **out, gf_error *error);
 
+/* Whether that is one of the scene's pictures, sheets or models, or a file of a model. */
+bool gf_scene_reads_file(const gf_scene *scene, const char *path);
+
 /* Gives a captured frame's new picture, which must last until the next call. */
 typedef gf_status gf_picture_source(void *context, int frame, const gf_image **out, gf_error *error);
 

@@ -75,7 +75,7 @@ static void a_sprite_moved_half_a_pixel(void **state)
 static void a_moved_node_with_no_name(void **state)
 {
     plant("[70, 28]", "[69, 28]");
-    assert_contains(failed_log(0, "geometry difference shift under"), "though no named node's state did");
+    assert_contains(failed_log(0, "geometry difference shift under"), "but no named node's transform");
 }
 
 static void a_recoloured_image(void **state)

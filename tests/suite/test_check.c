@@ -125,7 +125,7 @@ static void frames_narrows_a_check(void **state)
     const char *folder = test_blessed("a");
     test_edit(folder, "golden/a/scene.json", "\"amplitude\": 3", "\"amplitude\": 4");
     check(folder, "--frames 0-1", 0);
-    assert_contains(check(folder, "--frames 1,15-16", 1).out, "first bad frame 15; 2 of 3 frames are bad");
+    assert_contains(check(folder, "--frames 1,15-16", 1).out, "first bad frame 15; 2 of 3 frames are bad: 15-16\n");
     assert_contains(check(folder, "--frames 1 --update", 2).err, "--frames cannot go with --update");
 }
 

@@ -30,6 +30,9 @@ static void right_frames_and_traces_pass_with_no_goldens(void **state)
     assert_contains(log, "% of the pixels were allowed a wide range");
     log_of(folder, "check --from theirs golden/a", 0);
     assert_contains(log_of(folder, "verify golden/a theirs/a --trace trace.jsonl --profile mobile -v", 0), "30 frames");
+    assert_exit(test_run_in(folder, "cp theirs/a/*.png golden/a && cd golden/a && mv badge.png badge2.png"), 0);
+    test_edit(folder, "golden/a/scene.json", "badge.png", "badge2.png");
+    log_of(folder, "check --from golden golden", 0);
     assert_exit(test_run_in(folder, "rm theirs/a/*.png && gzip <trace.jsonl >theirs/a/trace.jsonl.gz"), 0);
     log_of(folder, "check --from theirs", 0);
 }

@@ -156,6 +156,8 @@ static gf_status list_pictures(lawful *judge, gf_error *error)
         return gf_fail_memory(error);
     for (size_t i = 0; i < judge->found.count; i++) {
         const gf_foreign_frame *picture = &judge->found.frames[i];
+        if (gf_scene_reads_file(trial->scene, picture->path))
+            continue; /* such as tile2.png, where the frames were left in the case's own folder */
         if (picture->frame < trial->frame_count) {
             judge->paths[picture->frame] = picture->path;
             trial->pictured[picture->frame] = trial->chosen[picture->frame];

@@ -5,6 +5,8 @@
 #include "format/scene.h"
 #include "tools/report/folder.h"
 
+enum { LONGEST_SUMMARY = 100 };
+
 static void take_member(gf_buffer *out, const char *key, gf_buffer *text)
 {
     gf_json_write_member(out, key, gf_buffer_text(text));
@@ -19,17 +21,36 @@ static void add_number(gf_buffer *out, const char *key, int64_t number)
 }
 
 /* As --frames takes them: "0,10-20,45". */
+static void print_ranges(gf_buffer *text, const gf_trial *trial, const bool *flags)
+{
+    const char *joint = "";
+    for (int frame = 0; frame < trial->frame_count; frame++) {
+        if (!flags[frame])
+            continue;
+        if (frame == 0 || !flags[frame - 1])
+            gf_buffer_printf(text, "%s%d", joint, frame);
+        else if (frame + 1 == trial->frame_count || !flags[frame + 1])
+            gf_buffer_printf(text, "-%d", frame);
+        joint = ",";
+    }
+}
+
 static void add_ranges(gf_buffer *out, const char *key, const gf_trial *trial, const bool *flags)
 {
     gf_buffer text = {0};
-    for (int frame = 0; frame < trial->frame_count; frame++) {
-        bool continues = frame > 0 && flags[frame - 1];
-        if (flags[frame] && !continues)
-            gf_buffer_printf(&text, "%s%d", text.size ? "," : "", frame);
-        else if (flags[frame] && (frame + 1 == trial->frame_count || !flags[frame + 1]))
-            gf_buffer_printf(&text, "-%d", frame);
-    }
+    print_ranges(&text, trial, flags);
     take_member(out, key, &text);
+}
+
+static void print_bad_frames(gf_buffer *text, const gf_trial *trial, int bad, int judged)
+{
+    gf_buffer_printf(text, "first bad frame %d; %d of %d frame%s %s bad", gf_trial_first(trial, trial->bad), bad, judged,
+                     gf_plural(judged), bad == 1 ? "is" : "are");
+    size_t without_list = text->size;
+    gf_buffer_add_text(text, ": ");
+    print_ranges(text, trial, trial->bad);
+    if (bad == 1 || text->size > LONGEST_SUMMARY)
+        gf_buffer_truncate(text, without_list);
 }
 
 static void add_summary(gf_buffer *out, const gf_trial *trial)
@@ -37,10 +58,9 @@ static void add_summary(gf_buffer *out, const gf_trial *trial)
     gf_buffer text = {0};
     int judged = gf_trial_count(trial, trial->judged), bad = gf_trial_count(trial, trial->bad);
     if (bad)
-        gf_buffer_printf(&text, "first bad frame %d; %d of %d frame%s %s bad", gf_trial_first(trial, trial->bad), bad,
-                         judged, gf_plural(judged), bad == 1 ? "is" : "are");
+        print_bad_frames(&text, trial, bad, judged);
     else if (trial->failed)
-        gf_buffer_add_text(&text, judged ? "no frame is bad, but not all could be compared" : "nothing to compare");
+        gf_buffer_add_text(&text, judged ? "not every frame could be compared" : "there is nothing to compare");
     else if (!gf_golden_changed(&trial->changes))
         gf_buffer_printf(&text, "%d frame%s", judged, gf_plural(judged));
     if (gf_golden_changed(&trial->changes)) {
