@@ -1,6 +1,8 @@
 #include "support/test.h"
 
+#include "format/scene.h"
 #include "oracle/causes.h"
+#include "oracle/record.h"
 #include "support/pictures.h"
 
 #define XXH_INLINE_ALL
@@ -121,6 +123,47 @@ static void a_cut_sum_is_refused_or_has_fewer_notes(void **state)
     }
 }
 
+static void assert_noted(const gf_sum *sum, char aspect, const void *bytes, size_t size)
+{
+    for (size_t i = 0; i < sum->note_count; i++)
+        if (sum->notes[i].aspect == aspect && sum->notes[i].hash == (XXH3_128bits(bytes, size).low64 & 0xffffff))
+            return;
+    fail_msg("no note '%c' has the hash of the bytes that the manual gives", aspect);
+}
+
+#define ZERO "\0\0\0\0"
+#define ONE "\0\0\x80\x3f"
+#define TWO "\0\0\0\x40"
+
+static void the_explaining_hashes_cover_the_documented_bytes(void **state)
+{
+    static const char text[] =
+        "{\"size\": [4, 4], \"nodes\": [{\"name\": \"n\", \"type\": \"sprite\", \"image\": \"dot\", "
+        "\"position\": [2, 1], \"anchor\": [0, 0], \"color\": [1, 2, 3], \"z\": 7, "
+        "\"flip_y\": true, \"blend\": [\"ONE\", \"SRC_ALPHA\"]}]}";
+    gf_image *dot;
+    assert_ok(gf_image_from_pixels(1, 1, "\5\6\7\377", 0, &dot, &test_error));
+    gf_scene_extras extras = {.given = &(gf_asset){.name = "dot", .image = dot, .has_alpha = true}, .given_count = 1};
+    gf_scene *scene;
+    gf_crew *crew;
+    gf_sum sum;
+    assert_ok(gf_scene_parse(text, strlen(text), "scene.json", NULL, &extras, &scene, &test_error));
+    assert_ok(gf_crew_create((gf_crew_desc){0}, &crew, &test_error));
+    assert_ok(gf_record_scene(gf_crew_leader(crew), scene, &sum, &test_error));
+    assert_int_equal(sum.assets->hash, XXH3_128bits("\1\0\0\0\1\0\0\0\5\6\7\377\1\0\0\0", 16).low64 & 0xffffff);
+    assert_noted(&sum, 'v', "\1\0\0\0\7\0\0\0", 8);
+    assert_noted(&sum, 'c', "\1\2\3\377\1\0\0\0\2\3\0\0", 12);
+    assert_noted(&sum, 't',
+                 TWO ONE ZERO ZERO ONE ONE ONE ONE ONE ZERO ZERO ZERO /* position, anchor, size, scale, skew, turn */
+                     ZERO ZERO ZERO ZERO ZERO ZERO ONE ONE ONE ONE    /* the same in 3D */
+                         ZERO "\1\0\0\0",
+                 24 * sizeof(float));
+    gf_sum_free(&sum);
+    gf_crew_destroy(crew);
+    gf_scene_destroy(scene);
+    gf_image_destroy(dot);
+}
+
 /* Each letter is a frame. */
 static const char *timing_of(const char *before, const char *now)
 {
@@ -163,6 +206,7 @@ int main(void)
         cmocka_unit_test(a_sum_reads_back_however_it_was_saved),
         cmocka_unit_test(a_damaged_sum_is_named_with_its_line),
         cmocka_unit_test(a_cut_sum_is_refused_or_has_fewer_notes),
+        cmocka_unit_test(the_explaining_hashes_cover_the_documented_bytes),
         cmocka_unit_test(a_delay_is_claimed_only_where_it_accounts_for_the_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

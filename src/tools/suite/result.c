@@ -44,8 +44,8 @@ static void add_ranges(gf_buffer *out, const char *key, const gf_trial *trial, c
 
 static void print_bad_frames(gf_buffer *text, const gf_trial *trial, int bad, int judged)
 {
-    gf_buffer_printf(text, "first bad frame %d; %d of %d frame%s %s bad", gf_trial_first(trial, trial->bad), bad, judged,
-                     gf_plural(judged), bad == 1 ? "is" : "are");
+    gf_buffer_printf(text, "first bad frame %d; %d of %d frame%s %s bad", gf_trial_first(trial, trial->bad), bad,
+                     judged, gf_plural(judged), bad == 1 ? "is" : "are");
     size_t without_list = text->size;
     gf_buffer_add_text(text, ": ");
     print_ranges(text, trial, trial->bad);

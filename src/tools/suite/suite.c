@@ -5,8 +5,6 @@
 #include "tools/suite/trial.h"
 #include "tools/terminal.h"
 
-enum { STEPS_OF_A_CASE = 1000 };
-
 typedef struct suite_run {
     const gf_cases *cases;
     const gf_suite_options *options;
@@ -20,14 +18,20 @@ typedef struct suite_run {
 
 typedef struct case_progress {
     gf_progress *bar;
-    size_t steps;
+    size_t steps, all_steps;
 } case_progress;
+
+/* The bar counts cases; but a few would hardly move it, so then it counts per cent. */
+static size_t steps_of(size_t first_cases, size_t case_count)
+{
+    return case_count > 0 && case_count < 20 ? 100 * first_cases / case_count : first_cases;
+}
 
 /* A case that is played again, to find the cause, does not move the bar back. */
 static void advance(void *context, int frames_begun, int frame_count)
 {
     case_progress *progress = context;
-    size_t steps = (size_t)frames_begun * STEPS_OF_A_CASE / (size_t)frame_count;
+    size_t steps = (size_t)frames_begun * progress->all_steps / (size_t)frame_count;
     if (steps > progress->steps) {
         gf_progress_advance(progress->bar, steps - progress->steps);
         progress->steps = steps;
@@ -54,7 +58,8 @@ static void tell_in_order(suite_run *run)
 static void run_case(void *context, size_t index, gf_worker *worker)
 {
     suite_run *run = context;
-    case_progress progress = {&run->progress, 0};
+    size_t count = run->cases->count;
+    case_progress progress = {&run->progress, 0, steps_of(index + 1, count) - steps_of(index, count)};
     gf_trial trial = {.options = run->options, .subject = &run->cases->items[index], .worker = worker};
     gf_result result;
     gf_worker_watch(worker, advance, &progress);
@@ -103,7 +108,7 @@ gf_status gf_suite_run(const gf_cases *cases, gf_crew *crew, const gf_suite_opti
     suite_run run = {.cases = cases, .options = options, .report = report};
     pthread_mutex_init(&run.lock, NULL);
     gf_progress_begin(&run.progress, options->mode == GF_SUITE_UPDATE ? "updating" : "checking",
-                      cases->count * STEPS_OF_A_CASE);
+                      steps_of(cases->count, cases->count));
     gf_crew_run(crew, cases->count, run_case, &run);
     gf_progress_end(&run.progress);
     pthread_mutex_destroy(&run.lock);
