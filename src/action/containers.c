@@ -139,8 +139,10 @@ static void finish_laps(gf_task *task, float t, gf_turn *turn)
             gf_then(turn, GF_START, child, 0);
         gf_then(turn, GF_RESUME, task, t);
     } else if (gf_task_timing(child) != GF_INSTANT) {
-        /* The engine forgets to scale this time by the number of laps, so the first frame of a lap lags. */
-        gf_then(turn, repeat_is_done(task) ? GF_STOP : GF_UPDATE, child, t - (boundary - lap));
+        /* The engine forgets to scale this time by the number of laps, so the first frame of a lap lags. Rounding
+         * can also take it just below 0, where a Sequence would fire a leading instant twice; that is mended. */
+        float into_lap = t - (boundary - lap);
+        gf_then(turn, repeat_is_done(task) ? GF_STOP : GF_UPDATE, child, into_lap > 0 ? into_lap : 0);
     }
 }
 

@@ -1,0 +1,203 @@
+#include "tools/engines/comparison.h"
+
+#include "tools/canvas.h"
+#include "tools/engines/states.h"
+#include "tools/terminal.h"
+
+#include <stdlib.h>
+
+enum { TRIAL = 2 }; /* its place among the pictures */
+
+static gf_status load(const gf_engine_comparison *comparison, int side, gf_rules toggled, bool full_length,
+                      gf_scene **out, gf_error *error)
+{
+    const int *lengths = comparison->lengths;
+    char frames[32];
+    snprintf(frames, sizeof frames, "/frames=%d", lengths[0] > lengths[1] ? lengths[0] : lengths[1]);
+    gf_variation variation = {&(const char *){frames}, full_length ? 1 : 0, {.toggled_rules = toggled}};
+    if (comparison->scenes[0])
+        variation.extras.given = gf_scene_assets(comparison->scenes[0], &variation.extras.given_count);
+    gf_source source = *comparison->source;
+    source.options.engine = comparison->engines[side];
+    return gf_source_load(&source, &variation, out, error);
+}
+
+static gf_status under_engine(gf_status status, const gf_engine_comparison *comparison, int side, gf_error *error)
+{
+    if (status != GF_OK)
+        gf_error_nest(error, "under %s", gf_engine_name(comparison->engines[side]));
+    return status;
+}
+
+gf_status gf_engines_open(gf_engine_comparison *comparison, gf_error *error)
+{
+    for (int side = 0; side < 2; side++) {
+        GF_TRY(
+            under_engine(load(comparison, side, 0, false, &comparison->scenes[side], error), comparison, side, error));
+        comparison->lengths[side] = gf_scene_frame_count(comparison->scenes[side]);
+        comparison->engines[side] = gf_scene_desc(comparison->scenes[side]).engine;
+    }
+    if (comparison->lengths[0] != comparison->lengths[1]) {
+        int shorter = comparison->lengths[0] > comparison->lengths[1];
+        gf_scene *longer;
+        GF_TRY(load(comparison, shorter, 0, true, &longer, error));
+        gf_scene_destroy(comparison->scenes[shorter]);
+        comparison->scenes[shorter] = longer;
+    }
+    gf_stage_desc desc = gf_scene_desc(comparison->scenes[0]);
+    for (size_t i = 0; i < GF_COUNT(comparison->pictures); i++)
+        GF_TRY(gf_image_create(desc.frame_width, desc.frame_height, &comparison->pictures[i], error));
+    return gf_draw_list_create(&comparison->list, error);
+}
+
+void gf_engines_close(gf_engine_comparison *comparison)
+{
+    gf_draw_list_destroy(comparison->list);
+    for (size_t i = 0; i < GF_COUNT(comparison->pictures); i++)
+        gf_image_destroy(comparison->pictures[i]);
+    for (int side = 0; side < 2; side++)
+        gf_scene_destroy(comparison->scenes[side]);
+}
+
+static gf_status draw(const gf_engine_comparison *comparison, gf_scene *scene, int frame, int picture, gf_error *error)
+{
+    GF_TRY(gf_scene_draw(scene, frame, comparison->list, error));
+    return gf_renderer_draw(comparison->renderer, comparison->list, comparison->pictures[picture], error);
+}
+
+static gf_status draw_both(const gf_engine_comparison *comparison, int frame, gf_error *error)
+{
+    for (int side = 0; side < 2; side++)
+        GF_TRY(under_engine(draw(comparison, comparison->scenes[side], frame, side, error), comparison, side, error));
+    return GF_OK;
+}
+
+static gf_status compare_frame(gf_engine_comparison *comparison, int frame, gf_error *error)
+{
+    GF_TRY(draw_both(comparison, frame, error));
+    comparison->compared++;
+    gf_comparison pixels = gf_compare(comparison->pictures[0], comparison->pictures[1], (gf_compare_limits){0});
+    gf_engine_finding *first = &comparison->findings[GF_FIRST_PICTURE],
+                      *worst = &comparison->findings[GF_WORST_PICTURE];
+    if (!pixels.matches && comparison->differing++ == 0)
+        *first = (gf_engine_finding){.found = true, .frame = frame, .pixels = pixels};
+    else if (pixels.changed > first->pixels.changed && pixels.changed > worst->pixels.changed)
+        *worst = (gf_engine_finding){.found = true, .frame = frame, .pixels = pixels};
+
+    gf_engine_finding *state = &comparison->findings[GF_FIRST_STATE];
+    if (state->found)
+        return GF_OK;
+    gf_state_difference difference =
+        gf_stages_differ(gf_scene_stage(comparison->scenes[0]), gf_scene_stage(comparison->scenes[1]));
+    *state = (gf_engine_finding){.found = difference.key != NULL, .frame = frame, .key = difference.key};
+    snprintf(state->node, sizeof state->node, "%s", difference.node ? difference.node : "");
+    return GF_OK;
+}
+
+/* How much that side's answer changes in `trial`: pixels for a picture, and otherwise 1 or 0. */
+static gf_status measure(const gf_engine_comparison *comparison, gf_engine_question question, int side, gf_scene *trial,
+                         int64_t *change, gf_error *error)
+{
+    int frame = comparison->findings[question].frame;
+    if (question == GF_LENGTH) {
+        *change = gf_scene_frame_count(trial) != comparison->lengths[side];
+    } else if (question == GF_FIRST_STATE) {
+        GF_TRY(gf_scene_seek(trial, frame, error));
+        *change = gf_stages_differ(gf_scene_stage(comparison->scenes[side]), gf_scene_stage(trial)).key != NULL;
+    } else {
+        GF_TRY(draw(comparison, trial, frame, TRIAL, error));
+        *change = gf_compare(comparison->pictures[side], comparison->pictures[TRIAL], (gf_compare_limits){0}).changed;
+    }
+    return GF_OK;
+}
+
+static gf_status try_rule(gf_engine_comparison *comparison, gf_engine_question question, gf_rule rule, gf_error *error)
+{
+    int64_t most = 0;
+    for (int side = 0; side < 2; side++) {
+        gf_scene *trial;
+        int64_t change = 0;
+        gf_status status = load(comparison, side, gf_rule_bit(rule), question != GF_LENGTH, &trial, error);
+        if (status == GF_OK)
+            status = measure(comparison, question, side, trial, &change, error);
+        gf_scene_destroy(trial);
+        /* A mix of rules that no engine has may refuse the scene; that shows nothing either way. */
+        if (status != GF_OK && status != GF_ERROR_ARGUMENT)
+            return status;
+        most = change > most ? change : most;
+    }
+    gf_engine_finding *finding = &comparison->findings[question];
+    if (most > 0)
+        finding->blames[finding->blame_count++] = (gf_blame){rule, question <= GF_WORST_PICTURE ? most : 0};
+    return GF_OK;
+}
+
+static int by_pixels(const void *a, const void *b)
+{
+    const gf_blame *first = a, *second = b;
+    if (first->pixels != second->pixels)
+        return first->pixels < second->pixels ? 1 : -1;
+    return (int)first->rule - (int)second->rule;
+}
+
+static gf_status blame(gf_engine_comparison *comparison, gf_engine_question question, gf_error *error)
+{
+    gf_engine_finding *finding = &comparison->findings[question];
+    if (!finding->found)
+        return GF_OK;
+    GF_TRY(draw_both(comparison, finding->frame, error));
+    gf_rules apart = gf_engine_rules(comparison->engines[0]) ^ gf_engine_rules(comparison->engines[1]);
+    for (gf_rule rule = 0; rule < GF_RULE_COUNT; rule++)
+        if (gf_holds(apart, rule))
+            GF_TRY(try_rule(comparison, question, rule, error));
+    qsort(finding->blames, finding->blame_count, sizeof(gf_blame), by_pixels);
+    return GF_OK;
+}
+
+gf_status gf_engines_compare(gf_engine_comparison *comparison, const gf_frame_list *frames, gf_error *error)
+{
+    gf_progress progress;
+    gf_progress_begin(&progress, "comparing", frames->count + GF_ENGINE_QUESTIONS);
+    comparison->findings[GF_LENGTH].found = comparison->lengths[0] != comparison->lengths[1];
+    gf_status status = GF_OK;
+    for (size_t i = 0; i < frames->count + GF_ENGINE_QUESTIONS && status == GF_OK; i++) {
+        status = i < frames->count ? compare_frame(comparison, frames->numbers[i], error)
+                                   : blame(comparison, (gf_engine_question)(i - frames->count), error);
+        gf_progress_advance(&progress, 1);
+    }
+    gf_progress_end(&progress);
+    return status;
+}
+
+static gf_status lay_out(const gf_engine_comparison *comparison, int frame, const gf_image *difference, gf_image **out,
+                         gf_error *error)
+{
+    enum { GAP = 8, WIDEST_PANEL = 2048 };
+    int shrink = gf_shrunk(gf_image_width(difference), WIDEST_PANEL);
+    int width = gf_shrunk(gf_image_width(difference), shrink), height = gf_shrunk(gf_image_height(difference), shrink);
+    int scale = width >= 400 ? 2 : 1, top = 2 * GAP + scale * GF_TEXT_HEIGHT;
+    GF_TRY(gf_image_create(3 * (width + GAP) + GAP, top + height + GAP, out, error));
+    gf_canvas_fill(*out, 0, 0, gf_image_width(*out), gf_image_height(*out), (gf_color){38, 40, 46, 255});
+    for (int panel = 0; panel < 3; panel++) {
+        char label[64];
+        if (panel < 2)
+            snprintf(label, sizeof label, "%s", gf_engine_name(comparison->engines[panel]));
+        else
+            snprintf(label, sizeof label, "difference, frame %d", frame);
+        int left = GAP + panel * (width + GAP);
+        gf_canvas_text(*out, left, GAP, label, scale, (gf_color){235, 235, 235, 255});
+        gf_canvas_paste(*out, left, top, panel < 2 ? comparison->pictures[panel] : difference, shrink);
+    }
+    return GF_OK;
+}
+
+gf_status gf_engines_picture(gf_engine_comparison *comparison, int frame, gf_image **out, gf_error *error)
+{
+    gf_image *difference;
+    GF_TRY(draw_both(comparison, frame, error));
+    GF_TRY(gf_difference_picture(comparison->pictures[0], comparison->pictures[1], (gf_compare_limits){0}, &difference,
+                                 error));
+    gf_status status = lay_out(comparison, frame, difference, out, error);
+    gf_image_destroy(difference);
+    return status;
+}
