@@ -72,7 +72,9 @@ static gf_status visit(gf_painter *painter, const gf_tree_node *node, const gf_m
     bool forgets_ancestors = node->grid.active && !gf_holds(painter->rules, GF_RULE_GRAB_KEEPS_TRANSFORM);
     bool with_camera = !node->grid.active || gf_holds(painter->rules, GF_RULE_CAMERA_ALWAYS);
     gf_mat4 modelview = forgets_ancestors ? gf_mat4_identity() : *parent;
-    modelview = gf_node_apply_transform(node, &modelview, with_camera, painter->rules);
+    /* With nothing to draw, only culling asks where a node is. */
+    if (painter->list || gf_holds(painter->rules, GF_RULE_SPRITE_CULLING))
+        modelview = gf_node_apply_transform(node, &modelview, with_camera, painter->rules);
 
     if (begins_group) {
         GF_TRY(visit_contents(painter, node, &modelview, MODELS_ONLY));
