@@ -56,7 +56,7 @@ static void average(const gf_image *picture, int x, int y, int side, uint8_t out
         for (int column = x; column < right; column++)
             for (int channel = 0; channel < 3; channel++)
                 sums[channel] += gf_image_at(picture, column, row)[channel];
-    for (int channel = 0; channel < 3; channel++)
+    for (int channel = 0; channel < 3 && count; channel++)
         out[channel] = (uint8_t)((sums[channel] + count / 2) / count);
 }
 

@@ -72,6 +72,22 @@ static void a_closed_pipe_is_quiet_and_a_full_one_is_not(void **state)
     assert_refused(test_do("goldframe render wave.json -o - >/dev/full"), "No space left");
 }
 
+static const char *on_terminal(const char *environment, const char *command)
+{
+    return test_do("unset NO_COLOR; SHELL=/bin/sh TERM=xterm %s script -qec '%s' /dev/null", environment, command).out;
+}
+
+static void colour_and_progress_are_for_a_terminal(void **state)
+{
+    static const char slow[] = "goldframe render wave.json -o - | (head -c 1; sleep 0.3; cat) >/dev/null";
+    test_workshop();
+    assert_contains(on_terminal("", "goldframe nonsense"), "\033[31m");
+    assert_null(strchr(on_terminal("NO_COLOR=1", "goldframe nonsense"), '\033'));
+    assert_contains(on_terminal("", "goldframe render wave.json -o -"), "send them to a pipe");
+    assert_contains(on_terminal("", slow), "\rrender [");
+    assert_string_equal(test_do("%s", slow).err, "");
+}
+
 static const char *complete(const char *line, const char *word, const char *before)
 {
     return test_run("bash -c 'eval \"$(goldframe help --bash)\"; COMP_WORDS=(%s); _goldframe goldframe \"%s\" %s; "
@@ -97,6 +113,7 @@ int main(void)
         cmocka_unit_test(options_take_every_usual_form),
         cmocka_unit_test(what_the_machine_lacks_is_exit_3),
         cmocka_unit_test(a_closed_pipe_is_quiet_and_a_full_one_is_not),
+        cmocka_unit_test(colour_and_progress_are_for_a_terminal),
         cmocka_unit_test(bash_completes_commands_options_and_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -149,7 +149,7 @@ class Tuner {
     $('name').textContent = name;
     $('facts').textContent = [pixels.join('×'), 'engine ' + engine, renderer, `${Math.round(milliseconds)} ms`].join(' · ');
     $('scrub').max = frames - 1;
-    if (!this.stale.view) $('scrub').value = frame;
+    if (this.playing || !this.stale.view) $('scrub').value = frame;
     $('clock').textContent = `${String(frame).padStart(String(frames).length)} / ${frames - 1}  ${(frame / fps).toFixed(2)} s`;
     this.fit();
     this.showValues();
