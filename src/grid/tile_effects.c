@@ -63,8 +63,9 @@ void gf_effect_shuffle_tiles(const gf_grid_view *view, const gf_effect_params *p
     const uint32_t *goal = params->permutation;
     for (int i = 0; i < params->columns; i++) {
         for (int j = 0; j < params->rows; j++, goal++) {
-            float across = (float)((int)*goal / params->rows - i), up = (float)((int)*goal % params->rows - j);
-            move_tile(view, i, j, (gf_vec3){truncf(across * t * view->step.x), truncf(up * t * view->step.y), 0});
+            int across = (int)*goal / params->rows - i, up = (int)*goal % params->rows - j;
+            gf_vec3 by = {truncf((float)across * t * view->step.x), truncf((float)up * t * view->step.y), 0};
+            move_tile(view, i, j, by);
         }
     }
 }

@@ -107,7 +107,8 @@ static void run_random_case(rig *r, uint32_t number, gf_isa isa)
         r->view->current[k].x += test_random_float(&seed, -9, 9);
         r->view->current[k].z = test_random_float(&seed, -9, 9);
     }
-    r->view->current[test_random(&seed) % r->view->vertex_count].y = now_and_then_wild(&seed, 0, 320);
+    int stray = test_random_int(&seed, 0, (int)r->view->vertex_count - 1);
+    r->view->current[stray].y = now_and_then_wild(&seed, 0, 320);
     gf_grid_reuse(r->grid);
     choose_keys(&r->params, &seed);
     r->params.isa = isa;
