@@ -138,7 +138,7 @@ static gf_status fetch_once(gf_model_reader *reader, const char *name, bool esca
 {
     size_t count = 0;
     for (*out = reader->named_files; *out; *out = (*out)->next, count++)
-        if (strcmp((*out)->name, name) == 0)
+        if ((*out)->name == name || strcmp((*out)->name, name) == 0)
             return GF_OK;
     if (count >= MOST_FILES)
         return gf_fail(reader->error, GF_ERROR_LIMIT, "a model may name at most %d buffers and pictures", MOST_FILES);

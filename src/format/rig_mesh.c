@@ -125,7 +125,10 @@ static gf_status read_faces(const gf_rig *rig, const gf_json *list, gf_mesh_desc
         for (size_t i = 0; i < 3 * (gf_json_count(face) - 2); i++) {
             int vertex = 0;
             const gf_json *corner = gf_json_item(face, i % 3 ? i / 3 + i % 3 : 0);
-            GF_TRY(gf_json_as_int(corner, "faces", 0, (int)desc->vertex_count - 1, &vertex, rig->error));
+            GF_TRY(gf_json_as_int(corner, "faces", 0, INT32_MAX, &vertex, rig->error));
+            if ((size_t)vertex >= desc->vertex_count)
+                return gf_json_fail(corner, rig->error, "face %zu uses vertex %d, but there are %zu, numbered from 0",
+                                    f, vertex, desc->vertex_count);
             *indices++ = (uint32_t)vertex;
         }
     }

@@ -37,7 +37,7 @@ static void a_rigs_mistakes_have_their_line(void **state)
         {"'bones': [{'name': 'a'}], 'clips': [{'keys': {'a': [{'time': 2}, {'time': 1}]}}]", "which rise"},
         {"'clips': [{'keys': {'a': []}}]", "no bone is named \"a\""},
         {"'meshes': [{'faces': []}]", "vertices"},
-        {"'meshes': [{'vertices': [[0, 0, 0]], 'faces': [[0, 0, 1]]}]", "\"faces\""},
+        {"'meshes': [{'vertices': [[0, 0, 0]], 'faces': [[0, 0, 1]]}]", "face 0 uses vertex 1"},
         {"'meshes': [{'vertices': [[0, 0, 0]], 'faces': [0, 0, 0]}]", "three or more"},
         {"'meshes': [{'vertices': [[0, 0, 0], {'position': [0, 0, 0], 'uv': [0, 0]}], 'faces': []}]", "needs a \"uv\""},
         {"'meshes': [{'vertices': [[0, 0, 0]], 'faces': [], 'texture': 'a.png'}]", "needs a \"uv\""},
