@@ -55,7 +55,7 @@ static void instruction_sets_and_threads_change_no_byte(void **state)
     for_each("files/c3/*.c3?", check_same_bytes);
 }
 
-/* The text form has six decimals, and the orc is some 20 units tall. */
+/* The orc is some 20 units tall. The text rounds key times to six decimals, which alone moves its hands by 2e-4. */
 static void the_orc_poses_alike_from_text_and_from_binary(void **state)
 {
     gf_model *text = test_model_file(test_format("%s/files/c3/orc.c3t", getenv("MODELS")));
@@ -65,7 +65,7 @@ static void the_orc_poses_alike_from_text_and_from_binary(void **state)
         gf_pose *a = test_pose_at(gf_model_hold(text), 0.31f * (float)step);
         gf_pose *b = test_pose_at(gf_model_hold(binary), 0.31f * (float)step);
         for (size_t v = 0; v < text->vertex_count; v++)
-            test_near(gf_pose_vertices(a, NULL)[v], gf_pose_vertices(b, NULL)[v], 2e-4f, __FILE__, __LINE__);
+            test_near(gf_pose_vertices(a, NULL)[v], gf_pose_vertices(b, NULL)[v], 5e-4f, __FILE__, __LINE__);
         gf_pose_destroy(a);
         gf_pose_destroy(b);
     }
