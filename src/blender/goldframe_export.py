@@ -651,7 +651,7 @@ def main(arguments: list[str]) -> int:
     def say(text: str) -> None:
         print(f"goldframe_export: {bpy.data.filepath or 'no file'}: {text}", file=sys.stderr)
 
-    if len(arguments) != 1 or not arguments[0].lower().endswith(".gfrig"):
+    if len(arguments) != 1 or arguments[0].startswith("-") or arguments[0].lower().endswith(".blend"):
         say("usage: blender -b IN.blend --python goldframe_export.py -- OUT.gfrig")
         return 2
     try:

@@ -142,7 +142,7 @@ static void quantized_attributes_may_have_a_stride(void **state)
 static void every_mode_becomes_separate_primitives(void **state)
 {
     const char *const expected[] = {"01234", "0123", "0112233440", "01122334", "012", "012132234", "120230340"};
-    ADD_FLOATS("VEC3", 5, [14] = 1);
+    ADD_FLOATS("VEC3", 5, 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0, 0, 2, 0);
     for (int mode = 0; mode < 7; mode++) {
         gf_model *model = test_model(document("'POSITION': 1", test_format("'mode': %d", mode), "", ""));
         const gf_mesh *mesh = model->parts[0].mesh;
@@ -212,7 +212,7 @@ static void faults_are_refused_with_their_place(void **state)
 {
     ADD_FLOATS("VEC3", 3, 0, 0, 0, 0, NAN, 0, 0, 0, 0);
     ADD(uint8_t, UNSIGNED_BYTE, "SCALAR", 3, 0, 3, 1);
-    ADD_FLOATS("VEC3", 4, [8] = 0);
+    ADD_FLOATS("VEC3", 4, 0, 0, 0, 0, 0, 0, 0, 0, 0);
     ADD_FLOATS("VEC3", 4000000000, 0);
     add_data("abcd", 4, "'byteOffset': 2", shape("VEC3", BYTE, 1));
     made.accessors = test_format("%s{%s}", made.accessors, shape("VEC3", FLOAT, 30000000));
@@ -239,6 +239,7 @@ static void faults_are_refused_with_their_place(void **state)
         assert_int_not_equal(test_try_model(json), GF_OK);
         assert_contains(test_error.message, faults[i].message);
     }
+    assert_ok(test_try_model(document("", "", "", "'extensionsRequired': ['KHR_lights_punctual']")));
     assert_fails(test_try_model("{'asset': {'version': '1.0'}}"), GF_ERROR_FORMAT, "glTF 1.0");
     made.buffers = "{'uri': 'https://example.invalid/a.bin', 'byteLength': 36}";
     assert_fails(test_try_model(document("", "", "", "")), GF_ERROR_IO, "nothing is fetched");

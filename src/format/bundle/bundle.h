@@ -100,7 +100,8 @@ static inline gf_status gf_bundle_at(const gf_bundle *bundle, gf_bundle_place pl
 }
 
 #define gf_bundle_fail(bundle, place, ...)                                                                             \
-    gf_bundle_at(bundle, place, gf_fail((bundle)->reader->error, GF_ERROR_FORMAT, __VA_ARGS__))
+    (gf_error_set((bundle)->reader->error, GF_ERROR_FORMAT, __VA_ARGS__), gf_bundle_blame(bundle, place),              \
+     (gf_status)GF_ERROR_FORMAT)
 
 /* From "VERTEX_ATTRIB_POSITION" and the like. */
 gf_bundle_usage gf_bundle_usage_of(const char *name);

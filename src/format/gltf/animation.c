@@ -8,10 +8,10 @@ static gf_status read_times(gf_gltf *gltf, const gf_json *sampler, gf_channel *c
     GF_TRY(gf_gltf_need(gltf, sampler, "input", GF_GLTF_ACCESSORS, &accessor));
     GF_TRY(gf_gltf_floats(gltf, accessor, 1, &times));
     if (times->count == 0)
-        return gf_gltf_within(gltf, accessor, gf_gltf_fail(gltf, "an animation's sampler needs at least one key"));
+        return gf_gltf_fail(gltf, "a sampler needs at least one key, but accessors[%zu] is empty", accessor.index);
     for (size_t i = 1; !times->is_known_to_rise && i < times->count; i++)
         if (times->floats[i] < times->floats[i - 1])
-            return gf_gltf_within(gltf, accessor, gf_gltf_fail(gltf, "key %zu is earlier than the one before it", i));
+            return gf_gltf_fail(gltf, "key %zu of accessors[%zu] is earlier than the one before it", i, accessor.index);
     times->is_known_to_rise = true;
     channel->key_count = times->count;
     channel->times = times->floats;

@@ -78,8 +78,9 @@ static gf_status check_version(const gf_gltf *gltf)
 
 static gf_status check_extensions(const gf_gltf *gltf)
 {
-    static const char *const supported[] = {"KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit",
-                                            "KHR_mesh_quantization", "KHR_texture_transform"};
+    /* Blender marks its lights as required, though an unlit picture is the same without them. */
+    static const char *const supported[] = {"KHR_lights_punctual", "KHR_materials_pbrSpecularGlossiness",
+                                            "KHR_materials_unlit", "KHR_mesh_quantization", "KHR_texture_transform"};
     const gf_json *required = gf_json_get(gltf->root, "extensionsRequired");
     GF_TRY(gf_json_expect(required, "extensionsRequired", GF_JSON_ARRAY, gltf->error));
     for (size_t i = 0; i < gf_json_count(required); i++) {
