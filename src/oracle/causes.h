@@ -39,15 +39,21 @@ typedef struct gf_lateness_text {
 
 gf_lateness_text gf_lateness(int frames);
 
+/* 1, -1, 2, -2 and so on, for steps from 0. */
+static inline int gf_nth_lateness(int step)
+{
+    return (step / 2 + 1) * (step % 2 ? -1 : 1);
+}
+
 static inline const char *gf_plural(int64_t count)
 {
     return count == 1 ? "" : "s";
 }
 
-/* Whether the frames drawn are the stored ones, early or late. */
-void gf_causes_from_timing(gf_causes *causes, const gf_sum *stored, const gf_sum *drawn);
+/* Whether the frames drawn are the stored ones, early or late; or, if `node` is not NULL, that node's states. */
+void gf_causes_from_timing(gf_causes *causes, const gf_sum *stored, const gf_sum *drawn, const char *node);
 
-/* What changed, on the frames whose hashes differ: settings, geometry or only pixels, assets and nodes. */
+/* What changed, on the frames whose hashes differ: timing, settings, geometry or pixels, assets and nodes. */
 void gf_causes_from_sums(gf_causes *causes, const gf_sum *stored, const gf_sum *drawn);
 
 /* Two pictures of one frame, of one size. */

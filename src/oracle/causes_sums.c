@@ -14,9 +14,9 @@ typedef struct event {
 
 typedef struct change {
     const char *node;
-    int frame;                 /* the first bad frame on which anything of the node differs */
-    int aspect_frames[26];     /* the same for each letter */
-    bool was_stored, is_drawn; /* whether each sum knows the node */
+    int frame;                            /* the first bad frame on which anything of the node differs */
+    int aspect_frames[GF_ASPECT_LETTERS]; /* the same for each letter */
+    bool was_stored, is_drawn;            /* whether each sum knows the node */
 } change;
 
 typedef struct comparing {
@@ -143,8 +143,12 @@ static void tell_node(gf_causes *causes, const change *node)
 
 static void tell_nodes(gf_causes *causes, const comparing *both)
 {
-    for (size_t i = 0; i < both->change_count && i < MOST_NAMED; i++)
+    bool all_are_late = gf_causes_have(causes, "timing");
+    for (size_t i = 0; i < both->change_count && i < MOST_NAMED; i++) {
         tell_node(causes, &both->changes[i]);
+        if (!all_are_late)
+            gf_causes_from_timing(causes, both->stored, both->drawn, both->changes[i].node);
+    }
     if (both->change_count > MOST_NAMED)
         gf_causes_add(causes, "node", NULL, -1, "more nodes changed: %zu in all", both->change_count);
 }
@@ -218,6 +222,7 @@ static void tell_changes(gf_causes *causes, const comparing *both)
 
 void gf_causes_from_sums(gf_causes *causes, const gf_sum *stored, const gf_sum *drawn)
 {
+    gf_causes_from_timing(causes, stored, drawn, NULL);
     tell_settings(causes, stored, drawn);
     size_t frame_count = stored->frame_count < drawn->frame_count ? stored->frame_count : drawn->frame_count;
     comparing both = {.stored = stored, .drawn = drawn, .frame_count = (int)frame_count};

@@ -37,7 +37,22 @@ static fit try_lateness(const gf_sum *stored, const gf_sum *drawn, int first_bad
     return tried;
 }
 
-void gf_causes_from_timing(gf_causes *causes, const gf_sum *stored, const gf_sum *drawn)
+static void tell(gf_causes *causes, const char *node, fit found, int first_bad, int bad)
+{
+    gf_buffer text = {0};
+    if (node && found.contradicted)
+        gf_buffer_printf(&text, "on %d of the %d frames where it differs, ", found.mended, bad);
+    if (node)
+        gf_buffer_printf(&text, "node \"%s\" is", node);
+    else if (found.contradicted)
+        gf_buffer_printf(&text, "%d of the %d bad frames are", found.mended, bad);
+    else
+        gf_buffer_add_text(&text, "the frames are");
+    gf_buffer_printf(&text, " right, but %s, from frame %d", gf_lateness(found.late).text, first_bad);
+    gf_causes_take(causes, "timing", node, first_bad, &text);
+}
+
+static void find_lateness(gf_causes *causes, const gf_sum *stored, const gf_sum *drawn, const char *node)
 {
     int first_bad = -1, bad = 0;
     for (int frame = (int)drawn->frame_count - 1; frame >= 0; frame--) {
@@ -47,19 +62,45 @@ void gf_causes_from_timing(gf_causes *causes, const gf_sum *stored, const gf_sum
         }
     }
     fit best = {0};
-    for (int step = 2; bad && step / 2 <= MOST_FRAMES_OFF; step++) {
-        fit tried = try_lateness(stored, drawn, first_bad, step % 2 ? -(step / 2) : step / 2);
+    for (int step = 0; bad && step < 2 * MOST_FRAMES_OFF; step++) {
+        fit tried = try_lateness(stored, drawn, first_bad, gf_nth_lateness(step));
         if (2 * tried.mended < bad || tried.moves == 0)
             continue;
         if (tried.contradicted == 0) {
-            gf_causes_add(causes, "timing", NULL, first_bad, "the frames are right, but %s, from frame %d",
-                          gf_lateness(tried.late).text, first_bad);
-            return;
+            best = tried;
+            break;
         }
         if (tried.moves >= MOVES_FOR_A_PARTIAL_CLAIM && tried.contradicted < tried.mended && tried.mended > best.mended)
             best = tried;
     }
     if (best.mended)
-        gf_causes_add(causes, "timing", NULL, first_bad, "%d of the %d bad frames are right, but %s", best.mended, bad,
-                      gf_lateness(best.late).text);
+        tell(causes, node, best, first_bad, bad);
+}
+
+/* Makes a sum whose frames' hashes stand for one node's state. */
+static bool follow_node(const gf_sum *sum, const char *node, gf_sum *out)
+{
+    if (gf_sum_set_frame_count(out, sum->frame_count, NULL) != GF_OK)
+        return false;
+    uint32_t state[GF_ASPECT_LETTERS] = {0};
+    for (size_t frame = 0, at = 0; frame < sum->frame_count; frame++) {
+        for (; at < sum->note_count && (size_t)sum->notes[at].frame == frame; at++)
+            if (sum->notes[at].node && strcmp(sum->notes[at].node, node) == 0)
+                state[sum->notes[at].aspect - 'a'] = sum->notes[at].hash;
+        out->frames[frame] = gf_hash_bytes(state, sizeof state);
+    }
+    return true;
+}
+
+void gf_causes_from_timing(gf_causes *causes, const gf_sum *stored, const gf_sum *drawn, const char *node)
+{
+    gf_sum before = {0}, now = {0};
+    if (!node)
+        find_lateness(causes, stored, drawn, NULL);
+    else if (follow_node(stored, node, &before) && follow_node(drawn, node, &now))
+        find_lateness(causes, &before, &now, node);
+    else
+        causes->failed = true;
+    gf_sum_free(&before);
+    gf_sum_free(&now);
 }

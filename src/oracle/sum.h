@@ -16,7 +16,7 @@
 
 #define GF_SUM_NAME "frames.sum"
 
-enum { GF_SUM_VERSION = 1, GF_PIXEL_VERSION = 1 };
+enum { GF_SUM_VERSION = 1, GF_PIXEL_VERSION = 1, GF_ASPECT_LETTERS = 26 };
 
 /* Each is stored as its letter. A reader keeps letters that it does not know, so later releases may add some. */
 typedef enum gf_aspect {

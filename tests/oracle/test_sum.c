@@ -175,7 +175,7 @@ static const char *timing_of(const char *before, const char *now)
             sums[i].frames[frame].low = (uint64_t)letters[frame];
     }
     gf_causes causes = {0};
-    gf_causes_from_timing(&causes, &sums[0], &sums[1]);
+    gf_causes_from_timing(&causes, &sums[0], &sums[1], NULL);
     const char *text = test_format("%s", causes.count ? causes.items->text : "");
     gf_causes_free(&causes);
     gf_sum_free(&sums[0]);

@@ -117,6 +117,23 @@ static void a_delay_of_one_frame(void **state)
                     "the frames are right, but 1 frame late");
 }
 
+static void one_node_late_while_another_is_on_time(void **state)
+{
+    plant("2, \"node\": \"arm\"", "5, \"node\": \"arm\"");
+    assert_contains(failed_log(4, "geometry node:arm timing:arm difference under"),
+                    "node \"arm\" is right, but 3 frames late");
+}
+
+static void a_delay_time_whose_frames_differ_in_their_rounding(void **state)
+{
+    plant("{\"type\": \"Waves\"", "{\"type\": \"Sequence\", \"actions\": [{\"type\": \"DelayTime\", \"duration\": "
+                                  "0.01668}, {\"type\": \"Waves\"");
+    plant("\"amplitude\": 3}", "\"amplitude\": 3}]}");
+    plant("2, \"node\": \"arm\"", "3, \"node\": \"arm\"");
+    assert_contains(test_run_in(folder, "goldframe check").out,
+                    "the frames are right, but 1 frame late: so moved, 2 bad pictures are the same but for rounding");
+}
+
 static void two_frames_early(void **state)
 {
     plant("\"frame\": 2", "\"frame\": 0");
@@ -175,6 +192,8 @@ int main(void)
         cmocka_unit_test_setup(a_tint, bless),
         cmocka_unit_test_setup(a_bent_bone, bless),
         cmocka_unit_test_setup(a_delay_of_one_frame, bless),
+        cmocka_unit_test_setup(one_node_late_while_another_is_on_time, bless),
+        cmocka_unit_test_setup(a_delay_time_whose_frames_differ_in_their_rounding, bless),
         cmocka_unit_test_setup(two_frames_early, bless),
         cmocka_unit_test_setup(a_fault_in_a_frame_that_has_no_picture, bless),
         cmocka_unit_test_setup(a_missing_sprite_is_not_taken_for_a_shift, bless),

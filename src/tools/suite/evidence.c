@@ -32,8 +32,11 @@ static gf_status count_mended(gf_trial *trial, const gf_inquiry *inquiry, int la
 
 static gf_status find_lateness(gf_trial *trial, const gf_inquiry *inquiry, int first, gf_error *error)
 {
-    for (int step = 0; step < 2 * GF_MOST_FRAMES_LATE && !gf_causes_have(&trial->causes, "timing"); step++) {
-        int mended, late = gf_nth_lateness(step);
+    for (size_t i = 0; i < trial->causes.count; i++)
+        if (strcmp(trial->causes.items[i].kind, "timing") == 0 && !trial->causes.items[i].subject)
+            return GF_OK; /* the hashes or the trace have said so already */
+    for (int step = 0, mended = 0; step < 2 * GF_MOST_FRAMES_LATE && !mended; step++) {
+        int late = gf_nth_lateness(step);
         GF_TRY(count_mended(trial, inquiry, late, &mended, error));
         if (mended)
             gf_causes_add(&trial->causes, "timing", NULL, first, "the frames are right, but %s: so moved, %d bad %s %s",

@@ -185,10 +185,8 @@ static gf_status find_causes(exact *check, gf_error *error)
     if (gf_trial_count(trial, trial->chosen) < trial->frame_count)
         GF_TRY(gf_worker_hash_frames(trial->worker, trial->scene, NULL, check->drawn.frames, error));
     GF_TRY(gf_record_explanations(trial->worker, trial->scene, &check->drawn, error));
-    if (check->has_sum) {
-        gf_causes_from_timing(&trial->causes, &check->stored, &check->drawn);
+    if (check->has_sum)
         gf_causes_from_sums(&trial->causes, &check->stored, &check->drawn);
-    }
     /* A picture that was swapped for its neighbour would pass for a delay. */
     bool trusts_pictures = !gf_causes_have(&trial->causes, "stored-picture");
     gf_inquiry inquiry = {trial, gather, trusts_pictures ? fits_late : NULL, 1, "the same but for rounding"};

@@ -81,12 +81,6 @@ gf_status gf_trial_inquire(gf_trial *trial, const gf_inquiry *inquiry, gf_error 
 /* The frames that are tried, either way, for a picture or a trace that is early or late. */
 enum { GF_MOST_FRAMES_LATE = 4 };
 
-/* 1, -1, 2, -2 and so on, for steps from 0. */
-static inline int gf_nth_lateness(int step)
-{
-    return (step / 2 + 1) * (step % 2 ? -1 : 1);
-}
-
 /* ---- The result (result.c) ---- */
 
 /* `failure` is why the case could not be judged, or NULL. */
