@@ -3,6 +3,8 @@
 #include "image/image.h"
 #include "tools/playback.h"
 
+#include <time.h>
+
 enum { SHOTS = 60, STEPS = 3 };
 
 typedef struct script {
@@ -30,7 +32,10 @@ static gf_status prepare(void *context, size_t index, gf_draw_list *list, gf_err
 
 static gf_status process(void *context, const gf_shot *shot, gf_error *error)
 {
-    gf_buffer_add(shot->encoded, shot->frame->pixels, 1);
+    /* Later shots are prepared meanwhile, and must leave this one's list alone. */
+    nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    if (gf_draw_list_width(shot->list) == 8 + (int)shot->index % 3)
+        gf_buffer_add(shot->encoded, shot->frame->pixels, 1);
     return step(context, 1, shot->index, error);
 }
 
