@@ -2,9 +2,9 @@
 # make format   rewrite the C files as clang-format wants them
 # FILES="src/raster/*.c" narrows the C files of either.
 
-FILES ?= $(shell find include src tests bench docs -name '*.[ch]' -o -name '*.cpp')
+FILES ?= $(shell find include src tests bench docs golden -name '*.[ch]' -o -name '*.cpp')
 TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out $(FOREIGN_KERNELS),$(filter %.c,$(wildcard $(FILES)))))
-PYTHON_SOURCES = $(shell find src bench -name '*.py')
+PYTHON_SOURCES = $(shell find src bench golden -name '*.py')
 
 .PHONY: lint lint-format lint-tidy lint-python lint-rooms format
 

@@ -45,7 +45,7 @@ const gf_key gf_scene_keys[] = {
 
 #define NODE(...) ROW(gf_node_fields, __VA_ARGS__)
 #define SPRITES .only_for = 1u << GF_NODE_SPRITE
-#define COLORED .only_for = 1u << GF_NODE_SPRITE | 1u << GF_NODE_COLOR
+#define COLORED .only_for = (1u << GF_NODE_SPRITE | 1u << GF_NODE_COLOR)
 #define MODELS .only_for = 1u << GF_NODE_MODEL
 const gf_key gf_node_keys[] = {
     NODE("type", WORD, 1, type, "what it draws", .words = gf_node_type_names),
