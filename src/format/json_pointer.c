@@ -41,7 +41,9 @@ static size_t index_of(const gf_json *array, const char *step)
 
 static gf_status follow(const gf_json *root, const char *pointer, walk *out, gf_error *error)
 {
-    *out = (walk){.pointer = pointer, .child = (gf_json *)root, .is_last = true};
+    *out = (walk){.pointer = pointer, .parent = root, .child = (gf_json *)root, .is_last = true};
+    if (!root)
+        return gf_fail(error, GF_ERROR_ARGUMENT, "there is no JSON for the pointer \"%s\" to look into", pointer);
     if (*pointer && *pointer != '/')
         return gf_fail(error, GF_ERROR_ARGUMENT, "the pointer \"%s\" must start with /", pointer);
     for (const char *at = pointer; *at && out->child;) {
