@@ -68,12 +68,32 @@ static void options_loosen_the_check_and_move_the_pictures(void **state)
     gf_image_destroy(image);
 }
 
+static void the_macro_fails_a_cpp_test_with_the_message(void **state)
+{
+    const char *folder = test_folder();
+    test_write_text(folder, "user.cpp",
+                    "#include <iostream>\n"
+                    "#include <goldframe/golden_cmocka.h>\n"
+                    "gf_status gf_image_check_golden(const gf_image *, const char *path, const gf_image_check_options "
+                    "*, gf_error *error)\n"
+                    "{ strcpy(error->message, path); return GF_ERROR_MISMATCH; }\n"
+                    "static void title(void **) { assert_golden(nullptr, \"100% wrong\"); }\n"
+                    "int main() { const CMUnitTest tests[] = {cmocka_unit_test(title)};\n"
+                    "  return cmocka_run_group_tests(tests, nullptr, nullptr); }\n");
+    assert_exit(test_run("c++ -Wall -Wextra -Werror -Iinclude '%s/user.cpp' -lcmocka -o '%s/user'", folder, folder), 0);
+    test_output output = test_run("CMOCKA_MESSAGE_OUTPUT=xml '%s/user'", folder);
+    assert_exit(output, 1);
+    assert_contains(output.out, "100% wrong");
+    assert_contains(output.out, "user.cpp:5");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_golden_is_made_failed_and_updated),
         cmocka_unit_test(a_damaged_golden_is_no_mismatch),
         cmocka_unit_test(options_loosen_the_check_and_move_the_pictures),
+        cmocka_unit_test(the_macro_fails_a_cpp_test_with_the_message),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
