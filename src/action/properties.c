@@ -30,7 +30,8 @@ static void set_angle_tween(gf_task *task, int component, float start, float ang
 /* As the engine's cast does, this wraps rather than clamps. */
 static uint8_t to_byte(float value)
 {
-    return isfinite(value) ? (uint8_t)((int)fmodf(value, 256) & 255) : 0;
+    int whole = isfinite(value) ? (int)fmodf(value, 256) : 0;
+    return (uint8_t)whole;
 }
 
 /* A ...By has only one of these keys, and the others are 0. */
