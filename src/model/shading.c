@@ -17,7 +17,7 @@ static gf_vec4 tinted(gf_vec4 color, const gf_material *material, float light)
 
 static uint8_t to_byte(float level)
 {
-    return level > 0 ? (uint8_t)(level < 1 ? level * 255 + 0.5f : 255) : 0;
+    return (uint8_t)(level >= 1 ? 255 : level > 0 ? level * 255 + 0.5f : 0);
 }
 
 static gf_color to_bytes(gf_vec4 color)

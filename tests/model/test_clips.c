@@ -127,7 +127,7 @@ static const char *traced_vertices(const char *events, int frame)
     const char *folder = test_folder();
     const char *json = test_format(
         "{'frames': 12, 'nodes': [{'type': 'model', 'name': 'm', 'file': 'Worm.glb'}], 'events': [%s]}", events);
-    const char *scene = test_write_text(folder, "scene.json", test_json(json));
+    const char *scene = test_write_text(folder, "scene.json", test_requoted(json));
     test_output traced =
         test_run("cp golden/models/Worm.glb %s && goldframe trace %s --frames %d", folder, scene, frame);
     assert_exit(traced, 0);

@@ -105,7 +105,7 @@ static void a_missing_texture_is_named_with_the_way_round_it(void **state)
 {
     const char *folder = test_folder();
     const char *scene =
-        test_write_text(folder, "scene.json", test_json("{'nodes': [{'type': 'model', 'file': 'flag.c3t'}]}"));
+        test_write_text(folder, "scene.json", test_requoted("{'nodes': [{'type': 'model', 'file': 'flag.c3t'}]}"));
     test_output output = test_run("cp golden/models/flag.c3t %s && goldframe trace %s", folder, scene);
     assert_exit(output, 2);
     assert_contains(output.err, "balloon.tga");

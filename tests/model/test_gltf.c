@@ -15,8 +15,11 @@ static struct {
 static void add_data(const void *data, size_t size, const char *view_keys, const char *accessor_keys)
 {
     const char *escaped = "";
+    uint8_t bytes[128] = {0};
+    assert_true(size <= sizeof bytes);
+    memcpy(bytes, data, size);
     for (size_t i = 0; i < size; i++)
-        escaped = test_format("%s%%%02X", escaped, ((const uint8_t *)data)[i]);
+        escaped = test_format("%s%%%02X", escaped, bytes[i]);
     made.buffers = test_format("%s{'byteLength': %zu, 'uri': 'data:,%s'},", made.buffers, size, escaped);
     made.views = test_format("%s{'buffer': %d, 'byteLength': %zu, %s},", made.views, made.count, size, view_keys);
     made.accessors = test_format("%s{'bufferView': %d, %s},", made.accessors, made.count, accessor_keys);
@@ -183,7 +186,7 @@ static void a_material_gives_its_texture_set_transform_and_sampler(void **state)
         "'textures': [{'source': 0, 'sampler': 0}], 'images': [{'uri': 'caf%C3%A9%20wall.png'}],"
         "'samplers': [{'magFilter': 9728, 'wrapS': 33071, 'wrapT': 33648}]";
     const char *json = document("'POSITION': 0, 'TEXCOORD_1': 1, 'COLOR_0': 0", "'material': 0", "", rest);
-    const char *folder = test_folder(), *path = test_write_text(folder, "wall.gltf", test_json(json));
+    const char *folder = test_folder(), *path = test_write_text(folder, "wall.gltf", test_requoted(json));
     gf_model *model;
     assert_fails(gf_model_load(path, &model, &test_error), GF_ERROR_IO, "café wall.png");
     assert_contains(test_error.message, "\"texture\": null");

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-const char *test_json(const char *text)
+const char *test_requoted(const char *text)
 {
     char *json = (char *)test_format("%s", text);
     for (char *quote = strchr(json, '\''); quote; quote = strchr(quote, '\''))
@@ -12,7 +12,7 @@ const char *test_json(const char *text)
 
 static gf_status parse(const char *text, gf_model **out)
 {
-    const char *json = test_json(text);
+    const char *json = test_requoted(text);
     return gf_model_parse(json, strlen(json), NULL, (gf_model_options){0}, out, &test_error);
 }
 

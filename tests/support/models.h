@@ -8,7 +8,7 @@
 #include "model/pose.h"
 
 /* With its quotes put right. It lives until the program ends. */
-const char *test_json(const char *text);
+const char *test_requoted(const char *text);
 
 gf_model *test_model(const char *json);
 gf_model *test_model_file(const char *path);

@@ -26,7 +26,7 @@ static gf_status read_alpha(gf_gltf *gltf, const gf_json *json, gf_material *mat
     GF_TRY(gf_json_as_word(GF_EXACT_KEY(json, "alphaMode"), modes, GF_COUNT(modes), &mode, gltf->error));
     GF_TRY(gf_json_as_float(GF_EXACT_KEY(json, "alphaCutoff"), &cutoff, gltf->error));
     material->alpha_mode = (gf_alpha_mode)mode;
-    material->alpha_cutoff = cutoff <= 0 ? 0 : cutoff >= 1 ? 255 : (uint8_t)ceilf(cutoff * 255);
+    material->alpha_cutoff = (uint8_t)(cutoff <= 0 ? 0 : cutoff >= 1 ? 255 : ceilf(cutoff * 255));
     /* No alpha reaches a cutoff above 1, and so nothing shows. */
     if (mode == GF_ALPHA_MODE_MASK && cutoff > 1)
         material->color.w = 0;
