@@ -97,7 +97,8 @@ static void judge_argument(session *s, const char *argument)
         return;
     }
     char *rest;
-    unsigned long first = strtoul(argument + strlen(random), &rest, 10), count = *rest ? strtoul(rest + 1, NULL, 10) : 1;
+    unsigned long first = strtoul(argument + strlen(random), &rest, 10),
+                  count = *rest ? strtoul(rest + 1, NULL, 10) : 1;
     for (unsigned long number = first; number < first + count; number++)
         judge_and_destroy(s, test_random_scene((uint32_t)number), test_format("%s%lu", random, number));
 }

@@ -144,7 +144,8 @@ static void spread_out(const victim *v, gf_attribute *attribute)
         return;
     char *spread = room(v, v->desc->index_count, attribute->stride);
     for (size_t i = 0; i < v->desc->index_count; i++)
-        memcpy(spread + i * attribute->stride, gf_attribute_at(*attribute, gf_draw_index(v->desc, i)), attribute->stride);
+        memcpy(spread + i * attribute->stride, gf_attribute_at(*attribute, gf_draw_index(v->desc, i)),
+               attribute->stride);
     attribute->data = spread;
 }
 
@@ -163,8 +164,10 @@ static bool open_cracks(const victim *v)
         float pixels = 1;
         for (size_t i = 0; i < 3; i++) {
             gf_vec4 corner = gf_mat4_apply(&desc->matrix, p[i]);
-            pixels = fmaxf(pixels, fabsf(corner.x / corner.w - middle.x / middle.w) * (float)v->pass->viewport.width / 2);
-            pixels = fmaxf(pixels, fabsf(corner.y / corner.w - middle.y / middle.w) * (float)v->pass->viewport.height / 2);
+            pixels =
+                fmaxf(pixels, fabsf(corner.x / corner.w - middle.x / middle.w) * (float)v->pass->viewport.width / 2);
+            pixels =
+                fmaxf(pixels, fabsf(corner.y / corner.w - middle.y / middle.w) * (float)v->pass->viewport.height / 2);
         }
         float t = 0.001f / pixels;
         for (size_t i = 0; i < 3; i++)

@@ -117,8 +117,8 @@ static void say_model(writer *w)
 
 static void say_leaf(writer *w)
 {
-    static const char *const images[] = {"card-small.png", "balloon.png", "balloon-grey.png", "glow.png",
-                                         "fish.png",       "sheet.png",   "noise",            "opaque-noise"};
+    static const char *const images[] = {"card-small.png", "balloon.png", "balloon-grey.png", "glow.png", "fish.png",
+                                         "sheet.png",      "noise",       "opaque-noise"};
     SAY("{");
     say_place(w);
     if (one_in(w, 8)) {
@@ -194,7 +194,8 @@ gf_scene *test_random_scene(uint32_t number)
     gf_scene_extras extras = {.given = given, .given_count = GF_COUNT(given)};
     gf_scene *scene;
     say_scene(&w);
-    assert_ok(gf_scene_parse(w.text.data, w.text.size, "golden/images/random.json", NULL, &extras, &scene, &test_error));
+    assert_ok(
+        gf_scene_parse(w.text.data, w.text.size, "golden/images/random.json", NULL, &extras, &scene, &test_error));
     gf_buffer_free(&w.text);
     gf_image_destroy(noise);
     gf_image_destroy(opaque);
