@@ -9,8 +9,8 @@
 #define GF_POSITION_ERROR (8 * GF_ROUNDING)
 #define GF_DEPTH_ERROR (4 * GF_ROUNDING)
 
-/* Likewise for skinning. An engine poses for itself, down a chain of bones, and may approximate slerp. */
-#define GF_POSE_ERROR (64 * GF_ROUNDING)
+/* Likewise for a model's pose. An engine works that out for itself, and Cocos2d-x's slerp is off by up to 5e-6. */
+#define GF_POSE_ERROR (128 * GF_ROUNDING)
 
 /* What differs between profiles. */
 typedef struct gf_law {

@@ -15,34 +15,38 @@ static double size_of_terms(const float *m, int row, double x, double y, double 
     return fabs(m[row] * x) + fabs(m[4 + row] * y) + fabs(m[8 + row] * z) + fabs(m[12 + row] * w);
 }
 
-/* How far skinning may move each coordinate of a vertex. */
-static void find_pose_error(const gf_draw_skin *skin, size_t vertex, double error[3])
+/* How far posing may move a vertex along any axis: a bone that is turned a little moves it across its offset. */
+static double find_pose_error(const gf_draw *draw, size_t vertex, gf_vec3 posed)
 {
+    const gf_draw_skin *skin = &draw->origin.skin;
+    if (draw->origin.kind != GF_DRAW_MODEL)
+        return 0;
+    if (skin->influences == 0)
+        return GF_POSE_ERROR * gf_larger(fabsf(posed.x), gf_larger(fabsf(posed.y), fabsf(posed.z)));
+    gf_vec3 p = skin->bind_positions[vertex];
+    double sum = 0;
     for (size_t i = vertex * skin->influences; i < (vertex + 1) * skin->influences; i++) {
-        gf_vec3 p = skin->bind_positions[vertex];
         double size = 0;
-        /* A bone that is turned a little moves a vertex across its offset, so no axis is safer than another. */
         for (int row = 0; row < 3 && skin->weights[i] != 0; row++)
             size = gf_larger(size, size_of_terms(skin->palette[skin->joints[i]].m, row, p.x, p.y, p.z, 1));
-        for (int row = 0; row < 3; row++)
-            error[row] += GF_POSE_ERROR * fabsf(skin->weights[i]) * size;
+        sum += fabsf(skin->weights[i]) * size;
     }
+    return GF_POSE_ERROR * sum;
 }
 
 static gf_corner transform(const gf_draw *draw, size_t vertex, gf_vec3 p)
 {
     const float *m = draw->desc.matrix.m;
-    double clip[4], size[4], posed[4], pose_error[3] = {0, 0, 0};
-    find_pose_error(&draw->origin.skin, vertex, pose_error);
+    double clip[4], size[4], posed[4], pose_error = find_pose_error(draw, vertex, p);
     for (int row = 0; row < 4; row++) {
         clip[row] = m[row] * (double)p.x + m[4 + row] * (double)p.y + m[8 + row] * (double)p.z + m[12 + row];
         size[row] = size_of_terms(m, row, p.x, p.y, p.z, 1);
-        posed[row] = size_of_terms(m, row, pose_error[0], pose_error[1], pose_error[2], 0);
+        posed[row] = size_of_terms(m, row, 1, 1, 1, 0) * pose_error;
     }
     /* Depth is z / w, near 1 under perspective, where a vertex that moves changes both alike. */
     double depth = clip[3] > 0 ? clip[2] / clip[3] : 1, posed_depth = 0;
     for (int axis = 0; axis < 3; axis++)
-        posed_depth += fabs(m[4 * axis + 2] - depth * m[4 * axis + 3]) * pose_error[axis];
+        posed_depth += fabs(m[4 * axis + 2] - depth * m[4 * axis + 3]) * pose_error;
     return (gf_corner){clip[0],
                        clip[1],
                        clip[2],
