@@ -157,6 +157,8 @@ gf_status gf_foreign_trace_judge(gf_foreign_trace *trace, const char *ours, doub
                                  gf_error *error)
 {
     gf_json *our_line;
+    if (!trace->waiting)
+        return gf_fail(error, GF_ERROR_ARGUMENT, "the trace has no line left to judge");
     GF_TRY(gf_json_parse_text(&trace->arena, ours, 0, &our_line, error));
     gf_float_mode callers = gf_float_mode_enter();
     bool matches = line_matches(trace, our_line, tolerance, fault);

@@ -108,7 +108,8 @@ static void the_shader_skins_with_any_number_of_bones_and_influences(void **stat
         palette[i].m[1] = test_random_float(&random, -0.3f, 0.3f);
     }
     for (int v = 0; v < SKINNED_VERTICES; v++) {
-        bind[v] = (gf_vec3){(float)(v / 3 % 15 * 8), (float)(v / 45 * 6 + v % 3 * 3), 0};
+        int x = v / 3 % 15 * 8, y = v / 45 * 6 + v % 3 * 3;
+        bind[v] = (gf_vec3){(float)x, (float)y, 0};
         for (int i = v * INFLUENCES; i < (v + 1) * INFLUENCES; i++) {
             joints[i] = test_random(&random) % BONES;
             weights[i] = (float)(i % INFLUENCES + 1) / 28;

@@ -206,7 +206,7 @@ bool gf_outline_find(const gf_draw *draw, size_t triangle, gf_viewport view, gf_
                      gf_outline *out)
 {
     polygon shape;
-    gf_point points[GF_MOST_OUTLINE_POINTS];
+    gf_point points[GF_MOST_OUTLINE_POINTS] = {{0, 0}};
     if (!find_corners(draw, triangle, out))
         return false;
     /* Doubt is measured on the part that may show: a corner far outside has far more. */

@@ -41,7 +41,9 @@ static inline gf_range gf_range_of_bytes(const void *rgba)
 
 static inline bool gf_range_equal(gf_range a, gf_range b)
 {
-    return memcmp(&a, &b, sizeof a) == 0;
+    typedef uint64_t halves __attribute__((vector_size(16)));
+    halves difference = (halves)(a ^ b);
+    return (difference[0] | difference[1]) == 0;
 }
 
 /* The lesser and the greater of each of the eight numbers. They compare as signed, for which SSE2 has instructions. */
