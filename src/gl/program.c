@@ -103,7 +103,8 @@ gf_status gf_gl_use_program(gf_gl *gl, const gf_draw *draw, gf_error *error)
     if (features & GF_GL_CUT_OFF)
         api->Uniform1f(program->cutoff, ((float)draw->desc.alpha_cutoff - 0.5f) / 255);
     if (features & GF_GL_MIRRORED)
-        api->Uniform2f(program->mirrored, (float)(draw->desc.wrap_u == GF_WRAP_MIRROR), (float)(draw->desc.wrap_v == GF_WRAP_MIRROR));
+        api->Uniform2f(program->mirrored, (float)(draw->desc.wrap_u == GF_WRAP_MIRROR),
+                       (float)(draw->desc.wrap_v == GF_WRAP_MIRROR));
     if (features & GF_GL_SKINNED)
         api->Uniform1i(program->influences, (int)draw->origin.skin.influences);
     return GF_OK;

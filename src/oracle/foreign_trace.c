@@ -111,7 +111,7 @@ int gf_foreign_trace_next_frame(const gf_foreign_trace *trace)
 
 static void name_call(const gf_json *label, char *out, size_t size)
 {
-    if (gf_json_is(label, GF_JSON_STRING))
+    if (label && label->type == GF_JSON_STRING)
         snprintf(out, size, "\"%.200s\"", label->string);
     else
         snprintf(out, size, "%s", label ? "present" : "absent");

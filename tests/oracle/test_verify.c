@@ -119,11 +119,10 @@ static void every_kind_of_seeded_fault_is_caught(void **state)
 {
     const char *path = test_write_text(
         test_folder(), "scene.json",
-        test_format(
-            "{\"size\": [120, 90], \"depth_test\": true, \"nodes\": [{\"type\": \"color\", \"size\": [15, 90]},"
-            "{\"children\": [{\"type\": \"sprite\", \"image\": \"%s\", \"position\": [60, 45], \"scale\": 2}],"
-            " \"actions\": [{\"type\": \"Waves3D\", \"grid\": [3, 2], \"amplitude\": 20}]}]}",
-            test_save_picture(test_folder(), "noise.png", frame = test_picture(64, 48, 1))));
+        test_format("{\"size\": [120, 90], \"depth_test\": true, \"nodes\": [{\"type\": \"color\", \"size\": [15, 90]},"
+                    "{\"children\": [{\"type\": \"sprite\", \"image\": \"%s\", \"position\": [60, 45], \"scale\": 2}],"
+                    " \"actions\": [{\"type\": \"Waves3D\", \"grid\": [3, 2], \"amplitude\": 20}]}]}",
+                    test_save_picture(test_folder(), "noise.png", frame = test_picture(64, 48, 1))));
     gf_scene *scene;
     assert_ok(gf_scene_load(path, NULL, &scene, &test_error));
     list = test_begin_list(1, 1);

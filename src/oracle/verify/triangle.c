@@ -112,7 +112,7 @@ static void set_edges(triangle_setup *t, const gf_draw_setting *setting, const l
 
 static inline uint16_t level_below(double value)
 {
-    return value > 0 ? (uint16_t)gf_smaller(value + 0.001, 255) : 0;
+    return (uint16_t)gf_smaller(gf_larger(value + 0.001, 0), 255);
 }
 
 static inline uint16_t level_above(double value)
