@@ -12,6 +12,9 @@ typedef struct bench_frames {
     bool vertices_move; /* so GL must upload them for each frame */
 } bench_frames;
 
+/* Both sides draw a few frames on end, as they do in use, so that most find the caches as they left them. */
+enum { BENCH_FRAMES_A_TURN = 4 };
+
 /* Zero is closed. */
 typedef struct bench_painter {
     bench_frames frames;

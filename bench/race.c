@@ -35,14 +35,16 @@ gf_status bench_measure(const bench_row *row, double seconds, bench_result *out,
 {
     double ours[MOST_ROUNDS], peer[MOST_ROUNDS], ratios[MOST_ROUNDS], spent = 0;
     size_t count = 0;
-    for (int round = 0; count < FEWEST_ROUNDS || (count < MOST_ROUNDS && spent < seconds); round++) {
-        GF_TRY(time_side(row, &row->ours, round, &ours[count], error));
-        GF_TRY(time_side(row, &row->peer, round, &peer[count], error));
-        if (round < WARM_UP_ROUNDS)
-            continue;
-        spent += ours[count] + peer[count];
-        ratios[count] = peer[count] / ours[count];
-        count++;
+    for (int round = 0, turn = row->turn > 1 ? row->turn : 1;
+         count < FEWEST_ROUNDS || (count + (size_t)turn <= MOST_ROUNDS && spent < seconds); round += turn) {
+        for (int i = 0; i < turn; i++)
+            GF_TRY(time_side(row, &row->ours, round + i, &ours[count + (size_t)i], error));
+        for (int i = 0; i < turn; i++)
+            GF_TRY(time_side(row, &row->peer, round + i, &peer[count + (size_t)i], error));
+        for (int i = 0; i < turn && round >= WARM_UP_ROUNDS; i++, count++) {
+            spent += ours[count] + peer[count];
+            ratios[count] = peer[count] / ours[count];
+        }
     }
     gf_summary ratio = gf_summarize(ratios, count);
     *out = (bench_result){gf_summarize(ours, count).median, gf_summarize(peer, count).median, ratio.median, ratio.low,

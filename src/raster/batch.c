@@ -20,7 +20,7 @@ bool gf_batch_begin(gf_batch *batch, const gf_targets *targets, const gf_pass *p
         return false;
     batch->view = gf_view_of(targets->list, &pass->desc);
     batch->first_draw = first_draw;
-    batch->tests_depth = false;
+    batch->tests_depth = batch->any_shaded = false;
 
     gf_batch_start next = {0, 0};
     for (; count < most && next.slot < ENOUGH_SLOTS; count++) {
@@ -28,6 +28,7 @@ bool gf_batch_begin(gf_batch *batch, const gf_targets *targets, const gf_pass *p
         gf_paint *paint = &batch->paints[count];
         *paint = gf_paint_of(&pass->desc, draw, &targets->surfaces[draw->texture_target].texture);
         batch->tests_depth |= paint->tests_depth;
+        batch->any_shaded |= paint->shaded;
         batch->starts[count] = next;
         /* An even start keeps a shaded vertex's two slots in one job. */
         next.slot +=

@@ -15,7 +15,7 @@ typedef struct gf_batch_start {
 typedef struct gf_batch {
     gf_view view;
     size_t first_draw, draw_count;
-    bool tests_depth;
+    bool tests_depth, any_shaded;
     gf_paint *paints;
     gf_batch_start *starts;
     gf_vertex_slot *slots;

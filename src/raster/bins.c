@@ -8,7 +8,7 @@ typedef struct binner {
     const gf_view *view;
     const gf_paint *paint;
     gf_box scissor;
-    bool drops_positive, drops_negative; /* by the sign of the area */
+    int facing; /* the sign of area that culling keeps; 0 for either */
 } binner;
 
 static bool make_room(gf_bins *bins, size_t more)
@@ -19,21 +19,22 @@ static bool make_room(gf_bins *bins, size_t more)
     return !bins->failed;
 }
 
-static inline void add_triangle(const binner *self, gf_triangle triangle)
+/* Writes it as bins->triangles[count] in any case, and gives the count that keeps or drops it. */
+static inline __attribute__((always_inline)) size_t add_triangle(const binner *self, size_t count, gf_triangle triangle)
 {
-    const gf_vertex_slot *a = triangle.corners[0], *b = triangle.corners[1];
-    int64_t area = gf_snapped_area(&a->vertex, &b->vertex, &triangle.corners[2]->vertex);
-    if (area == 0 || (area > 0 ? self->drops_positive : self->drops_negative))
-        return;
+    const gf_vertex_slot *a = triangle.corners[0], *b = triangle.corners[1], *c = triangle.corners[2];
+    int64_t area = gf_snapped_area(&a->vertex, &b->vertex, &c->vertex);
     gf_box box = gf_triangle_bounds(&triangle, self->scissor);
-    if (box.left >= box.right || box.top >= box.bottom)
-        return;
-    triangle.corners[0] = area > 0 ? a : b;
-    triangle.corners[1] = area > 0 ? b : a;
-    gf_bins *bins = self->bins;
-    bins->triangles[bins->count] = triangle;
-    bins->ranges[bins->count++] = (gf_band_range){(uint16_t)((unsigned)box.top / GF_BAND_ROWS),
-                                                  (uint16_t)((unsigned)(box.bottom - 1) / GF_BAND_ROWS)};
+    gf_triangle *kept = &self->bins->triangles[count];
+    kept->corners[area < 0] = a;
+    kept->corners[area >= 0] = b;
+    kept->corners[2] = c;
+    kept->paint = triangle.paint;
+    kept->number = triangle.number;
+    self->bins->ranges[count] = (gf_band_range){(uint16_t)((unsigned)box.top / GF_BAND_ROWS),
+                                                (uint16_t)((unsigned)(box.bottom - 1) / GF_BAND_ROWS)};
+    bool shows = area != 0 && area * self->facing >= 0;
+    return count + (shows & (box.left < box.right) & (box.top < box.bottom));
 }
 
 /* NULL for a corner that has no place. */
@@ -46,7 +47,7 @@ static const gf_vertex_slot *place_corner(const binner *self, const gf_triangle 
     return slot && gf_project_cut(self->view, self->paint, &corner->vertex, slot) ? slot : NULL;
 }
 
-static void add_clipped(const binner *self, gf_triangle whole, size_t still_to_come)
+static __attribute__((noinline)) void add_clipped(const binner *self, gf_triangle whole, size_t still_to_come)
 {
     int any = 0, all = ~0;
     for (int i = 0; i < 3; i++) {
@@ -70,33 +71,43 @@ static void add_clipped(const binner *self, gf_triangle whole, size_t still_to_c
     for (int i = 0; i < polygon.count; i++) {
         placed[i] = place_corner(self, &whole, &polygon.corners[i]);
         if (i >= 2 && placed[0] && placed[i - 1] && placed[i])
-            add_triangle(self, (gf_triangle){{placed[i - 1], placed[i], placed[0]}, whole.paint, whole.number});
+            self->bins->count = add_triangle(self, self->bins->count, (gf_triangle){{placed[i - 1], placed[i], placed[0]}, whole.paint, whole.number});
     }
+}
+
+/* Triangles first..end-1 of one draw. `indexing` has only its index type and indices. */
+static inline __attribute__((always_inline)) void add_indexed(const binner *shared, const gf_draw_desc *indexing, const gf_vertex_slot *slots, uint32_t paint, size_t first, size_t end)
+{
+    const binner self = *shared;
+    size_t step = gf_slots_per_vertex(self.paint), count = self.bins->count;
+    for (size_t number = first; number < end; number++) {
+        const gf_vertex_slot *a = slots + gf_draw_index(indexing, 3 * number) * step;
+        const gf_vertex_slot *b = slots + gf_draw_index(indexing, 3 * number + 1) * step;
+        const gf_vertex_slot *c = slots + gf_draw_index(indexing, 3 * number + 2) * step;
+        if (gf_lesser(a->vertex.snapped_x, gf_lesser(b->vertex.snapped_x, c->vertex.snapped_x)) != GF_OUTSIDE) {
+            count = add_triangle(&self, count, (gf_triangle){{a, b, c}, paint, (uint32_t)number});
+            continue;
+        }
+        self.bins->count = count;
+        add_clipped(shared, (gf_triangle){{a, b, c}, paint, (uint32_t)number}, end - number);
+        count = self.bins->count;
+    }
+    self.bins->count = count;
 }
 
 /* The batch's triangles first..end-1, which are all of one draw. */
 static void add_part(gf_bins *bins, const gf_batch *batch, size_t draw_number, size_t first, size_t end)
 {
     const gf_paint *paint = &batch->paints[draw_number];
-    gf_cull cull = paint->draw->cull, positive = batch->view.rows_run_down ? GF_CULL_FRONT : GF_CULL_BACK;
-    const binner self = {bins, &batch->view, paint, batch->view.scissor, cull == positive, cull && cull != positive};
-    const gf_draw_desc indexing = {.indices = gf_is_projected_by_corner(paint->draw) ? NULL : paint->draw->indices,
-                                   .index_type = paint->draw->index_type};
+    const gf_draw_desc *draw = paint->draw;
+    int front = batch->view.rows_run_down ? 1 : -1;
+    const binner self = {bins, &batch->view, paint, batch->view.scissor,
+                         draw->cull == GF_CULL_BACK ? front : draw->cull == GF_CULL_FRONT ? -front : 0};
     gf_batch_start start = batch->starts[draw_number];
-    const gf_vertex_slot *slots = batch->slots + start.slot;
-    size_t step = gf_slots_per_vertex(paint);
     if (!make_room(bins, end - first))
         return;
-    for (size_t number = first - start.triangle, last = end - start.triangle; number < last; number++) {
-        const gf_vertex_slot *a = slots + gf_draw_index(&indexing, 3 * number) * step;
-        const gf_vertex_slot *b = slots + gf_draw_index(&indexing, 3 * number + 1) * step;
-        const gf_vertex_slot *c = slots + gf_draw_index(&indexing, 3 * number + 2) * step;
-        gf_triangle triangle = {{a, b, c}, (uint32_t)draw_number, (uint32_t)number};
-        if (gf_lesser(a->vertex.snapped_x, gf_lesser(b->vertex.snapped_x, c->vertex.snapped_x)) == GF_OUTSIDE)
-            add_clipped(&self, triangle, last - number);
-        else
-            add_triangle(&self, triangle);
-    }
+    const gf_draw_desc indexing = {.indices = gf_is_projected_by_corner(draw) ? NULL : draw->indices, .index_type = draw->index_type};
+    add_indexed(&self, &indexing, batch->slots + start.slot, (uint32_t)draw_number, first - start.triangle, end - start.triangle);
 }
 
 /* A counting sort, which keeps the triangles of each band in order. */

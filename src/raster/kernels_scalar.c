@@ -34,8 +34,9 @@ static void draw_triangle(const gf_band *band, const gf_triangle *triangle)
     }
 }
 
-static void draw(const gf_band *band, const gf_triangle *triangles, const uint32_t *picks, size_t count)
+static void draw(gf_band *band, const gf_triangle *triangles, const uint32_t *picks, size_t count)
 {
+    gf_band_settle(band, fill);
     for (size_t i = 0; i < count; i++)
         draw_triangle(band, &triangles[picks[i]]);
 }

@@ -1,5 +1,7 @@
 #include "raster/sweep.h"
 
+enum { JOBS_PER_HELPER = 16, CACHED_PIXELS = 1024 * 1024 };
+
 static bool equip(gf_workbench *bench, const gf_kernels *kernels, size_t band_pixels)
 {
     if (!bench->kernel_scratch) {
@@ -31,13 +33,6 @@ static void copy_rows(gf_color *to, size_t to_stride, const gf_color *from, size
         memcpy(to + row * to_stride, from + row * from_stride, gf_lesser_size(to_stride, from_stride) * sizeof *to);
 }
 
-static void clear(const gf_sweep *sweep, gf_color *pixels, size_t count)
-{
-    uint32_t value;
-    memcpy(&value, &sweep->surface->clear_color, sizeof value);
-    sweep->kernels->fill(pixels, count, value);
-}
-
 static bool has_triangles(const gf_sweep *sweep, size_t band)
 {
     for (size_t i = 0; i < sweep->bins_count; i++)
@@ -58,49 +53,57 @@ static uint32_t *prepare_depths(const gf_sweep *sweep, const gf_workbench *bench
     return depths;
 }
 
-static void draw_triangles(const gf_sweep *sweep, const gf_workbench *bench, size_t number, gf_color *pixels,
-                           uint32_t *depths)
+static void draw_triangles(const gf_sweep *sweep, size_t number, gf_band *band)
 {
     const gf_batch *batch = sweep->batch;
-    gf_band band = {.pixels = pixels,
-                    .stride = gf_band_stride(sweep->surface),
-                    .depths = depths,
-                    .top = (int)number * GF_BAND_ROWS,
-                    .scissor = batch->view.scissor,
-                    .view = &batch->view,
-                    .paints = batch->paints,
-                    .first_draw = batch->first_draw,
-                    .watch = sweep->watch,
-                    .scratch = bench->kernel_scratch};
-    band.scissor.top = gf_greater(band.scissor.top, band.top);
-    band.scissor.bottom = gf_lesser(band.scissor.bottom, band.top + GF_BAND_ROWS);
+    band->scissor = batch->view.scissor;
+    band->scissor.top = gf_greater(band->scissor.top, band->top);
+    band->scissor.bottom = gf_lesser(band->scissor.bottom, band->top + GF_BAND_ROWS);
+    band->view = &batch->view;
+    band->paints = batch->paints;
+    band->first_draw = batch->first_draw;
+    band->any_shaded = batch->any_shaded;
+    band->watch = sweep->watch;
     for (const gf_bins *bins = sweep->bins; bins < sweep->bins + sweep->bins_count; bins++) {
         uint32_t first = bins->starts[number], end = bins->starts[number + 1];
         if (first < end)
-            sweep->kernels->draw(&band, bins->triangles, bins->picks + first, end - first);
+            sweep->kernels->draw(band, bins->triangles, bins->picks + first, end - first);
     }
 }
 
-static void sweep_band(void *context, size_t band, int worker)
+static void sweep_band(const gf_sweep *sweep, const gf_workbench *bench, size_t number, bool has_next)
+{
+    const gf_surface *surface = sweep->surface;
+    size_t top = number * GF_BAND_ROWS, rows = gf_lesser_size((size_t)surface->stored.height - top, GF_BAND_ROWS);
+    bool drawn = has_triangles(sweep, number);
+    bool in_place = !drawn || (surface->stride % GF_BLOCK_SIDE == 0 && rows % GF_BLOCK_SIDE == 0);
+    gf_color *home = surface->pixels + top * surface->stride;
+    gf_band band = {.pixels = in_place ? home : bench->pixels,
+                    .stride = in_place ? surface->stride : gf_band_stride(surface),
+                    .top = (int)top,
+                    .rows = (int)rows,
+                    .ahead = in_place && has_next ? (ptrdiff_t)(rows * surface->stride) : 0,
+                    .outgrows_cache = in_place && surface->stride * (size_t)surface->stored.height > CACHED_PIXELS,
+                    .depths = prepare_depths(sweep, bench, number, drawn),
+                    .owes_clear = surface->owes_clear,
+                    .clear_color = surface->clear_color,
+                    .scratch = bench->kernel_scratch};
+    if (!in_place && !band.owes_clear)
+        copy_rows(band.pixels, band.stride, home, surface->stride, rows);
+    if (drawn)
+        draw_triangles(sweep, number, &band);
+    gf_band_settle(&band, sweep->kernels->fill);
+    if (!in_place)
+        copy_rows(home, surface->stride, band.pixels, band.stride, rows);
+}
+
+static void sweep_job(void *context, size_t job, int worker)
 {
     const gf_sweep *sweep = context;
-    const gf_surface *surface = sweep->surface;
-    const gf_workbench *bench = &sweep->benches[worker];
-    size_t top = band * GF_BAND_ROWS, rows = gf_lesser_size((size_t)surface->stored.height - top, GF_BAND_ROWS);
-    bool drawn = has_triangles(sweep, band);
-    bool in_place = !drawn || (surface->stride % GF_BLOCK_SIDE == 0 && rows % GF_BLOCK_SIDE == 0);
-    gf_color *home = surface->pixels + top * surface->stride, *pixels = in_place ? home : bench->pixels;
-    size_t stride = in_place ? surface->stride : gf_band_stride(surface);
-
-    if (surface->owes_clear)
-        clear(sweep, pixels, rows * stride);
-    else if (!in_place)
-        copy_rows(pixels, stride, home, surface->stride, rows);
-    uint32_t *depths = prepare_depths(sweep, bench, band, drawn);
-    if (drawn)
-        draw_triangles(sweep, bench, band, pixels, depths);
-    if (!in_place)
-        copy_rows(home, surface->stride, pixels, stride, rows);
+    size_t first = job * sweep->bands_per_job;
+    size_t end = gf_lesser_size(first + sweep->bands_per_job, gf_band_count(sweep->surface));
+    for (size_t band = first; band < end; band++)
+        sweep_band(sweep, &sweep->benches[worker], band, band + 1 < end);
 }
 
 bool gf_sweep_run(gf_sweep *sweep, gf_pool *pool)
@@ -109,7 +112,10 @@ bool gf_sweep_run(gf_sweep *sweep, gf_pool *pool)
     for (int i = 0; i < gf_pool_size(pool); i++)
         if (!equip(&sweep->benches[i], sweep->kernels, gf_band_stride(surface) * GF_BAND_ROWS))
             return false;
-    gf_pool_run(pool, gf_band_count(surface), sweep_band, sweep);
+    /* Neighbouring bands share texels, and one can prefetch the next; but threads need enough jobs to end together. */
+    size_t bands = gf_band_count(surface), helpers = (size_t)gf_pool_size(pool) - 1;
+    sweep->bands_per_job = gf_pieces(bands, helpers * JOBS_PER_HELPER + 1);
+    gf_pool_run(pool, gf_pieces(bands, sweep->bands_per_job), sweep_job, sweep);
     surface->owes_clear = false;
     if (surface->depths && sweep->batch && sweep->batch->tests_depth)
         surface->owes_depth_clear = false;

@@ -89,6 +89,7 @@ static void emulated_masked_store(void *to, unsigned mask, emulated_words value)
 #define _mm512_knot(mask) (__mmask16) ~(mask)
 #define _mm512_madd_epi16 simde_mm512_madd_epi16
 #define _mm512_mulhi_epu16(a, b) (__m512i) emulated_high_products((emulated_words)(a), (emulated_words)(b))
+#define _mm512_stream_si512 _mm512_store_si512
 #define _MM_PERM_BADC 0x4e
 #define _MM_PERM_CDAB 0xb1
 #define __mmask16 simde__mmask16
@@ -97,6 +98,7 @@ static void emulated_masked_store(void *to, unsigned mask, emulated_words value)
 /* Left to itself the compiler inlines less, and is done much sooner. */
 #define INLINE static inline
 #define UNROLLED
+#define PAIRED
 #include "raster/vector/avx512.h"
 
 #include "raster/vector/table.h"

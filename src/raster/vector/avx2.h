@@ -66,6 +66,11 @@ INLINE void store_some(void *to, words value, int count)
     _mm256_maskstore_epi32(to, (native)(lane_numbers() - count), (native)value);
 }
 
+INLINE void stream(void *to, words value)
+{
+    _mm256_stream_si256(to, (native)value);
+}
+
 INLINE native load_two_pairs_a_quad(const gf_color *texels, const uint32_t *first)
 {
     return load_four_pairs(texels, first);

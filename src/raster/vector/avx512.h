@@ -78,6 +78,11 @@ INLINE void store_some(void *to, words value, int count)
     _mm512_mask_storeu_epi32(to, (__mmask16)((1 << count) - 1), (native)value);
 }
 
+INLINE void stream(void *to, words value)
+{
+    _mm512_stream_si512(to, (native)value);
+}
+
 INLINE native load_two_pairs_a_quad(const gf_color *texels, const uint32_t *first)
 {
     return join(load_four_pairs(texels, first), load_four_pairs(texels, first + 8));

@@ -15,6 +15,16 @@ INLINE blend_kind blend_kind_of(gf_blend blend)
                                                 : BLEND_OTHER;
 }
 
+static void fill(void *values, size_t count, uint32_t value)
+{
+    const words all = (words)splat((int32_t)value);
+    size_t done = 0;
+    for (; done + LANES <= count; done += LANES)
+        store((uint32_t *)values + done, all);
+    if (done < count)
+        store_some((uint32_t *)values + done, all, (int)(count - done));
+}
+
 INLINE bool is_white(gf_color color)
 {
     return (color.r & color.g & color.b & color.a) == 255;

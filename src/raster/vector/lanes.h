@@ -10,6 +10,7 @@
 #ifndef INLINE
 #define INLINE static inline __attribute__((always_inline))
 #define UNROLLED _Pragma("GCC unroll 16")
+#define PAIRED _Pragma("GCC unroll 2")
 #endif
 
 enum { BLOCK_COLUMNS = 4, BLOCK_ROWS = LANES / 4, ALL_LANES = (1 << LANES) - 1 };
@@ -60,6 +61,10 @@ INLINE void store_quads(void *const to[BLOCK_ROWS], words value);
 /* The first `count` lanes, fewer than all. No other memory is touched. */
 INLINE words load_some(const void *from, int count);
 INLINE void store_some(void *to, words value, int count);
+
+/* A store that goes round the cache, to an aligned place. Others see it only after end_streaming. */
+INLINE void stream(void *to, words value);
+INLINE void end_streaming(void);
 
 INLINE colors widen(words pixels);
 INLINE words narrow(colors wide);                /* saturates */
@@ -166,6 +171,12 @@ INLINE void store_block(void *first, size_t stride, words value)
     for (size_t row = 0; row < BLOCK_ROWS; row++)
         rows[row] = (char *)first + row * stride;
     store_quads(rows, value);
+}
+
+/* Any place is safe, even one outside the pixels. */
+INLINE void prefetch(const gf_color *pixels, ptrdiff_t offset)
+{
+    __builtin_prefetch((const void *)((uintptr_t)pixels + (uintptr_t)offset * sizeof *pixels)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 INLINE int64_t pair_at(const gf_color *texels, uint32_t offset)

@@ -92,6 +92,15 @@ INLINE void store_some(void *to, words value, int count)
     memcpy(to, &value, (size_t)count * sizeof(uint32_t));
 }
 
+INLINE void stream(void *to, words value)
+{
+    store(to, value);
+}
+
+INLINE void end_streaming(void)
+{
+}
+
 INLINE colors widen(words pixels)
 {
     return (colors){vmovl_u8(vget_low_u8((uint8x16_t)pixels)), vmovl_high_u8((uint8x16_t)pixels)};

@@ -6,7 +6,7 @@ typedef enum fetch_method { FETCH_PAIRS, FETCH_WINDOW, FETCH_ACROSS_SEAM } fetch
 
 typedef struct sample_plan {
     uint32_t offsets[LANES];          /* of the first taps */
-    ints column_weights, row_weights; /* of the second taps, times -128 */
+    ints column_weights, row_weights; /* of the second taps, times 128 and -128, in 16 bits */
     ints column_steps, row_steps;     /* to the second taps; only across a seam */
 #ifdef WINDOW_SIDE
     texel_window window;
@@ -86,7 +86,7 @@ static void plan_across_seam(const sampler *self, ints s, ints t, sample_plan *p
     ints rows = seam_taps(&self->texture->v, t, &plan->row_steps);
     plan->row_steps *= self->stride;
     store(plan->offsets, (words)(rows * self->stride + columns));
-    plan->column_weights = (s & 255) * -128;
+    plan->column_weights = (s & 255) * 128;
     plan->row_weights = (t & 255) * -128;
     plan->method = FETCH_ACROSS_SEAM;
 }
@@ -112,7 +112,7 @@ INLINE void plan_sample(const sampler *self, bool plain, floats u, floats v, uns
      * taken as a second tap at full weight. */
     ints columns = s >> 8, rows = lesser(t >> 8, self->last_first_row);
     store(plan->offsets, (words)(rows * self->stride + columns));
-    plan->column_weights = (ints)((words) - (s & 255) << 7);
+    plan->column_weights = (ints)((shorts)s << 8 >> 1);
     plan->row_weights = (ints)((words)((rows << 8) - t) << 7);
     plan->method = FETCH_PAIRS;
 #ifdef WINDOW_SIDE
@@ -142,8 +142,14 @@ static void load_across_seam(const gf_color *texels, const sample_plan *plan, wo
     memcpy(taps, found, sizeof found);
 }
 
-/* a + (((b - a) * weight + 128) >> 8). Both factors are negated, so that a weight of 256 fits. */
-INLINE colors mix(colors a, colors b, colors weights)
+/* a + (((b - a) * weight + 128) >> 8). For rows both factors are negated, so that a weight of 256 fits. */
+INLINE colors mix_columns(texel_pair pair, colors weights)
+{
+    return (colors){pair.left.low + scale_rounded(pair.right.low - pair.left.low, weights.low),
+                    pair.left.high + scale_rounded(pair.right.high - pair.left.high, weights.high)};
+}
+
+INLINE colors mix_rows(colors a, colors b, colors weights)
 {
     return (colors){a.low + scale_rounded(a.low - b.low, weights.low),
                     a.high + scale_rounded(a.high - b.high, weights.high)};
@@ -166,8 +172,7 @@ INLINE colors sample(const sampler *self, bool plain, const sample_plan *plan)
         rows[1] = load_pairs(self->second_row, plan->offsets);
     }
     colors across = spread(plan->column_weights);
-    return mix(mix(rows[0].left, rows[0].right, across), mix(rows[1].left, rows[1].right, across),
-               spread(plan->row_weights));
+    return mix_rows(mix_columns(rows[0], across), mix_columns(rows[1], across), spread(plan->row_weights));
 }
 
 #endif

@@ -149,7 +149,7 @@ INLINE void set_up_coverage(const gf_band *band, const corner_lanes *a, const co
         tighten(out);
 }
 
-static void set_up(const gf_band *band, const gf_triangle *const triangles[LANES], bool any_shaded, triangle_lanes *out)
+static void set_up(const gf_band *band, const gf_triangle *const triangles[LANES], triangle_lanes *out)
 {
     corner_lanes a = load_corners(triangles, 0), b = load_corners(triangles, 1), c = load_corners(triangles, 2);
     gradient_lanes g = gradients_of(&a, &b, &c);
@@ -158,7 +158,7 @@ static void set_up(const gf_band *band, const gf_triangle *const triangles[LANES
     out->q = planes_through(&g, a.q, b.q, c.q);
     out->uq = planes_through(&g, a.uq, b.uq, c.uq);
     out->vq = planes_through(&g, a.vq, b.vq, c.vq);
-    if (any_shaded)
+    if (band->any_shaded)
         set_up_colors(band, triangles, &g, out);
     set_up_coverage(band, &a, &b, &c, out);
 }

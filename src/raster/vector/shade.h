@@ -7,12 +7,14 @@
 #include "raster/vector/queue.h"
 #include "raster/vector/sample.h"
 
+#define NEAR 1
 enum { RUN_LENGTH = 32 };
 
 typedef struct run {
     size_t first, count; /* places in the queue */
     sample_plan plans[RUN_LENGTH];
     words fragments[RUN_LENGTH];
+    words common_bits; /* set only where all the fragments have them set */
 } run;
 
 static __attribute__((noinline)) void plan_run(const gf_texture *texture, const block_queue *queue, run *next)
@@ -20,6 +22,7 @@ static __attribute__((noinline)) void plan_run(const gf_texture *texture, const 
     const sampler source = sampler_of(texture);
     const size_t first = next->first, count = next->count;
     if (is_plain(texture))
+        PAIRED
         for (size_t i = 0; i < count; i++)
             plan_sample(&source, true, queue->u[first + i], queue->v[first + i], queue->masks[first + i],
                         &next->plans[i]);
@@ -33,10 +36,18 @@ INLINE void sample_blocks(const gf_texture *texture, bool plain, run *now, const
 {
     const sampler source = sampler_of(texture);
     const size_t count = now->count;
+    words common_bits = ~(words){0};
     for (size_t i = 0; i < count; i++) {
+#if NEAR
         prefetch_sample(&source, &next->plans[i]);
-        now->fragments[i] = narrow(sample(&source, plain, &now->plans[i]));
+#endif
+#if FAR
+        prefetch(source.texels, (ptrdiff_t)now->plans[i].offsets[i % BLOCK_ROWS * 4] - 16 * (ptrdiff_t)texture->stride);
+#endif
+        (void)next;
+        common_bits &= now->fragments[i] = narrow(sample(&source, plain, &now->plans[i]));
     }
+    now->common_bits = common_bits;
 }
 
 static __attribute__((noinline)) void sample_run(const gf_texture *texture, run *now, const run *next)
@@ -49,16 +60,17 @@ static __attribute__((noinline)) void sample_run(const gf_texture *texture, run 
 
 static void color_run(const gf_paint *paint, const block_queue *queue, run *now)
 {
-    words color = paint->shaded ? ~(words){0} : splat_color(paint->color), *fragments = now->fragments;
+    words color = splat_color(paint->color), *fragments = now->fragments;
     const size_t count = now->count;
-    for (size_t i = 0; !paint->texture.texels && i < count; i++)
-        fragments[i] = color;
-    if (paint->shaded)
-        for (size_t i = 0; i < count; i++)
-            fragments[i] = shade(fragments[i], queue->color[now->first + i]);
-    else if (paint->texture.texels && !is_white(paint->color))
-        for (size_t i = 0; i < count; i++)
-            fragments[i] = tint(fragments[i], color);
+    if (paint->texture.texels && !paint->shaded && is_white(paint->color))
+        return;
+    words common_bits = ~(words){0};
+    for (size_t i = 0; i < count; i++) {
+        words texels = paint->texture.texels ? fragments[i] : ~(words){0};
+        fragments[i] = paint->shaded ? shade(texels, queue->color[now->first + i]) : tint(texels, color);
+        common_bits &= fragments[i];
+    }
+    now->common_bits = common_bits;
 }
 
 static void cut_run(const gf_band *band, const gf_paint *paint, block_queue *queue, const run *now)
@@ -67,24 +79,27 @@ static void cut_run(const gf_band *band, const gf_paint *paint, block_queue *que
     for (size_t i = 0, place = now->first; i < now->count; i++, place++) {
         unsigned mask = queue->masks[place] & ~negatives((ints)(now->fragments[i] >> 24) - paint->draw->alpha_cutoff);
         queue->masks[place] =
-            paint->tests_depth ? test_depth(&test, queue->blocks[place], queue->depth[place], mask) : mask;
+            paint->tests_depth ? test_depth(&test, queue->depth_at[place], queue->depth[place], mask) : mask;
     }
 }
 
 INLINE void blend_blocks(const gf_band *band, const gf_draw_desc *draw, blend_kind kind, block_queue *queue,
                          const run *now)
 {
-    const size_t stride = band->stride * sizeof(gf_color), first = now->first, count = now->count;
-    gf_color *rows[GF_BAND_ROWS];
-    for (size_t row = 0; row < GF_BAND_ROWS; row += BLOCK_ROWS)
-        rows[row] = band->pixels + row * band->stride;
+    const size_t stride = band->stride * sizeof(gf_color), count = now->count;
+    const uint32_t *quads = queue->quads + now->first, *masks = queue->masks + now->first;
+    gf_color *const pixels = band->pixels;
+    ptrdiff_t ahead[BLOCK_ROWS]; /* blocks side by side share cache lines, so each fetches one row of the next band */
+    for (size_t row = 0; row < BLOCK_ROWS; row++)
+        ahead[row] = band->ahead + (ptrdiff_t)(row * band->stride);
+    PAIRED
     for (size_t i = 0; i < count; i++) {
-        size_t block = queue->blocks[first + i];
-        gf_color *corner = rows[row_of(block)] + column_of(block);
+        size_t quad = quads[i];
+        gf_color *corner = pixels + quad * BLOCK_COLUMNS;
         words target = load_block(corner, stride);
-        store_block(corner, stride,
-                    pick(queue->masks[first + i], blend(draw, kind, now->fragments[i], target), target));
-        queue->latest[block] = CLOSED;
+        store_block(corner, stride, pick(masks[i], blend(draw, kind, now->fragments[i], target), target));
+        queue->latest[quad] = CLOSED;
+        prefetch(corner, ahead[i % BLOCK_ROWS]);
     }
 }
 
@@ -92,10 +107,7 @@ static __attribute__((noinline)) void blend_run(const gf_band *band, const gf_dr
                                                 const run *now)
 {
     blend_kind kind = blend_kind_of(draw->blend);
-    words all = ~(words){0};
-    for (size_t i = 0; kind != BLEND_REPLACE && i < now->count; i++)
-        all &= now->fragments[i];
-    if (hides_target(kind, all, ALL_LANES))
+    if (hides_target(kind, now->common_bits, ALL_LANES))
         blend_blocks(band, draw, BLEND_REPLACE, queue, now);
     else if (kind == BLEND_PREMULTIPLIED)
         blend_blocks(band, draw, BLEND_PREMULTIPLIED, queue, now);
@@ -114,8 +126,11 @@ static void begin_run(const gf_paint *paint, const block_queue *queue, size_t fi
 }
 
 /* Each run is planned one turn early, so that its texels are fetched while the run before it is sampled. */
-static void shade_queue(const gf_band *band, const gf_paint *paint, block_queue *queue, run runs[2])
+static void shade_queue(gf_band *band, const gf_paint *paint, block_queue *queue, run runs[2])
 {
+    if (queue->end == FIRST_PLACE)
+        return;
+    gf_band_settle(band, fill);
     begin_run(paint, queue, FIRST_PLACE, &runs[0]);
     for (size_t turn = 0; runs[turn].count > 0; turn ^= 1) {
         run *now = &runs[turn], *next = &runs[turn ^ 1];

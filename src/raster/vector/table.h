@@ -5,27 +5,15 @@
 #include "raster/vector/project.h"
 #include "raster/vector/rows.h"
 
-static void fill(void *values, size_t count, uint32_t value)
-{
-    const words all = (words)splat((int32_t)value);
-    size_t done = 0;
-    for (; done + LANES <= count; done += LANES)
-        store((uint32_t *)values + done, all);
-    if (done < count)
-        store_some((uint32_t *)values + done, all, (int)(count - done));
-}
-
 /* At most LANES triangles. */
 static void draw_set(workspace *work, const gf_triangle *all, const uint32_t *picks, size_t count)
 {
     const gf_paint *paints = work->band->paints;
     const gf_triangle *triangles[LANES];
-    bool any_shaded = false;
-    for (size_t lane = 0; lane < LANES; lane++) {
-        triangles[lane] = &all[picks[lane < count ? lane : 0]];
-        any_shaded |= paints[triangles[lane]->paint].shaded;
-    }
-    set_up(work->band, triangles, any_shaded, &work->set);
+    UNROLLED
+    for (size_t lane = 0; lane < LANES; lane++)
+        triangles[lane] = &all[picks[gf_lesser_size(lane, count - 1)]];
+    set_up(work->band, triangles, &work->set);
 
     for (size_t lane = 0; lane < count; lane++) {
         const gf_paint *paint = &paints[triangles[lane]->paint];
@@ -43,16 +31,37 @@ static void draw_set(workspace *work, const gf_triangle *all, const uint32_t *pi
     queue_tiles(work);
 }
 
-static void draw(const gf_band *band, const gf_triangle *triangles, const uint32_t *picks, size_t count)
+/* The vertices of one set, and the triangles of the set after it. Every other lane is enough, as neighbours share. */
+INLINE void prefetch_sets(const gf_triangle *triangles, const uint32_t *picks)
+{
+    UNROLLED
+    for (size_t lane = 0; lane < LANES; lane += 2) {
+        const gf_triangle *next = &triangles[picks[lane]];
+        __builtin_prefetch(next->corners[1]);
+        __builtin_prefetch(next->corners[2]);
+        __builtin_prefetch(&triangles[picks[lane + LANES]]);
+    }
+}
+
+static void draw(gf_band *band, const gf_triangle *triangles, const uint32_t *picks, size_t count)
 {
     workspace *work = band->scratch;
-    if (!work->band)
-        prepare_workspace(work);
+    work->queue.masks[CLOSED] = ALL_LANES;
+    work->queue.end = FIRST_PLACE;
     work->band = band;
+    /* Streaming pays only if nothing is about to be drawn over it: here, if the band has one quad. */
+    work->may_stream = band->outgrows_cache && count <= 2;
+    if (work->layout.stride != band->stride)
+        lay_out_tiles(&work->layout, band->stride);
     work->paint = &band->paints[triangles[picks[0]].paint];
-    for (size_t done = 0; done < count; done += LANES)
+    for (size_t done = 0; done < count; done += LANES) {
+        if (done + 3 * LANES <= count)
+            prefetch_sets(triangles, picks + done + LANES);
         draw_set(work, triangles, picks + done, gf_lesser_size(count - done, LANES));
+    }
     finish_tiles(work);
+    if (work->may_stream)
+        end_streaming();
 }
 
 #define VECTOR_KERNELS                                                                                                 \

@@ -5,6 +5,12 @@
 #include "raster/vector/setup.h"
 #include "raster/vector/shade.h"
 
+#ifndef NOSKIP
+#define NOSKIP 0
+#endif
+#ifndef QL
+#define QL QUEUE_LENGTH
+#endif
 enum {
     MOST_TILES = 64,
     SHORT_QUEUE = 2048 / LANES, /* stays in the first-level cache */
@@ -21,7 +27,8 @@ typedef struct tile {
 /* Where each block lies in its tile. */
 typedef struct tile_layout {
     floats columns[TILE_BLOCKS], rows[TILE_BLOCKS];
-    block_number blocks[TILE_BLOCKS];
+    uint32_t quads[TILE_BLOCKS], depths[TILE_BLOCKS];
+    size_t stride; /* of the band */
 } tile_layout;
 
 /* A thread's scratch memory. */
@@ -30,21 +37,27 @@ typedef struct workspace {
     run runs[2];
     triangle_lanes set;
     tile_layout layout;
-    const gf_band *band;
+    gf_band *band;
+    bool may_stream;
     const gf_paint *paint; /* of all the tiles, and all in the queue */
     size_t tile_count;
     tile tiles[MOST_TILES];
 } workspace;
 
-static void prepare_workspace(workspace *work)
+INLINE uint32_t quad_index(int column, int row_in_band, size_t stride)
 {
-    work->queue.masks[CLOSED] = ALL_LANES;
-    work->queue.end = FIRST_PLACE;
+    return (uint32_t)(((size_t)row_in_band * stride + (size_t)column) / BLOCK_COLUMNS);
+}
+
+static void lay_out_tiles(tile_layout *layout, size_t stride)
+{
+    layout->stride = stride;
     for (int i = 0; i < TILE_BLOCKS; i++) {
         int column = i * BLOCK_COLUMNS % TILE_COLUMNS, row = i * BLOCK_COLUMNS / TILE_COLUMNS * BLOCK_ROWS;
-        work->layout.columns[i] = to_floats(column + (lane_numbers() & 3));
-        work->layout.rows[i] = to_floats(row + (lane_numbers() >> 2));
-        work->layout.blocks[i] = (block_number)block_at(column, row);
+        layout->columns[i] = to_floats(column + (lane_numbers() & 3));
+        layout->rows[i] = to_floats(row + (lane_numbers() >> 2));
+        layout->quads[i] = quad_index(column, row, stride);
+        layout->depths[i] = depth_index(column, row);
     }
 }
 
@@ -59,20 +72,21 @@ INLINE floats plane_at(plane_lanes plane, floats columns, floats rows)
     return fused(plane.per_row, rows, fused(plane.per_column, columns, plane.origin));
 }
 
-/* Joins the block's newest place, or opens another if they overlap. Gives the lanes that were taken already. */
-INLINE unsigned join_place(block_queue *queue, size_t block, unsigned mask, size_t *end, size_t *place)
+/* Joins the block's newest place, or opens another if they overlap. */
+INLINE size_t join_place(block_queue *queue, size_t quad, unsigned mask, size_t *end)
 {
-    size_t latest = queue->latest[block], overlaps = (queue->masks[latest] & mask) != 0;
-    *place = latest + ((*end - latest) & -overlaps);
-    queue->masks[*end] = 0;
-    *end += overlaps;
-    queue->latest[block] = (uint16_t)*place;
-    return queue->masks[*place];
+    size_t latest = queue->latest[quad];
+    unsigned taken = queue->masks[latest];
+    size_t joins = -(size_t)((taken & mask) == 0), place = *end ^ ((*end ^ latest) & joins);
+    queue->masks[place] = mask | (taken & (unsigned)joins);
+    *end += 1 + joins;
+    queue->latest[quad] = (uint16_t)place;
+    return place;
 }
 
-INLINE void keep_unless(bool shares, unsigned taken, void *kept, words value)
+INLINE void put(bool shares, unsigned mask, void *kept, words value)
 {
-    store(kept, shares ? pick(taken, load(kept), value) : value);
+    store(kept, shares ? pick(mask, value, load(kept)) : value);
 }
 
 /* A big triangle does not look for places to share, as it would find few. With `extras`, the paint may be shaded or
@@ -80,7 +94,8 @@ INLINE void keep_unless(bool shares, unsigned taken, void *kept, words value)
 INLINE size_t queue_tile(workspace *work, const tile *part, size_t end, bool shares, bool tests_depth, bool extras)
 {
     const triangle_lanes *set = &work->set;
-    const size_t lane = part->lane, first_block = block_at(part->column, part->row);
+    const size_t lane = part->lane, first_quad = quad_index(part->column, part->row, work->layout.stride);
+    const uint32_t first_depth = depth_index(part->column, part->row);
     const plane_lanes q = in_all_lanes(&set->q, lane), z = in_all_lanes(&set->z, lane);
     const plane_lanes uq = in_all_lanes(&set->uq, lane), vq = in_all_lanes(&set->vq, lane);
     const floats left = to_floats(splat(part->column)), top = to_floats(splat(work->band->top + part->row));
@@ -89,33 +104,34 @@ INLINE size_t queue_tile(workspace *work, const tile *part, size_t end, bool sha
     block_queue *queue = &work->queue;
 
     for (uint64_t filled = part->filled; filled; filled &= filled - 1) {
-        size_t i = (unsigned)__builtin_ctzll(filled), block = first_block + work->layout.blocks[i], place = end;
+        size_t i = (unsigned)__builtin_ctzll(filled), quad = first_quad + work->layout.quads[i], place = end;
         floats columns = left + work->layout.columns[i], rows = top + work->layout.rows[i];
-        unsigned mask = part->masks[i], taken = 0;
+        unsigned mask = part->masks[i];
         ints depth = {0};
         if (tests_depth)
             depth = round_within(plane_at(z, columns, rows) * (float)GF_FARTHEST_DEPTH, 0, GF_FARTHEST_DEPTH);
         if (tests_depth && !tests_later)
-            mask = test_depth(&test, block, depth, mask);
-        if (tests_depth && !mask)
+            mask = test_depth(&test, first_depth + work->layout.depths[i], depth, mask);
+        if (!NOSKIP && tests_depth && !mask)
             continue;
 
         if (shares) {
-            taken = join_place(queue, block, mask, &end, &place);
+            place = join_place(queue, quad, mask, &end);
         } else {
-            queue->latest[block] = CLOSED;
-            end++;
+            queue->latest[quad] = CLOSED;
+            queue->masks[end++] = mask;
         }
-        queue->masks[place] = taken | mask;
-        queue->blocks[place] = (block_number)block;
+        queue->quads[place] = (uint32_t)quad;
         floats w = 1.0f / plane_at(q, columns, rows);
-        keep_unless(shares, taken, &queue->u[place], (words)(plane_at(uq, columns, rows) * w));
-        keep_unless(shares, taken, &queue->v[place], (words)(plane_at(vq, columns, rows) * w));
+        put(shares, mask, &queue->u[place], (words)(plane_at(uq, columns, rows) * w));
+        put(shares, mask, &queue->v[place], (words)(plane_at(vq, columns, rows) * w));
         for (int c = 0; shaded && c < 4; c++)
-            keep_unless(shares, taken, &queue->color[place][c],
+            put(shares, mask, &queue->color[place][c],
                         (words)(plane_at(in_all_lanes(&set->color[c], lane), columns, rows) * w));
-        if (tests_depth && tests_later)
-            keep_unless(shares, taken, &queue->depth[place], (words)depth);
+        if (tests_depth && tests_later) {
+            put(shares, mask, &queue->depth[place], (words)depth);
+            queue->depth_at[place] = first_depth + work->layout.depths[i];
+        }
     }
     return end;
 }
@@ -125,7 +141,7 @@ INLINE void queue_tiles_as(workspace *work, bool tests_depth, bool extras)
     size_t end = work->queue.end;
     for (const tile *part = work->tiles, *last = part + work->tile_count; part < last; part++) {
         bool big = work->set.big >> part->lane & 1;
-        if (end > (big ? SHORT_QUEUE : QUEUE_LENGTH - TILE_BLOCKS)) {
+        if (end > (big ? SHORT_QUEUE : QL - TILE_BLOCKS)) {
             work->queue.end = end;
             shade_queue(work->band, work->paint, &work->queue, work->runs);
             end = FIRST_PLACE;

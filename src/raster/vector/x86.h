@@ -54,6 +54,11 @@ INLINE shorts shuffle(native value, __m128i places)
     return (shorts)X86(shuffle_epi8)(value, every_quad(places));
 }
 
+INLINE void end_streaming(void)
+{
+    _mm_sfence();
+}
+
 INLINE colors widen(words pixels)
 {
     native zero = (native)splat(0);
@@ -116,13 +121,16 @@ INLINE texel_pair load_pairs(const gf_color *texels, const uint32_t offsets[LANE
     return (texel_pair){{shuffle(low, lefts), shuffle(high, lefts)}, {shuffle(low, rights), shuffle(high, rights)}};
 }
 
+INLINE __m128i load_two_pairs(const gf_color *texels, const uint32_t *first)
+{
+    __m128 low = _mm_castsi128_ps(_mm_cvtsi64_si128(pair_at(texels, first[0])));
+    return _mm_castps_si128(_mm_loadh_pi(low, (const void *)(texels + first[1])));
+}
+
 /* load_two_pairs_a_quad, for two quads. */
 INLINE __m256i load_four_pairs(const gf_color *texels, const uint32_t *first)
 {
-    __m256i a = _mm256_castsi128_si256(_mm_cvtsi64_si128(pair_at(texels, first[0])));
-    __m256i b = _mm256_set1_epi64x(pair_at(texels, first[1]));
-    __m256i c = _mm256_set1_epi64x(pair_at(texels, first[4])), d = _mm256_set1_epi64x(pair_at(texels, first[5]));
-    return _mm256_blend_epi32(_mm256_blend_epi32(a, b, 0x0c), _mm256_blend_epi32(c, d, 0xc0), 0xf0);
+    return _mm256_set_m128i(load_two_pairs(texels, first + 4), load_two_pairs(texels, first));
 }
 
 #endif
