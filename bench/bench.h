@@ -33,7 +33,7 @@ typedef struct bench_row {
     double target;      /* the least ratio wanted with AVX-512; half of it with anything else. 0 for none */
     bool whole_target;  /* the target does not depend on the instruction set */
     bool by_wall_clock; /* otherwise by the CPU time of this process and of the children that it waits for */
-    int turn; /* rounds that each side has before the other has the same; 0 is 1 */
+    int turn;           /* rounds that each side has before the other has the same; 0 is 1 */
 } bench_row;
 
 typedef struct bench_result {

@@ -54,7 +54,8 @@ gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double s
                                  gf_error *error)
 {
     bench_painter ours = {0}, peer = {0};
-    bench_row race = {.ours = bench_painter_side(&ours), .peer = bench_painter_side(&peer), .turn = BENCH_FRAMES_A_TURN};
+    bench_row race = {
+        .ours = bench_painter_side(&ours), .peer = bench_painter_side(&peer), .turn = BENCH_FRAMES_A_TURN};
     gf_status status = bench_painter_open(&ours, run, frames, 1, error);
     if (status == GF_OK)
         status = bench_painter_open(&peer, run, frames, BENCH_LLVMPIPE, error);

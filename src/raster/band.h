@@ -24,9 +24,9 @@ typedef struct gf_band {
     gf_color *pixels; /* of row `top` */
     size_t stride;    /* in pixels; a multiple of GF_BLOCK_SIDE if there are triangles */
     int top, rows;
-    ptrdiff_t ahead;  /* from a pixel to its fellow in the next band that this thread draws, for prefetching; or 0 */
+    ptrdiff_t ahead;     /* from a pixel to its fellow in the next band that this thread draws, for prefetching; or 0 */
     bool outgrows_cache; /* the whole target does */
-    uint32_t *depths; /* stride * GF_BAND_ROWS, in an order of the kernel's choosing; NULL if no paint tests them */
+    uint32_t *depths;    /* stride * GF_BAND_ROWS, in an order of the kernel's choosing; NULL if no paint tests them */
 
     /* While a clear is owed, only these spans hold pixels, and all the rest stands for clear_color. */
     bool owes_clear;

@@ -34,7 +34,7 @@ static inline __attribute__((always_inline)) size_t add_triangle(const binner *s
     self->bins->ranges[count] = (gf_band_range){(uint16_t)((unsigned)box.top / GF_BAND_ROWS),
                                                 (uint16_t)((unsigned)(box.bottom - 1) / GF_BAND_ROWS)};
     bool shows = area != 0 && area * self->facing >= 0;
-    return count + (shows & (box.left < box.right) & (box.top < box.bottom));
+    return count + (shows & (box.top < box.bottom));
 }
 
 /* NULL for a corner that has no place. */
@@ -71,12 +71,16 @@ static __attribute__((noinline)) void add_clipped(const binner *self, gf_triangl
     for (int i = 0; i < polygon.count; i++) {
         placed[i] = place_corner(self, &whole, &polygon.corners[i]);
         if (i >= 2 && placed[0] && placed[i - 1] && placed[i])
-            self->bins->count = add_triangle(self, self->bins->count, (gf_triangle){{placed[i - 1], placed[i], placed[0]}, whole.paint, whole.number});
+            self->bins->count =
+                add_triangle(self, self->bins->count,
+                             (gf_triangle){{placed[i - 1], placed[i], placed[0]}, whole.paint, whole.number});
     }
 }
 
 /* Triangles first..end-1 of one draw. `indexing` has only its index type and indices. */
-static inline __attribute__((always_inline)) void add_indexed(const binner *shared, const gf_draw_desc *indexing, const gf_vertex_slot *slots, uint32_t paint, size_t first, size_t end)
+static inline __attribute__((always_inline)) void add_indexed(const binner *shared, const gf_draw_desc *indexing,
+                                                              const gf_vertex_slot *slots, uint32_t paint, size_t first,
+                                                              size_t end)
 {
     const binner self = *shared;
     size_t step = gf_slots_per_vertex(self.paint), count = self.bins->count;
@@ -102,12 +106,21 @@ static void add_part(gf_bins *bins, const gf_batch *batch, size_t draw_number, s
     const gf_draw_desc *draw = paint->draw;
     int front = batch->view.rows_run_down ? 1 : -1;
     const binner self = {bins, &batch->view, paint, batch->view.scissor,
-                         draw->cull == GF_CULL_BACK ? front : draw->cull == GF_CULL_FRONT ? -front : 0};
+                         draw->cull == GF_CULL_BACK    ? front
+                         : draw->cull == GF_CULL_FRONT ? -front
+                                                       : 0};
     gf_batch_start start = batch->starts[draw_number];
     if (!make_room(bins, end - first))
         return;
-    const gf_draw_desc indexing = {.indices = gf_is_projected_by_corner(draw) ? NULL : draw->indices, .index_type = draw->index_type};
-    add_indexed(&self, &indexing, batch->slots + start.slot, (uint32_t)draw_number, first - start.triangle, end - start.triangle);
+    const gf_vertex_slot *slots = batch->slots + start.slot;
+    const void *indices = gf_is_projected_by_corner(draw) ? NULL : draw->indices;
+    first -= start.triangle;
+    end -= start.triangle;
+    if (indices && draw->index_type == GF_INDEX_U32)
+        add_indexed(&self, &(gf_draw_desc){.indices = indices}, slots, (uint32_t)draw_number, first, end);
+    else
+        add_indexed(&self, &(gf_draw_desc){.indices = indices, .index_type = GF_INDEX_U16}, slots,
+                    (uint32_t)draw_number, first, end);
 }
 
 /* A counting sort, which keeps the triangles of each band in order. */
@@ -116,16 +129,25 @@ static bool list_by_band(gf_bins *bins, size_t band_count)
     if (!GF_RESERVE(bins->starts, bins->start_capacity, band_count + 2))
         return false;
     uint32_t *starts = memset(bins->starts, 0, (band_count + 2) * sizeof *starts);
-    for (size_t i = 0; i < bins->count; i++)
-        for (size_t band = bins->ranges[i].first; band <= bins->ranges[i].last; band++)
-            starts[band + 2]++;
-    for (size_t band = 0; band < band_count; band++)
-        starts[band + 2] += starts[band + 1];
-    if (!GF_RESERVE(bins->picks, bins->pick_capacity, starts[band_count + 1]))
+    const gf_band_range *ranges = bins->ranges;
+    const uint32_t count = (uint32_t)bins->count;
+    for (uint32_t i = 0; i < count; i++) {
+        starts[ranges[i].first + 1]++;
+        starts[ranges[i].last + 2]--;
+    }
+    /* From the change in the count at each band, to where the band before it ends. Filling then moves that along. */
+    uint32_t in_band = 0, total = 0;
+    for (size_t band = 0; band < band_count; band++) {
+        in_band += starts[band + 1];
+        starts[band + 1] = total;
+        total += in_band;
+    }
+    if (!GF_RESERVE(bins->picks, bins->pick_capacity, total))
         return false;
-    for (size_t i = 0; i < bins->count; i++)
-        for (size_t band = bins->ranges[i].first; band <= bins->ranges[i].last; band++)
-            bins->picks[starts[band + 1]++] = (uint32_t)i;
+    uint32_t *picks = bins->picks;
+    for (uint32_t i = 0; i < count; i++)
+        for (size_t band = ranges[i].first, last = ranges[i].last; band <= last; band++)
+            picks[starts[band + 1]++] = i;
     return true;
 }
 

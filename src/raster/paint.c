@@ -1,6 +1,7 @@
 #include "raster/paint.h"
 
 #include "image/image.h"
+#include "raster/band.h"
 
 /* Engines give a sprite's one colour four times over. */
 static bool has_one_color(const gf_draw_desc *draw, gf_color *color)
@@ -28,6 +29,9 @@ gf_paint gf_paint_of(const gf_pass_desc *pass, const gf_draw_desc *draw, const g
     } else if (draw->texture_target) {
         paint.texture = *target_texture;
     }
+    /* An image's rows run down, like the frame's, and a target's run up. Most pictures are drawn upright. */
+    bool rows_agree = (draw->texture != NULL) == (pass->target == GF_TARGET_FRAME);
+    paint.texture.ahead = (ptrdiff_t)paint.texture.stride * (rows_agree ? GF_BAND_ROWS : -GF_BAND_ROWS);
     paint.texture.u.wrap = draw->wrap_u;
     paint.texture.v.wrap = draw->wrap_v;
     paint.texture.nearest = draw->filter == GF_FILTER_NEAREST;

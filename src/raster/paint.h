@@ -16,6 +16,7 @@ typedef struct gf_texture {
     const gf_color *texels; /* NULL: no texture */
     size_t stride;          /* in texels */
     gf_texture_axis u, v;
+    ptrdiff_t ahead; /* texels to those that the next band will likely want, for prefetching */
     bool nearest;
 } gf_texture;
 

@@ -97,6 +97,7 @@ static void emulated_masked_store(void *to, unsigned mask, emulated_words value)
 
 /* Left to itself the compiler inlines less, and is done much sooner. */
 #define INLINE static inline
+#define APART static
 #define UNROLLED
 #define PAIRED
 #include "raster/vector/avx512.h"

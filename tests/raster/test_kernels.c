@@ -1,10 +1,9 @@
 /* Vector kernels and threads must change no byte. */
 #include "avx512_emulated.h"
 #include "base/cpu.h"
-#include "image/image.h"
+#include "canvas.h"
 #include "raster/raster.h"
 #include "support/random_list.h"
-#include "support/test.h"
 
 typedef struct rival {
     const char *name;
@@ -122,15 +121,6 @@ static void vertices_land_in_the_very_same_places(void **state)
     test_cases(200, check_projection);
 }
 
-static gf_draw_list *begin_list(int width, int height)
-{
-    gf_draw_list *list;
-    assert_ok(gf_draw_list_create(&list, &test_error));
-    assert_ok(gf_draw_list_begin(list, width, height, &test_error));
-    assert_ok(gf_draw_list_add_pass(list, NULL, &test_error));
-    return list;
-}
-
 /* Textured triangles anywhere in clip space, whose corners are at most `reach` from their first. */
 static void add_scattered(gf_draw_list *list, uint64_t *random, size_t count, gf_vec2 reach, gf_depth_test depth_test)
 {
@@ -149,7 +139,7 @@ static void add_scattered(gf_draw_list *list, uint64_t *random, size_t count, gf
     draw.texture = texture;
     draw.wrap_u = draw.wrap_v = GF_WRAP_REPEAT;
     draw.depth_test = depth_test;
-    assert_ok(gf_draw_list_add_draw(list, &draw, &test_error));
+    add_draw(list, &draw);
     gf_image_destroy(texture);
 }
 
@@ -166,14 +156,63 @@ static void the_longest_windows_give_the_scalar_bytes(void **state)
 static void slivers_too_long_for_32_bits_give_the_scalar_bytes(void **state)
 {
     /* Their boxes are just under, and well over, the most that the vector edges take. */
-    static const gf_vec2 corners[] = {{-1, -1}, {1, 0.25f}, {1, 0.26f}, {-1, -1}, {1, 0.99f}, {1, 1}};
+    static const gf_vec2 corners[] = {{-1, -1}, {-0.024f, 0.25f}, {-0.024f, 0.26f}, {-1, -1}, {1, 0.99f}, {1, 1}};
     gf_draw_list *list = begin_list(16384, 790);
     gf_draw_desc draw = gf_draw_defaults();
     draw.vertex_count = GF_COUNT(corners);
     draw.positions.data = corners;
     draw.position_size = 2;
     draw.alpha_cutoff = 1;
-    assert_ok(gf_draw_list_add_draw(list, &draw, &test_error));
+    add_draw(list, &draw);
+    assert_all_agree(list);
+}
+
+/* The vector kernels find edges in floats, which come nearest to a wrong answer on the tallest triangles that they
+ * take, where corners on a coarse lattice put many centres right on an edge. */
+static void check_steep_edges(uint32_t number)
+{
+    enum { WIDTH = 128, HEIGHT = 512, CORNERS = 12 };
+    uint64_t random = number;
+    gf_draw_list *list = begin_list(WIDTH, HEIGHT);
+    gf_vec2 corners[CORNERS];
+    for (int i = 0; i < CORNERS; i++) {
+        int column = test_random_int(&random, 0, 3) + 40 * (i / 3 % 2),
+            row = i % 3 ? test_random_int(&random, 490, 499) : 1;
+        float nudge = (float)test_random_int(&random, -1, 1) / 256;
+        corners[i] = (gf_vec2){(float)(column + (i % 3 == 2) * 30) + 0.5f + nudge, (float)row + 0.5f};
+    }
+    gf_draw_desc draw = gf_draw_defaults();
+    draw.vertex_count = CORNERS;
+    draw.positions.data = corners;
+    draw.position_size = 2;
+    draw.matrix = gf_mat4_ortho(WIDTH, HEIGHT, 1);
+    draw.color = (gf_color){10, 20, 30, 0};
+    draw.depth_test = GF_DEPTH_LESS_EQUAL;
+    add_draw(list, &draw);
+    assert_all_agree(list);
+}
+
+static void steep_edges_give_the_scalar_bytes(void **state)
+{
+    test_cases(40, check_steep_edges);
+}
+
+/* Its rows are streamed past the cache, except where they are translucent. */
+static void a_big_aligned_sprite_gives_the_scalar_bytes(void **state)
+{
+    enum { WIDTH = 1204, HEIGHT = 900 };
+    uint64_t random = 3;
+    gf_image *texture = test_random_image(&random, WIDTH, HEIGHT, true);
+    for (int row = 0; row < HEIGHT; row += 2)
+        gf_image_at(texture, test_random_int(&random, 0, WIDTH - 1), row)[3] = 254;
+    gf_draw_list *list = begin_list(WIDTH + 8, HEIGHT);
+    gf_draw_desc draw = whole_quad(list, 0);
+    draw.matrix.m[0] = WIDTH / (WIDTH + 8.0f);
+    draw.matrix.m[12] = 2 / (WIDTH + 8.0f);
+    draw.blend.destination = GF_BLEND_ONE_MINUS_SRC_ALPHA;
+    draw.texture = texture;
+    add_draw(list, &draw);
+    gf_image_destroy(texture);
     assert_all_agree(list);
 }
 
@@ -194,6 +233,8 @@ int main(void)
         cmocka_unit_test(vertices_land_in_the_very_same_places),
         cmocka_unit_test(the_longest_windows_give_the_scalar_bytes),
         cmocka_unit_test(slivers_too_long_for_32_bits_give_the_scalar_bytes),
+        cmocka_unit_test(steep_edges_give_the_scalar_bytes),
+        cmocka_unit_test(a_big_aligned_sprite_gives_the_scalar_bytes),
         cmocka_unit_test(more_triangles_than_one_sweep_takes_give_the_scalar_bytes),
     };
     return cmocka_run_group_tests(tests, make_rivals, destroy_rivals);

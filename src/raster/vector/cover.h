@@ -27,20 +27,23 @@ INLINE words inside_edge(const edge_lanes *edge, size_t lane, uint32_t across, w
     return bits_from(round_within(crossing, 0, TILE_COLUMNS)) ^ (words)splat(edge->faces_left[lane]);
 }
 
-INLINE void cover_by_edges(workspace *work, size_t lane)
+INLINE void cover_tile(workspace *work, size_t lane, int across, int down)
 {
     const triangle_lanes *set = &work->set;
-    int left = set->bounds.left[lane], right = set->bounds.right[lane];
-    int top = set->bounds.top[lane] - work->band->top, bottom = set->bounds.bottom[lane] - work->band->top;
-    for (int row = top; row < bottom; row += TILE_ROWS) {
-        words down = (words)(lane_numbers() + (row - top));
-        for (int column = left; column < right; column += TILE_COLUMNS) {
-            uint32_t across = (uint32_t)(column - left);
-            add_tile(work, lane, column, row,
-                     inside_edge(&set->edges[0], lane, across, down) & inside_edge(&set->edges[1], lane, across, down) &
-                         inside_edge(&set->edges[2], lane, across, down));
-        }
-    }
+    words rows = (words)(lane_numbers() + down), covered = ~(words){0};
+    UNROLLED
+    for (int i = 0; i < 3; i++)
+        covered &= inside_edge(&set->edges[i], lane, (uint32_t)across, rows);
+    add_tile(work, lane, set->bounds.left[lane] + across, set->bounds.top[lane] - work->band->top + down, covered);
+}
+
+APART void cover_by_edges(workspace *work, size_t lane)
+{
+    const box_lanes *bounds = &work->set.bounds;
+    int width = bounds->right[lane] - bounds->left[lane], height = bounds->bottom[lane] - bounds->top[lane];
+    for (int down = 0; down < height; down += TILE_ROWS)
+        for (int across = 0; across < width; across += TILE_COLUMNS)
+            cover_tile(work, lane, across, down);
 }
 
 INLINE words columns_from(ints first)

@@ -9,6 +9,7 @@
 
 #ifndef INLINE
 #define INLINE static inline __attribute__((always_inline))
+#define APART static __attribute__((noinline)) /* so that its loop has the registers to itself */
 #define UNROLLED _Pragma("GCC unroll 16")
 #define PAIRED _Pragma("GCC unroll 2")
 #endif
@@ -176,7 +177,8 @@ INLINE void store_block(void *first, size_t stride, words value)
 /* Any place is safe, even one outside the pixels. */
 INLINE void prefetch(const gf_color *pixels, ptrdiff_t offset)
 {
-    __builtin_prefetch((const void *)((uintptr_t)pixels + (uintptr_t)offset * sizeof *pixels)); /* NOLINT(performance-no-int-to-ptr) */
+    __builtin_prefetch(
+        (const void *)((uintptr_t)pixels + (uintptr_t)offset * sizeof *pixels)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 INLINE int64_t pair_at(const gf_color *texels, uint32_t offset)

@@ -14,8 +14,8 @@ enum {
 
 typedef struct block_queue {
     floats u[QUEUE_LENGTH], v[QUEUE_LENGTH];
-    floats color[QUEUE_LENGTH][4]; /* in a shaded draw */
-    ints depth[QUEUE_LENGTH];      /* if the test must wait for the alpha cutoff */
+    floats color[QUEUE_LENGTH][4];   /* in a shaded draw */
+    ints depth[QUEUE_LENGTH];        /* if the test must wait for the alpha cutoff */
     uint32_t depth_at[QUEUE_LENGTH]; /* likewise */
     uint32_t masks[QUEUE_LENGTH];
     uint32_t quads[QUEUE_LENGTH]; /* each block's first, counted along the band's memory */

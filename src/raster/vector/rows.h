@@ -32,7 +32,8 @@ INLINE void draw_pixels(const row_paint *paint, gf_color *pixels, const gf_color
     for (; from + LANES <= to; from += LANES)
         store(pixels + from, row_result(paint, pixels + from, texels ? texels + from : NULL, LANES, fresh));
     if (from < to)
-        store_some(pixels + from, row_result(paint, pixels + from, texels ? texels + from : NULL, to - from, fresh), to - from);
+        store_some(pixels + from, row_result(paint, pixels + from, texels ? texels + from : NULL, to - from, fresh),
+                   to - from);
 }
 
 /* Copies whole cache lines for as long as their texels hide the target, and gives the column that it stopped at. */
@@ -54,22 +55,26 @@ INLINE int copy_lines(const row_paint *paint, gf_color *pixels, const gf_color *
 }
 
 /* Lines that are streamed need never be fetched. */
-static __attribute__((noinline)) void draw_row(const row_paint *shared, gf_color *pixels, const gf_color *texels, int count, bool fresh, bool streams)
+APART void draw_row(const row_paint *shared, gf_color *pixels, const gf_color *texels, int count, bool fresh,
+                    bool streams)
 {
     const row_paint paint = *shared;
     int done = 0;
     if (texels && !paint.tinted && count >= LONG_ROW) {
         done = (int)(-(uintptr_t)pixels % LINE_BYTES / sizeof *pixels);
         draw_pixels(&paint, pixels, texels, 0, done, fresh);
-        done = streams ? copy_lines(&paint, pixels, texels, done, count, true) : copy_lines(&paint, pixels, texels, done, count, false);
+        done = streams ? copy_lines(&paint, pixels, texels, done, count, true)
+                       : copy_lines(&paint, pixels, texels, done, count, false);
     }
     draw_pixels(&paint, pixels, texels, done, count, fresh);
 }
 
-static void draw_rows(gf_band *band, const gf_paint *paint, gf_box box, const gf_span *spans, gf_alignment source, bool may_stream)
+static void draw_rows(gf_band *band, const gf_paint *paint, gf_box box, const gf_span *spans, gf_alignment source,
+                      bool may_stream)
 {
-    const row_paint how = {splat_color(paint->color), splat_color(band->clear_color), paint->draw, source.row_step,
-                           blend_kind_of(paint->draw->blend), source.texel && !is_white(paint->color)};
+    const row_paint how = {
+        splat_color(paint->color), splat_color(band->clear_color),    paint->draw,
+        source.row_step,           blend_kind_of(paint->draw->blend), source.texel && !is_white(paint->color)};
     for (int i = 0, row = box.top - band->top; i < box.bottom - box.top; i++, row++) {
         int count = spans[i].right - spans[i].left;
         if (count <= 0)

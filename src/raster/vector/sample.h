@@ -19,6 +19,7 @@ typedef struct sampler {
     floats column_scale, row_scale, last_column, last_row; /* in steps */
     ints stride, last_first_row;
     const gf_color *texels, *second_row;
+    ptrdiff_t ahead;
     const gf_texture *texture;
 } sampler;
 
@@ -38,6 +39,7 @@ INLINE sampler sampler_of(const gf_texture *texture)
                      .last_first_row = splat(gf_greater(v->stored - 2, 0)),
                      .texels = texture->texels,
                      .second_row = v->stored > 1 ? texture->texels + texture->stride : texture->texels,
+                     .ahead = texture->ahead,
                      .texture = texture};
 }
 
@@ -114,19 +116,24 @@ INLINE void plan_sample(const sampler *self, bool plain, floats u, floats v, uns
     store(plan->offsets, (words)(rows * self->stride + columns));
     plan->column_weights = (ints)((shorts)s << 8 >> 1);
     plan->row_weights = (ints)((words)((rows << 8) - t) << 7);
-    plan->method = FETCH_PAIRS;
+    if (!plain)
+        plan->method = FETCH_PAIRS;
 #ifdef WINDOW_SIDE
+    plan->method = FETCH_PAIRS;
     int lowest_top = texture->v.stored - WINDOW_SIDE;
     if (lowest_top >= 0 && find_window(columns, rows, mask, lowest_top, &plan->window))
         plan->method = FETCH_WINDOW;
 #endif
 }
 
-INLINE void prefetch_sample(const sampler *self, const sample_plan *plan)
+/* Blocks side by side share cache lines, so each takes its turn at one row for the next band. */
+INLINE void prefetch_sample(const sampler *self, const sample_plan *plan, size_t turn)
 {
+    uint32_t offset = plan->offsets[turn % BLOCK_ROWS * BLOCK_COLUMNS];
     UNROLLED
     for (int row = 0; row < BLOCK_ROWS; row++)
-        __builtin_prefetch(self->second_row + plan->offsets[row * BLOCK_COLUMNS + row]);
+        prefetch(self->second_row, plan->offsets[row * BLOCK_COLUMNS + row]);
+    prefetch(self->texels, self->ahead + offset);
 }
 
 static void load_across_seam(const gf_color *texels, const sample_plan *plan, words taps[4])

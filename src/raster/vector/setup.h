@@ -6,7 +6,7 @@
 enum {
     MOST_HEIGHT = 500,
     MOST_WIDTH = 8000, /* so that an edge's values, to a tile beyond the bounds, fit 32 bits */
-    BIG_AREA = 2000,
+    BIG_AREA = 900,
     WIDE = 24,
 };
 
@@ -29,8 +29,9 @@ typedef struct triangle_lanes {
     edge_lanes edges[3];
     box_lanes bounds;  /* begins at the corner of a block */
     unsigned unwieldy; /* too big for 32 bits, or it reaches past the scissor: its edges are of no use */
-    unsigned big;
-    unsigned level; /* wide, and without perspective, so its rows may be copies */
+    unsigned big;      /* it has few blocks to share with its neighbours */
+    unsigned small;    /* one tile holds it, and it is neither unwieldy nor level */
+    unsigned level;    /* wide, and without perspective, so its rows may be copies */
 } triangle_lanes;
 
 typedef struct corner_lanes {
@@ -147,6 +148,9 @@ INLINE void set_up_coverage(const gf_band *band, const corner_lanes *a, const co
     out->edges[2] = edges_between(c, a, band->view->rows_run_down, &out->bounds);
     if (negatives(TILE_COLUMNS - width))
         tighten(out);
+    ints spare =
+        (TILE_COLUMNS + out->bounds.left - out->bounds.right) | (TILE_ROWS + out->bounds.top - out->bounds.bottom);
+    out->small = ALL_LANES & ~(negatives(spare) | out->unwieldy | out->level);
 }
 
 static void set_up(const gf_band *band, const gf_triangle *const triangles[LANES], triangle_lanes *out)

@@ -7,7 +7,6 @@
 #include "raster/vector/queue.h"
 #include "raster/vector/sample.h"
 
-#define NEAR 1
 enum { RUN_LENGTH = 32 };
 
 typedef struct run {
@@ -17,19 +16,16 @@ typedef struct run {
     words common_bits; /* set only where all the fragments have them set */
 } run;
 
-static __attribute__((noinline)) void plan_run(const gf_texture *texture, const block_queue *queue, run *next)
+APART void plan_run(const gf_texture *texture, const block_queue *queue, run *next)
 {
     const sampler source = sampler_of(texture);
     const size_t first = next->first, count = next->count;
     if (is_plain(texture))
         PAIRED
-        for (size_t i = 0; i < count; i++)
-            plan_sample(&source, true, queue->u[first + i], queue->v[first + i], queue->masks[first + i],
-                        &next->plans[i]);
-    else
-        for (size_t i = 0; i < count; i++)
-            plan_sample(&source, false, queue->u[first + i], queue->v[first + i], queue->masks[first + i],
-                        &next->plans[i]);
+    for (size_t i = 0; i < count; i++)
+        plan_sample(&source, true, queue->u[first + i], queue->v[first + i], queue->masks[first + i], &next->plans[i]);
+    else for (size_t i = 0; i < count; i++)
+        plan_sample(&source, false, queue->u[first + i], queue->v[first + i], queue->masks[first + i], &next->plans[i]);
 }
 
 INLINE void sample_blocks(const gf_texture *texture, bool plain, run *now, const run *next)
@@ -38,19 +34,13 @@ INLINE void sample_blocks(const gf_texture *texture, bool plain, run *now, const
     const size_t count = now->count;
     words common_bits = ~(words){0};
     for (size_t i = 0; i < count; i++) {
-#if NEAR
-        prefetch_sample(&source, &next->plans[i]);
-#endif
-#if FAR
-        prefetch(source.texels, (ptrdiff_t)now->plans[i].offsets[i % BLOCK_ROWS * 4] - 16 * (ptrdiff_t)texture->stride);
-#endif
-        (void)next;
+        prefetch_sample(&source, &next->plans[i], i);
         common_bits &= now->fragments[i] = narrow(sample(&source, plain, &now->plans[i]));
     }
     now->common_bits = common_bits;
 }
 
-static __attribute__((noinline)) void sample_run(const gf_texture *texture, run *now, const run *next)
+APART void sample_run(const gf_texture *texture, run *now, const run *next)
 {
     if (is_plain(texture))
         sample_blocks(texture, true, now, next);
@@ -103,8 +93,7 @@ INLINE void blend_blocks(const gf_band *band, const gf_draw_desc *draw, blend_ki
     }
 }
 
-static __attribute__((noinline)) void blend_run(const gf_band *band, const gf_draw_desc *draw, block_queue *queue,
-                                                const run *now)
+APART void blend_run(const gf_band *band, const gf_draw_desc *draw, block_queue *queue, const run *now)
 {
     blend_kind kind = blend_kind_of(draw->blend);
     if (hides_target(kind, now->common_bits, ALL_LANES))

@@ -5,6 +5,23 @@
 #include "raster/vector/project.h"
 #include "raster/vector/rows.h"
 
+INLINE void draw_any(workspace *work, const gf_triangle *triangle, size_t lane)
+{
+    const gf_paint *paint = &work->band->paints[triangle->paint];
+    if (paint != work->paint) {
+        finish_tiles(work);
+        work->paint = paint;
+    }
+    if (work->set.small >> lane & 1)
+        cover_tile(work, lane, 0, 0);
+    else if (work->set.level >> lane & 1 && draw_by_rows(work, triangle, lane))
+        return;
+    else if (work->set.unwieldy >> lane & 1)
+        cover_by_spans(work, triangle, lane);
+    else
+        cover_by_edges(work, lane);
+}
+
 /* At most LANES triangles. */
 static void draw_set(workspace *work, const gf_triangle *all, const uint32_t *picks, size_t count)
 {
@@ -15,18 +32,12 @@ static void draw_set(workspace *work, const gf_triangle *all, const uint32_t *pi
         triangles[lane] = &all[picks[gf_lesser_size(lane, count - 1)]];
     set_up(work->band, triangles, &work->set);
 
-    for (size_t lane = 0; lane < count; lane++) {
-        const gf_paint *paint = &paints[triangles[lane]->paint];
-        if (paint != work->paint) {
-            finish_tiles(work);
-            work->paint = paint;
-        }
-        if (work->set.level >> lane & 1 && draw_by_rows(work, triangles[lane], lane))
-            continue;
-        if (work->set.unwieldy >> lane & 1)
-            cover_by_spans(work, triangles[lane], lane);
-        else
-            cover_by_edges(work, lane);
+    if (work->set.small == ALL_LANES && count == LANES && &paints[triangles[LANES - 1]->paint] == work->paint) {
+        for (size_t lane = 0; lane < LANES; lane++)
+            cover_tile(work, lane, 0, 0);
+    } else {
+        for (size_t lane = 0; lane < count; lane++)
+            draw_any(work, triangles[lane], lane);
     }
     queue_tiles(work);
 }

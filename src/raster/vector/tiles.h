@@ -5,16 +5,12 @@
 #include "raster/vector/setup.h"
 #include "raster/vector/shade.h"
 
-#ifndef NOSKIP
-#define NOSKIP 0
-#endif
-#ifndef QL
-#define QL QUEUE_LENGTH
-#endif
 enum {
     MOST_TILES = 64,
     SHORT_QUEUE = 2048 / LANES, /* stays in the first-level cache */
 };
+
+typedef block_mask narrow_masks __attribute__((vector_size(LANES * sizeof(block_mask))));
 
 /* What one triangle covers of a tile. */
 typedef struct tile {
@@ -112,7 +108,7 @@ INLINE size_t queue_tile(workspace *work, const tile *part, size_t end, bool sha
             depth = round_within(plane_at(z, columns, rows) * (float)GF_FARTHEST_DEPTH, 0, GF_FARTHEST_DEPTH);
         if (tests_depth && !tests_later)
             mask = test_depth(&test, first_depth + work->layout.depths[i], depth, mask);
-        if (!NOSKIP && tests_depth && !mask)
+        if (tests_depth && !mask)
             continue;
 
         if (shares) {
@@ -127,7 +123,7 @@ INLINE size_t queue_tile(workspace *work, const tile *part, size_t end, bool sha
         put(shares, mask, &queue->v[place], (words)(plane_at(vq, columns, rows) * w));
         for (int c = 0; shaded && c < 4; c++)
             put(shares, mask, &queue->color[place][c],
-                        (words)(plane_at(in_all_lanes(&set->color[c], lane), columns, rows) * w));
+                (words)(plane_at(in_all_lanes(&set->color[c], lane), columns, rows) * w));
         if (tests_depth && tests_later) {
             put(shares, mask, &queue->depth[place], (words)depth);
             queue->depth_at[place] = first_depth + work->layout.depths[i];
@@ -136,18 +132,53 @@ INLINE size_t queue_tile(workspace *work, const tile *part, size_t end, bool sha
     return end;
 }
 
+/* queue_tile, for a big triangle with something in every block, and neither depth nor extras. The inner half of each
+ * plane is then the same all down a column. */
+INLINE size_t queue_whole_tile(workspace *work, const tile *part, size_t end)
+{
+    enum { ACROSS = TILE_COLUMNS / BLOCK_COLUMNS };
+    const tile_layout *layout = &work->layout;
+    const plane_lanes q = in_all_lanes(&work->set.q, part->lane);
+    const plane_lanes uq = in_all_lanes(&work->set.uq, part->lane), vq = in_all_lanes(&work->set.vq, part->lane);
+    const floats left = to_floats(splat(part->column)), top = to_floats(splat(work->band->top + part->row));
+    const uint32_t first_quad = quad_index(part->column, part->row, layout->stride);
+    block_queue *queue = &work->queue;
+    for (size_t column = 0; column < ACROSS; column++) {
+        floats columns = left + layout->columns[column];
+        UNROLLED
+        for (size_t i = 0; i < TILE_BLOCKS; i += ACROSS) {
+            floats rows = top + layout->rows[i], w = 1.0f / plane_at(q, columns, rows);
+            queue->u[end + column + i] = plane_at(uq, columns, rows) * w;
+            queue->v[end + column + i] = plane_at(vq, columns, rows) * w;
+        }
+    }
+    for (size_t i = 0; i < TILE_BLOCKS; i += LANES) {
+        narrow_masks masks;
+        memcpy(&masks, part->masks + i, sizeof masks);
+        store(queue->masks + end + i, __builtin_convertvector(masks, words));
+        store(queue->quads + end + i, load(layout->quads + i) + first_quad);
+    }
+    for (size_t i = 0; i < TILE_BLOCKS; i += ACROSS)
+        memset(&queue->latest[first_quad + layout->quads[i]], CLOSED, ACROSS * sizeof *queue->latest);
+    return end + TILE_BLOCKS;
+}
+
 INLINE void queue_tiles_as(workspace *work, bool tests_depth, bool extras)
 {
     size_t end = work->queue.end;
     for (const tile *part = work->tiles, *last = part + work->tile_count; part < last; part++) {
         bool big = work->set.big >> part->lane & 1;
-        if (end > (big ? SHORT_QUEUE : QL - TILE_BLOCKS)) {
+        if (end > (big ? SHORT_QUEUE : QUEUE_LENGTH - TILE_BLOCKS)) {
             work->queue.end = end;
             shade_queue(work->band, work->paint, &work->queue, work->runs);
             end = FIRST_PLACE;
         }
-        end = big && !extras ? queue_tile(work, part, end, false, tests_depth, false)
-                             : queue_tile(work, part, end, true, tests_depth, extras);
+        if (extras || !big)
+            end = queue_tile(work, part, end, true, tests_depth, extras);
+        else if (tests_depth || part->filled != UINT32_MAX)
+            end = queue_tile(work, part, end, false, tests_depth, false);
+        else
+            end = queue_whole_tile(work, part, end);
     }
     work->queue.end = end;
     work->tile_count = 0;
