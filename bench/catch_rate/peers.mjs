@@ -1,30 +1,29 @@
 // The image-diff tools that the verifier is measured beside. Each has a default threshold, and `count`, which gives the
 // pixels in which two PNG files differ at each of some rising thresholds from 0 to 1.
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 
 // Once no pixel differs, none will at a higher threshold.
-async function countRising(thresholds, countAt) {
+function countRising(thresholds, countAt) {
   const counts = [];
-  for (const threshold of thresholds) counts.push(counts.at(-1) === 0 ? 0 : await countAt(threshold));
+  for (const threshold of thresholds) counts.push(counts.at(-1) === 0 ? 0 : countAt(threshold));
   return counts;
 }
 
 function odiff(require, version) {
-  const server = new (require("odiff-bin").ODiffServer)();
-  const countAt = async (a, b, threshold) => {
-    const result = await server.compare(a, b, "", { threshold });
-    if (!result.match && result.reason !== "pixel-diff") throw new Error(`odiff: ${b}: ${result.reason}`);
-    return result.diffCount ?? 0;
+  const binary = require.resolve(`@odiff/${process.platform}-${process.arch}/odiff`);
+  const countAt = (a, b, threshold) => {
+    const { status, stdout, stderr } = spawnSync(binary, [a, b, "--parsable-stdout", "-t", threshold], { encoding: "utf8" });
+    if (status !== 0 && status !== 22) throw new Error(`odiff: ${b}: ${stderr}`);
+    return status === 0 ? 0 : parseInt(stdout);
   };
   return {
     name: `odiff ${version("odiff-bin")}`,
     usual: 0.1,
     count: (a, b, thresholds) => countRising(thresholds, (threshold) => countAt(a, b, threshold)),
-    stop: () => server.stop(),
   };
 }
 

@@ -33,14 +33,14 @@ const percent = (part, whole) => `${((100 * part) / whole).toFixed(1)}%`;
 const place = (row) => `${row.scene}, frame ${row.frame}`;
 
 // The least threshold, in hundredths, at which no pixel of any lawful frame differs.
-async function tightestThreshold(peer, lawful) {
-  const clears = async (row, hundredths) => (await peer.count(goldenOf(row), row.picture, [hundredths / 100]))[0] === 0;
+function tightestThreshold(peer, lawful) {
+  const clears = (row, hundredths) => peer.count(goldenOf(row), row.picture, [hundredths / 100])[0] === 0;
   let least = 0;
   for (const row of lawful) {
-    if (least === 100 || (await clears(row, least))) continue;
+    if (least === 100 || clears(row, least)) continue;
     for (let high = 100; least < high; ) {
       const middle = (least + high) >> 1;
-      if (await clears(row, middle)) high = middle;
+      if (clears(row, middle)) high = middle;
       else least = middle + 1;
     }
   }
@@ -49,13 +49,12 @@ async function tightestThreshold(peer, lawful) {
 
 // A peer at its default; at the tightest threshold with no false alarm; and at its best with no false alarm when a
 // share of the pixels may differ too, as test frameworks allow.
-async function peerColumns(peer, lawful, faulty, cracks) {
+function peerColumns(peer, lawful, faulty, cracks) {
   console.error(peer.name);
-  const tightest = await tightestThreshold(peer, lawful);
+  const tightest = tightestThreshold(peer, lawful);
   const thresholds = [...new Set([peer.usual, tightest, ...BUDGET_THRESHOLDS])].sort((a, b) => a - b);
   const counts = new Map();
-  for (const row of [...lawful, ...faulty, ...cracks]) counts.set(row, await peer.count(goldenOf(row), row.picture, thresholds));
-  peer.stop?.();
+  for (const row of [...lawful, ...faulty, ...cracks]) counts.set(row, peer.count(goldenOf(row), row.picture, thresholds));
   const share = (row, threshold) => counts.get(row)[thresholds.indexOf(threshold)] / row.desktop.pixels;
   const column = (title, threshold, budget) => ({ title: `${peer.name.split(" ")[0]}, ${title}`, alarm: (row) => share(row, threshold) > budget });
   const budgeted = BUDGET_THRESHOLDS.map((threshold) => {
@@ -99,7 +98,7 @@ const faulty = lawfulOnly ? [] : run("faults", LLVMPIPE);
 const cracks = lawfulOnly ? [] : run("cracks", SOFTPIPE);
 const columns = ["desktop", "mobile"].map((profile) => ({ title: `goldframe, ${profile}`, alarm: (row) => Boolean(row[profile].alarm) }));
 const peers = npmFolder ? await openPeers(npmFolder) : [];
-for (const peer of peers) columns.push(...(await peerColumns(peer, lawful, faulty, cracks)));
+for (const peer of peers) columns.push(...peerColumns(peer, lawful, faulty, cracks));
 printTable(columns, lawful, faulty, cracks);
 if (peers.length) console.log(`\nPeers: ${peers.map((peer) => peer.name).join(", ")}`);
 printNotes(lawful, faulty);
