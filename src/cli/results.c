@@ -4,6 +4,7 @@
 #include "tools/terminal.h"
 
 #include <stdlib.h>
+#include <sys/stat.h>
 
 gf_results_output gf_results_output_of(const gf_arguments *arguments, const char *report_folder)
 {
@@ -27,6 +28,14 @@ static bool print(gf_buffer *text, FILE *stream)
     return is_whole;
 }
 
+/* As on a terminal, or after 2>&1. */
+static bool goes_with_stderr(FILE *stream)
+{
+    struct stat own, other;
+    return fstat(fileno(stream), &own) == 0 && fstat(fileno(stderr), &other) == 0 && own.st_dev == other.st_dev &&
+           own.st_ino == other.st_ino;
+}
+
 void gf_results_tell(void *context, const gf_json *result, gf_outcome outcome)
 {
     gf_results_output *output = context;
@@ -38,7 +47,7 @@ void gf_results_tell(void *context, const gf_json *result, gf_outcome outcome)
         gf_buffer_add_text(&text, "\n");
         output->failed |= !print(&text, stderr);
     }
-    bool is_told = outcome == GF_OUTCOME_ERROR && output->log == stderr;
+    bool is_told = outcome == GF_OUTCOME_ERROR && (output->has_one_scene || goes_with_stderr(output->log));
     if (!is_told && (outcome != GF_OUTCOME_PASSED || output->verbose || gf_json_get(result, "causes")))
         gf_log_result(&text, result, outcome, &output->setting, output->log);
     if (outcome >= GF_OUTCOME_FAILED && output->annotates)
@@ -52,17 +61,18 @@ gf_status gf_results_finish(const gf_results_output *output, const gf_report *re
         GF_TRY(gf_report_finish(report, output->setting.report_folder, error));
     if (output->junit)
         GF_TRY(gf_report_save_junit(report, output->junit, &output->setting, error));
+    bool has_errors = gf_report_count_from(report, GF_OUTCOME_ERROR) > 0;
     gf_buffer text = {0};
     if (output->json)
         gf_report_print_json(report, &text);
-    else
+    else if (!has_errors || !output->has_one_scene)
         gf_log_summary(&text, report, &output->setting);
-    gf_status status =
-        text.failed || output->failed ? gf_fail_memory(error) : gf_write_stdout(text.data, text.size, error);
+    gf_status status = text.failed || output->failed ? gf_fail_memory(error)
+                                                     : gf_write_stdout(gf_buffer_text(&text), text.size, error);
     gf_buffer_free(&text);
     GF_TRY(status);
     GF_TRY(gf_flush_stdout(error));
-    if (gf_report_count_from(report, GF_OUTCOME_ERROR))
+    if (has_errors)
         return GF_ERROR_ARGUMENT;
     return gf_report_count_from(report, GF_OUTCOME_FAILED) ? GF_ERROR_MISMATCH : GF_OK;
 }

@@ -18,7 +18,8 @@ typedef struct gf_results_output {
     const char *junit;
     FILE *log;
     bool json, verbose, annotates;
-    bool failed; /* to allocate */
+    bool has_one_scene; /* so an error in it is the command's own, and there is nothing to sum up */
+    bool failed;        /* to allocate */
 } gf_results_output;
 
 /* `report_folder` may be NULL. */

@@ -71,7 +71,8 @@ gf_status gf_cli_run_suite(const gf_arguments *arguments, gf_cases *cases, gf_su
     GF_TRY(gf_flags_scene_options(arguments, &scene_options, error)); /* a bad flag is told once, not for each case */
     GF_TRY(read_flags(&cases->arena, arguments, &options, error));
     gf_results_output output = gf_results_output_of(arguments, options.report_folder);
-    output.verbose |= options.mode == GF_SUITE_VERIFY;
+    output.has_one_scene = options.mode == GF_SUITE_VERIFY;
+    output.verbose |= output.has_one_scene;
     options.tell = gf_results_tell;
     options.tell_context = &output;
 

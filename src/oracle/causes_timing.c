@@ -8,6 +8,7 @@ enum {
 
 typedef struct fit {
     int late;
+    int tested;       /* frames that have a stored one to be held against */
     int mended;       /* bad frames that are right once moved */
     int contradicted; /* frames that are wrong once moved */
     int moves;        /* frames that are right once moved, and differ from the one before: a still fits any delay */
@@ -27,6 +28,7 @@ static fit try_lateness(const gf_sum *stored, const gf_sum *drawn, int first_bad
         if (frame - late < 0 || (size_t)(frame - late) >= stored->frame_count)
             continue;
         gf_hash hash = drawn->frames[frame];
+        tried.tested++;
         if (!is_stored_frame(stored, frame - late, hash)) {
             tried.contradicted += frame >= first_bad + late;
             continue;
@@ -64,7 +66,8 @@ static void find_lateness(gf_causes *causes, const gf_sum *stored, const gf_sum 
     fit best = {0};
     for (int step = 0; bad && step < 2 * MOST_FRAMES_OFF; step++) {
         fit tried = try_lateness(stored, drawn, first_bad, gf_nth_lateness(step));
-        if (2 * tried.mended < bad || tried.moves == 0)
+        /* A long delay leaves so few frames to test that they may fit by chance. */
+        if (2 * tried.tested < (int)drawn->frame_count - first_bad || 2 * tried.mended < bad || tried.moves == 0)
             continue;
         if (tried.contradicted == 0) {
             best = tried;

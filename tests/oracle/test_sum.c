@@ -193,6 +193,7 @@ static void a_delay_is_claimed_only_where_it_accounts_for_the_frames(void **stat
     assert_string_equal(timing_of("abcdefgh", "abcdefgh"), "");
     assert_string_equal(timing_of("abcdefgh", "aaaaaaaa"), "");
     assert_string_equal(timing_of("abcdefgh", "abcXefgh"), "");
+    assert_string_equal(timing_of("aaabbaaabbaabbb", "aabbbaabbbaabbb"), "");
     assert_string_equal(timing_of("aaaXaaaa", "aaaaaaaa"), "");
     assert_string_equal(timing_of("abcdefghijkl", "acegikllllll"), "");
 }

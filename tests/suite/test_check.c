@@ -98,7 +98,9 @@ static void a_broken_case_does_not_stop_the_others(void **state)
     test_output output = check(folder, "", 2);
     assert_contains(output.err, "golden/misspelt/scene.json: line 11: Waves has no key \"amplitud\"");
     assert_contains(output.err, "golden/orphan");
+    assert_contains(output.out, "ERROR misspelt: ");
     assert_contains(output.out, "\n1 passed, 2 failed\n");
+    assert_lacks(check(folder, "2>&1", 2).out, "ERROR misspelt");
 }
 
 static void cases_are_found_by_path_and_by_filter(void **state)

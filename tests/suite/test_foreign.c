@@ -1,6 +1,7 @@
 /* verify, check --from and check --backend gl: what they say of another renderer's work. */
 #include "support/cases.h"
 
+#include "support/commands.h"
 #include "support/pictures.h"
 
 /* The case "a", with no goldens, and in theirs/a what an engine with that fault would leave. */
@@ -55,7 +56,7 @@ static void what_is_not_there_does_not_pass_unnoticed(void **state)
     log_of(folder, "check --from theirs --strict", 1);
     assert_contains(log_of(folder, "check --from empty", 1), "empty/a is missing");
     assert_contains(log_of(folder, "check --from absent", 2), "absent is not a folder");
-    assert_contains(log_of(folder, "verify golden/a empty", 2), "empty: no frame was found");
+    assert_refused(test_run_in(folder, "goldframe verify golden/a empty"), "empty: no frame was found");
     assert_exit(test_run_in(folder, "cp theirs/a/0000.png theirs/a/0030.png"), 0);
     assert_contains(log_of(folder, "verify golden/a theirs/a", 2), "0030.png: this is named as frame 30");
     assert_contains(log_of(folder, "verify golden/a --trace trace.jsonl --set /frames=29 --set /capture=[0]", 1),
