@@ -68,6 +68,7 @@ static void a_moved_sprite_is_explained_and_reported(void **state)
     const char *folder = recorded("--set /nodes/1/position=[78,50]");
     const char *log = log_of(folder, "check --from theirs --report report", 1);
     assert_contains(log, "FAIL a: first bad frame 0; 4 of 4 frames are bad");
+    assert_contains(log, "frame 0 (theirs/a/0000.png), within 18x16 at 70,6: ");
     assert_contains(log, "just shifted 2 pixels left");
     assert_contains(log, "under the bad pixels: \"badge\"");
     assert_lacks(log, "rand()");
@@ -76,6 +77,9 @@ static void a_moved_sprite_is_explained_and_reported(void **state)
     assert_contains(log_of(folder, "accept report --all", 2), "only a check on the CPU");
     assert_contains(log_of(folder, "verify golden/a --trace trace.jsonl", 1), "frame 0 of the trace: node \"badge\"");
     log_of(folder, "verify golden/a --trace trace.jsonl --tolerance 2.5", 0);
+    assert_lacks(log_of(folder, "verify golden/a theirs/a --trace trace.jsonl", 1), "only the pixels");
+    assert_contains(log_of(folder, "verify golden/a theirs/a --trace trace.jsonl --tolerance 2.5", 1),
+                    "only the pixels differ");
 }
 
 static void a_late_engine_is_told_so(void **state)

@@ -15,6 +15,7 @@ typedef struct lawful {
     gf_foreign_frames found;
     const char **paths; /* for each frame; NULL if GL draws them */
     bool *unlawful;     /* for each frame */
+    bool has_right_trace;
     atomic_int_least64_t pixels, wide_pixels;
 } lawful;
 
@@ -61,6 +62,23 @@ static gf_status judge_frame(void *context, gf_worker *worker, int frame, const 
     return GF_OK;
 }
 
+static void tell_verdict(const lawful *judge, int frame, const gf_verdict *verdict, const char *cause)
+{
+    gf_causes *causes = &judge->trial->causes;
+    bool has_box = verdict->finding == GF_FINDING_WRONG_PIXELS;
+    if (has_box && judge->has_right_trace)
+        gf_causes_add(causes, "pixels", NULL, frame, "only the pixels differ: all that the trace records is right");
+    gf_buffer text = {0};
+    gf_buffer_printf(&text, "frame %d", frame);
+    if (judge->paths)
+        gf_buffer_printf(&text, " (%s)", judge->paths[frame]);
+    if (has_box)
+        gf_buffer_printf(&text, ", within %dx%d at %d,%d", verdict->width, verdict->height, verdict->left,
+                         verdict->top);
+    gf_buffer_printf(&text, ": %s", cause);
+    gf_causes_take(causes, has_box ? "difference" : gf_finding_name(verdict->finding), NULL, frame, &text);
+}
+
 static gf_status gather(void *context, int frame, gf_evidence *out, gf_error *error)
 {
     lawful *judge = context;
@@ -80,11 +98,8 @@ static gf_status gather(void *context, int frame, gf_evidence *out, gf_error *er
     gf_status status = judge_picture(judge, trial->worker, list, out->actual, out->allowed, &verdict, &why);
     if (status != GF_OK)
         return gf_pass_on(&why, error);
-    if (frame == gf_trial_first(trial, judge->unlawful)) {
-        const char *kind = verdict.finding == GF_FINDING_WRONG_PIXELS ? "difference" : gf_finding_name(verdict.finding);
-        gf_causes_add(&trial->causes, kind, NULL, frame, "frame %d%s%s: %s", frame, judge->paths ? ", " : "",
-                      judge->paths ? judge->paths[frame] : "", why.cause);
-    }
+    if (frame == gf_trial_first(trial, judge->unlawful))
+        tell_verdict(judge, frame, &verdict, why.cause);
     /* Any other finding is the whole cause. */
     if (verdict.finding != GF_FINDING_WRONG_PIXELS) {
         gf_image_destroy(out->allowed);
@@ -206,6 +221,7 @@ static gf_status judge_folder(lawful *judge, gf_error *error)
     const char *trace = is_suite ? judge->found.trace : trial->options->trace;
     if (trace)
         GF_TRY(gf_trial_judge_trace(trial, trace, error));
+    judge->has_right_trace = trace && trial->causes.count == 0;
     if (!trace && !has_pictures) {
         trial->failed = true;
         gf_causes_add(&trial->causes, "missing", NULL, -1, "%s %s", folder,
