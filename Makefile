@@ -2,17 +2,27 @@
 # make setup ...    first install Debian's packages, and then make the other goals
 # make demo         check golden/, and leave frames to look at
 # make test         the tests; ONLY=raster runs those whose path contains that
+# make install      see docs/install.md; also uninstall and dist
 #
 # Rules for one subject stand beside it, in the .mk files that are included at the end.
 
 BUILD ?= build
 
-BUILD_PACKAGES := gcc libc6-dev libpng-dev libjpeg-dev libstb-dev libisal-dev libdeflate-dev zlib1g-dev \
-	libexpat1-dev libxxhash-dev libmicrohttpd-dev
-TEST_PACKAGES := g++ libcmocka-dev libjansson-dev libosmesa6 libegl1 libegl-mesa0 libgl1-mesa-dri libsimde-dev \
-	ffmpeg parallel libxml2-utils python3-jsonschema
-# What `make setup` installs: a demo needs no test tools.
-PACKAGES ?= $(BUILD_PACKAGES) $(if $(filter-out setup all demo install,$(or $(filter-out setup,$(MAKECMDGOALS)),test)),$(TEST_PACKAGES))
+# Each need is PROBE:PACKAGE: a header, a shared library, a file or a program, and Debian's package that has it.
+BUILD_NEEDS := stdio.h:libc6-dev png.h:libpng-dev jpeglib.h:libjpeg-dev stb/stb_image.h:libstb-dev zlib.h:zlib1g-dev \
+	isa-l/igzip_lib.h:libisal-dev expat.h:libexpat1-dev xxhash.h:libxxhash-dev microhttpd.h:libmicrohttpd-dev
+TEST_NEEDS := c++:g++ cmocka.h:libcmocka-dev jansson.h:libjansson-dev simde/x86/avx512.h:libsimde-dev \
+	libOSMesa.so:libosmesa6 libEGL.so:libegl1 libEGL_mesa.so:libegl-mesa0 /usr/lib/*/dri/swrast_dri.so:libgl1-mesa-dri \
+	ffmpeg:ffmpeg parallel:parallel xmllint:libxml2-utils /usr/lib/python3*/*-packages/jsonschema:python3-jsonschema \
+	/usr/share/i18n/locales/de_DE:locales
+packages_of = $(foreach need,$1,$(lastword $(subst :, ,$(need))))
+
+# What `make setup` installs depends on the goals beside it: a demo needs no test tools. Alone, it prepares for the tests.
+SETUP_GOALS := $(or $(filter-out setup,$(MAKECMDGOALS)),test)
+PACKAGES ?= gcc $(call packages_of,$(BUILD_NEEDS)) \
+	$(if $(filter-out all demo install dist clean determinism% test-install,$(SETUP_GOALS)),$(call packages_of,$(TEST_NEEDS))) \
+	$(if $(filter determinism%,$(SETUP_GOALS)),clang gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user musl-tools) \
+	$(if $(filter test-install,$(SETUP_GOALS)),g++ git cmake pkg-config)
 
 ifneq ($(filter setup,$(MAKECMDGOALS)),)
 
@@ -40,14 +50,19 @@ else
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
 	$(if $(WERROR),-Werror)
-# The same bits depend on these, so they come after a packager's CFLAGS and win.
-EXACT_FLAGS := -fno-fast-math -ffp-contract=off -fno-math-errno
+# The same bits depend on these, so they come after a packager's CFLAGS and win. Optimising across files could move
+# arithmetic out from between the calls of base/float_mode.h.
+EXACT_FLAGS := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto
+# No later flag undoes these when linking: they bring in start-up code that flushes denormals in the whole process.
+without_fast_math = $(patsubst -Ofast,-O3,$(filter-out -ffast-math -funsafe-math-optimizations -ffp-model=fast -mdaz-ftz,$1))
+override CFLAGS := $(call without_fast_math,$(CFLAGS))
+override LDFLAGS := $(call without_fast_math,$(LDFLAGS))
 SOURCE_FLAGS := -std=c11 -D_XOPEN_SOURCE=700 -Iinclude -Isrc -I$(BUILD)/generated
 ALL_CFLAGS = $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT_FLAGS) -pthread -fPIC -fvisibility=hidden
 LINK = $(CC) $(CFLAGS) $(EXACT_FLAGS) -pthread $(LDFLAGS)
 
 CORE_LIBS := -lm -ldl
-LIBRARY_LIBS := -lpng -ljpeg -lisal -ldeflate -lz -lexpat $(CORE_LIBS)
+LIBRARY_LIBS := -lpng -ljpeg -lisal -lz -lexpat $(CORE_LIBS)
 COMMAND_LIBS := -lmicrohttpd $(LIBRARY_LIBS)
 
 # A kernel file's name says which instruction set it is built for; it is entered only if the CPU has that.
@@ -73,12 +88,16 @@ CORE := $(BUILD)/libgoldframe-core.a
 TOOLS := $(BUILD)/libgoldframe-tools.a
 COMMAND := $(BUILD)/goldframe
 
+VERSION := $(shell sed -n 's/.*define GF_VERSION "\(.*\)"/\1/p' include/goldframe/base.h)
+SONAME := libgoldframe.so.0
+SHARED := $(BUILD)/libgoldframe.so.$(VERSION)
+
 .PHONY: all demo clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 .SUFFIXES:
 
-all: $(LIBRARY) $(COMMAND)
+all: $(LIBRARY) $(SHARED) $(COMMAND)
 
 Q := $(if $(V),,@)
 say = @mkdir -p $(@D); $(if $(V),,printf '  %-5s %s\n' $1 $(patsubst $(BUILD)/objects/%,%,$@))
@@ -92,19 +111,20 @@ $(BUILD)/compiler: FORCE
 $(BUILD)/sources: FORCE
 	$(call remember,$(call sources_in,$(ROOMS)))
 
-# $(call require,HEADER:PACKAGE ...) names what is missing, before the compiler can bury that in errors.
-require = @command -v $(firstword $(CC)) >/dev/null || { echo "$(CC) is missing: run 'make setup'" >&2; exit 1; }; \
-	missing=; for need in $1; do \
-		printf '\043include <%s>\n' $${need%:*} | $(CC) $(CPPFLAGS) $(CFLAGS) -E -x c - >/dev/null 2>&1 || \
-			missing="$$missing $${need\#*:}"; \
-	done; \
-	[ -z "$$missing" ] || { echo "Missing packages:$$missing. Run 'make setup' to install them." >&2; exit 1; }; \
+# $(call require,NEED ...) names what is missing, before the compiler can bury that in errors.
+require = @missing=$$(CC='$(CC)' FLAGS='$(subst ','\'',$(CPPFLAGS) $(CFLAGS))' sh packaging/missing.sh $(foreach need,$1,'$(need)')); \
+	[ -z "$$missing" ] || { echo "Missing packages:$$missing. Run 'make setup $(or $(MAKECMDGOALS),all)' to install them." >&2; exit 1; }; \
 	mkdir -p $(@D); touch $@
 
 $(BUILD)/has-packages:
-	$(call require,stdio.h:libc6-dev png.h:libpng-dev jpeglib.h:libjpeg-dev stb/stb_image.h:libstb-dev \
-		isa-l/igzip_lib.h:libisal-dev libdeflate.h:libdeflate-dev zlib.h:zlib1g-dev expat.h:libexpat1-dev \
-		xxhash.h:libxxhash-dev microhttpd.h:libmicrohttpd-dev)
+	$(call require,$(BUILD_NEEDS))
+
+# The whole of `make test` asks for all that it needs at once, before anything is built.
+ifeq ($(filter test,$(MAKECMDGOALS))$(ONLY),test)
+$(BUILD)/has-packages $(BUILD)/has-test-packages: | $(BUILD)/has-test-tools
+$(BUILD)/has-test-tools:
+	$(call require,$(BUILD_NEEDS) $(TEST_NEEDS))
+endif
 
 # src/cli/command_NAME.c defines gf_command_NAME, and is found by its name alone.
 $(BUILD)/generated/commands.inc: FORCE
@@ -133,16 +153,18 @@ $(COMMAND): $(COMMAND_OBJECTS) $(TOOLS) $(LIBRARY)
 	$(call say,LINK)
 	$(Q)$(LINK) $^ $(COMMAND_LIBS) $(LDLIBS) -o $@
 
+$(SHARED): $(LIBRARY_OBJECTS) $(BUILD)/sources
+	$(call say,LINK)
+	$(Q)$(LINK) -shared -Wl,-soname,$(SONAME) $(LIBRARY_OBJECTS) $(LIBRARY_LIBS) $(LDLIBS) -o $@
+	$(Q)ln -sf $(@F) $(@D)/$(SONAME) && ln -sf $(SONAME) $(@D)/libgoldframe.so
+
 demo: $(COMMAND)
-	$(COMMAND) check golden
-	@for effect in $(patsubst golden/effect-%/,%,$(wildcard golden/effect-*/)); do \
-		$(COMMAND) render golden/effect-$$effect --alpha opaque --frames capture -o $(BUILD)/demo/$$effect || exit; \
-	done
-	@echo "Frames of every effect are in $(BUILD)/demo/"
+	@sh packaging/demo.sh $(COMMAND) $(BUILD)/demo
 
 clean:
 	rm -rf $(BUILD)
 
+include packaging/install.mk
 include $(sort $(wildcard tests/*.mk)) $(sort $(wildcard tests/*/*.mk src/*.mk src/*/*.mk bench/*.mk docs/*.mk))
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)
 
