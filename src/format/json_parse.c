@@ -169,7 +169,8 @@ static gf_status parse_number(parser *p, const char *end, gf_number number, gf_j
     /* In a list, 1,000 and 1,05 would otherwise pass for two numbers. */
     if (first[0] == '0' && first[1] >= '0' && first[1] <= '9')
         return fail_at(p, p->line, "the number %.*s has a leading zero%s", shown, p->at,
-                       p->at > p->text && p->at[-1] == ',' ? "; is that a decimal comma or a thousands separator?" : "");
+                       p->at > p->text && p->at[-1] == ',' ? "; is that a decimal comma or a thousands separator?"
+                                                           : "");
     if (!isfinite(number.as_double))
         return fail_at(p, p->line, "the number %.*s is too large", shown, p->at);
     p->at = end;
