@@ -64,6 +64,7 @@ gf_status gf_effect_take_grid(const gf_task *task, gf_turn *turn)
         gf_grid_destroy(grid->buffers);
     grid->buffers = buffers;
     grid->maker = task->type->name;
+    grid->reuses = 0; /* a negative "times" may have left it below that */
     grid->active = true;
     grid->needs_depth = gf_task_has(task, GF_TRAIT_TURNS_PAGE) && gf_turn_holds(turn, GF_RULE_PAGE_TURN_DEPTH);
     return GF_OK;

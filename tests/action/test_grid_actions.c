@@ -205,6 +205,14 @@ static void a_users_type_is_checked_at_the_door(void **state)
     gf_stage_destroy(play.stage);
 }
 
+static void a_new_grid_forgets_a_negative_reuse_count(void **state)
+{
+    const char *both = "{'type': 'Sequence', 'actions': [{'type': 'Lens3D', 'duration': 0.5},"
+                       "{'type': 'ReuseGrid', 'times': -1}, {'type': 'Lens3D', 'duration': 0.5},"
+                       "{'type': 'ReuseGrid'}, {'type': 'Lens3D'}]}";
+    assert_true(height_after(both, 1.25f) == 2 * height_after("{'type': 'Lens3D'}", 1));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -215,6 +223,7 @@ int main(void)
         cmocka_unit_test(grids_too_large_for_16_bit_indices_draw_whole),
         cmocka_unit_test(a_users_effect_composes_like_a_built_in_one),
         cmocka_unit_test(a_users_type_is_checked_at_the_door),
+        cmocka_unit_test(a_new_grid_forgets_a_negative_reuse_count),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
