@@ -8,6 +8,10 @@
 
 typedef struct gf_trace_writer gf_trace_writer;
 
+/* For a state's running_actions, if your engine cannot say: it is left out, and so is not judged. Nor is a float that
+ * is NaN or infinite, which is written as null. */
+#define GF_TRACE_UNKNOWN SIZE_MAX
+
 /* An engine's own grid buffers, as they go to glDrawElements. Their counts follow from the kind and the size. */
 typedef struct gf_trace_grid {
     size_t struct_size;

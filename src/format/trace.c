@@ -78,8 +78,9 @@ static void write_node(gf_buffer *out, const gf_node_state *state, const gf_trac
     gf_json_write_float(out, state->rotation);
     write_pair(out, "scale", state->scale);
     write_pair(out, "skew", state->skew);
-    gf_buffer_printf(out, ",\"visible\":%s,\"running_actions\":%zu", state->visible ? "true" : "false",
-                     state->running_actions);
+    gf_buffer_printf(out, ",\"visible\":%s", state->visible ? "true" : "false");
+    if (state->running_actions != GF_TRACE_UNKNOWN)
+        gf_buffer_printf(out, ",\"running_actions\":%zu", state->running_actions);
     if (state->type == GF_NODE_SPRITE || state->type == GF_NODE_COLOR)
         gf_buffer_printf(out, ",\"color\":[%d,%d,%d],\"opacity\":%d", state->color.r, state->color.g, state->color.b,
                          state->color.a);

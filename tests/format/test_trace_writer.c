@@ -73,12 +73,31 @@ static void a_trace_that_is_not_finished_leaves_the_old_one(void **state)
     assert_string_equal(test_run("ls -A %s", folder).out, "trace.jsonl\n");
 }
 
+static void a_count_of_actions_that_is_unknown_is_not_judged(void **state)
+{
+    const char *folder = test_folder(), *path = test_format("%s/trace.jsonl", folder);
+    test_write_text(folder, "scene.json", test_requote("{'nodes': [{'name': 'it', 'actions': [{'type': 'Liquid'}]}]}"));
+    for (int known = 0; known < 2; known++) {
+        gf_node_state node = gf_node_state_defaults();
+        node.name = "it";
+        node.running_actions = known ? 0 : GF_TRACE_UNKNOWN;
+        gf_trace_writer *writer;
+        assert_ok(gf_trace_create(path, &writer, &test_error));
+        assert_ok(gf_trace_begin_frame(writer, 0, &test_error));
+        assert_ok(gf_trace_add_node(writer, &node, NULL, &test_error));
+        assert_ok(gf_trace_finish(writer, &test_error));
+        gf_trace_destroy(writer);
+        assert_exit(test_run("goldframe verify %s --trace %s", folder, path), known);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_engine_records_its_own_buffers),
         cmocka_unit_test(a_recorded_stage_passes_verify),
         cmocka_unit_test(a_trace_that_is_not_finished_leaves_the_old_one),
+        cmocka_unit_test(a_count_of_actions_that_is_unknown_is_not_judged),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
