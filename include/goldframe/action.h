@@ -23,7 +23,9 @@ typedef struct gf_action_id {
 } gf_action_id;
 
 /* What a CallFunc calls. It may do anything to the stage but tick it or destroy it: run and stop actions, its own
- * included, and make and destroy nodes. An action that is stopped in the middle of its step finishes that step. */
+ * included, and make and destroy nodes. An action that is stopped in the middle of its step finishes that step.
+ * It must return: an exception or a longjmp out of it, as from a failed assertion, leaves the stage fit only to be
+ * destroyed. */
 typedef void gf_callback(gf_stage *stage, gf_node node, void *user);
 
 /* NULL if memory runs out, which all the functions here accept. Texts are copied. */

@@ -11,6 +11,11 @@ typedef struct gf_node {
     uint32_t index, generation;
 } gf_node;
 
+static inline bool gf_node_equal(gf_node a, gf_node b)
+{
+    return a.index == b.index && a.generation == b.generation;
+}
+
 typedef enum gf_node_type {
     GF_NODE_PLAIN = 0, /* draws nothing itself */
     GF_NODE_SPRITE = 1,
@@ -116,6 +121,12 @@ GF_API gf_node gf_stage_find(const gf_stage *stage, const char *name);
 
 /* Walks the named nodes, oldest first: the one after `node`, or the first if `node` is no node; then no node. */
 GF_API gf_node gf_stage_next_named(const gf_stage *stage, gf_node node);
+
+/* No node for the root, or for a node that is gone. */
+GF_API gf_node gf_node_parent(const gf_stage *stage, gf_node node);
+
+/* The children in drawing order, from index 0; then no node. */
+GF_API gf_node gf_node_child(const gf_stage *stage, gf_node node, size_t index);
 
 /* Adds a child to `parent`, after any sibling of the same z. desc may be NULL for a plain node, and out may be NULL. */
 GF_API gf_status gf_node_create(gf_stage *stage, gf_node parent, const gf_node_desc *desc, gf_node *out,

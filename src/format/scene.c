@@ -80,6 +80,12 @@ gf_status gf_scene_load(const char *path, const gf_scene_options *options, gf_sc
     return gf_scene_load_with(path, options, NULL, out, error);
 }
 
+gf_status gf_scene_load_text(const char *json, const char *path, const gf_scene_options *options, gf_scene **out,
+                             gf_error *error)
+{
+    return gf_scene_parse(json ? json : "", json ? strlen(json) : 0, path ? path : "scene", options, NULL, out, error);
+}
+
 void gf_scene_destroy(gf_scene *scene)
 {
     if (!scene)

@@ -97,10 +97,10 @@ gf_status gf_action_from_json(const gf_json *json, gf_assets *assets, gf_action 
     return status;
 }
 
-gf_status gf_scene_run_action(gf_scene *scene, gf_stage *stage, gf_node node, const gf_json *json, gf_error *error)
+gf_status gf_run_json_action(gf_assets *assets, gf_stage *stage, gf_node node, const gf_json *json, gf_error *error)
 {
     gf_action *action;
-    GF_TRY(gf_action_from_json(json, &scene->assets, &action, error));
+    GF_TRY(gf_action_from_json(json, assets, &action, error));
     gf_status status = gf_node_run(stage, node, action, NULL, error);
     gf_action_destroy(action);
     return status;
@@ -111,7 +111,7 @@ gf_status gf_action_parse(const char *json, gf_action **out, gf_error *error)
     *out = NULL;
     gf_assets assets = {.folder = "."};
     gf_json *tree;
-    gf_status status = gf_json_parse(&assets.arena, json, strlen(json), &tree, error);
+    gf_status status = gf_assets_parse(&assets, json, &tree, error);
     if (status == GF_OK)
         status = gf_action_from_json(tree, &assets, out, error);
     gf_assets_free(&assets);

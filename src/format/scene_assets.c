@@ -1,6 +1,7 @@
 #include "format/scene_assets.h"
 
 #include "format/atlas.h"
+#include "format/json.h"
 #include "format/model_file.h"
 #include "format/path.h"
 #include "format/picture.h"
@@ -30,6 +31,11 @@ void gf_assets_free(gf_assets *assets)
     gf_free(assets->list);
     gf_free(assets->uses);
     gf_arena_free(&assets->arena);
+}
+
+gf_status gf_assets_parse(gf_assets *assets, const char *json, gf_json **out, gf_error *error)
+{
+    return gf_json_parse(&assets->arena, json ? json : "", json ? strlen(json) : 0, out, error);
 }
 
 static gf_status decode_picture(gf_asset *asset, gf_error *error)

@@ -29,6 +29,9 @@ gf_status gf_assets_model(gf_assets *assets, const char *name, bool skip_texture
 gf_status gf_assets_model_texture(gf_assets *assets, const gf_model *model, const char *name, const gf_image **out,
                                   gf_error *error);
 
+/* Parses a piece of a scene that was given in code. The tree lasts as long as the assets. */
+gf_status gf_assets_parse(gf_assets *assets, const char *json, struct gf_json **out, gf_error *error);
+
 void gf_assets_free(gf_assets *assets);
 
 #endif

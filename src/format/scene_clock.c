@@ -38,10 +38,9 @@ static gf_status rehearse_event(gf_scene *scene, gf_stage *stage, const gf_event
 
 static gf_status restart(gf_scene *scene, bool skips_vertices, gf_error *error)
 {
-    gf_stage *stage;
-    GF_TRY(gf_stage_create_toggled(&scene->stage_desc, scene->toggled_rules, &stage, error));
-    gf_stage_destroy(scene->stage);
-    scene->stage = stage;
+    GF_TRY(scene->stage ? gf_stage_renew(scene->stage, error)
+                        : gf_stage_create_toggled(&scene->stage_desc, scene->toggled_rules, &scene->stage, error));
+    gf_stage *stage = scene->stage;
     scene->frame = -1;
     scene->next_event = 0;
     scene->spoilt = true;
@@ -78,7 +77,7 @@ static gf_status apply_event(gf_scene *scene, const gf_event *event, gf_error *e
         gf_stage_stop(stage, gf_node_find_action(stage, node, event->fields.tag));
         break;
     case GF_EVENT_RUN:
-        return gf_scene_run_action(scene, stage, node, gf_json_find(event->json, "action"), error);
+        return gf_run_json_action(&scene->assets, stage, node, gf_json_find(event->json, "action"), error);
     }
     return GF_OK;
 }

@@ -1,4 +1,5 @@
 /* From a scene's "nodes" to the nodes of a stage. */
+#include "base/float_mode.h"
 #include "base/quaternion.h"
 #include "draw/list.h"
 #include "format/json_read.h"
@@ -11,7 +12,7 @@ typedef struct made_node {
 } made_node;
 
 typedef struct builder {
-    gf_scene *scene;
+    gf_assets *assets;
     gf_stage *stage;
     made_node *actors; /* those that have actions, each before its children */
     size_t actor_count, actor_capacity;
@@ -28,7 +29,7 @@ static gf_status at_asset(gf_status status, const gf_json *json, const char *key
 
 static gf_status describe_sprite(builder *build, const gf_json *json, gf_node_fields *fields, gf_node_desc *desc)
 {
-    gf_assets *assets = &build->scene->assets;
+    gf_assets *assets = build->assets;
     gf_error *error = build->error;
     bool has_rect = gf_json_find(json, "rect") != NULL;
     desc->filter = (gf_filter)fields->filter;
@@ -37,9 +38,8 @@ static gf_status describe_sprite(builder *build, const gf_json *json, gf_node_fi
         if (!fields->atlas || !fields->frame || fields->image || has_rect)
             return gf_json_fail(json, error,
                                 "a sprite takes \"atlas\" and \"frame\" together, and then no \"image\" or \"rect\"");
-        return at_asset(gf_assets_sheet_frame(assets, fields->atlas, fields->frame,
-                                              build->scene->stage_desc.content_scale, desc, &fields->sprite_anchor,
-                                              error),
+        return at_asset(gf_assets_sheet_frame(assets, fields->atlas, fields->frame, build->stage->desc.content_scale,
+                                              desc, &fields->sprite_anchor, error),
                         json, "atlas", error);
     }
     if (!fields->image)
@@ -56,7 +56,7 @@ static gf_status describe_sprite(builder *build, const gf_json *json, gf_node_fi
 
 static gf_status describe_model(builder *build, const gf_json *json, const gf_node_fields *fields, gf_node_desc *desc)
 {
-    gf_assets *assets = &build->scene->assets;
+    gf_assets *assets = build->assets;
     gf_error *error = build->error;
     bool retextured = gf_json_find(json, "texture") != NULL;
     desc->untextured = retextured && !fields->texture;
@@ -161,13 +161,20 @@ static gf_status make_node(builder *build, const gf_json *json, gf_node parent, 
     return GF_OK;
 }
 
+static gf_status make_nodes(builder *build, const gf_json *list, const char *key, gf_node parent);
+
+static gf_status make_subtree(builder *build, const gf_json *json, gf_node parent, gf_node *out)
+{
+    GF_TRY(make_node(build, json, parent, out));
+    return make_nodes(build, GF_KEY(json, "children"), *out);
+}
+
 static gf_status make_nodes(builder *build, const gf_json *list, const char *key, gf_node parent)
 {
     GF_TRY(gf_json_expect(list, key, GF_JSON_ARRAY, build->error));
     for (size_t i = 0; i < gf_json_count(list); i++) {
         gf_node node;
-        GF_TRY(make_node(build, &list->items[i], parent, &node));
-        GF_TRY(make_nodes(build, GF_KEY(&list->items[i], "children"), node));
+        GF_TRY(make_subtree(build, &list->items[i], parent, &node));
     }
     return GF_OK;
 }
@@ -176,16 +183,41 @@ static gf_status start_actions(const builder *build)
 {
     for (const made_node *actor = build->actors; actor < build->actors + build->actor_count; actor++)
         for (size_t i = 0; i < actor->actions->count; i++)
-            GF_TRY(gf_scene_run_action(build->scene, build->stage, actor->id, &actor->actions->items[i], build->error));
+            GF_TRY(gf_run_json_action(build->assets, build->stage, actor->id, &actor->actions->items[i], build->error));
     return GF_OK;
 }
 
 gf_status gf_scene_populate(gf_scene *scene, gf_stage *stage, gf_error *error)
 {
-    builder build = {.scene = scene, .stage = stage, .error = error};
+    builder build = {.assets = &scene->assets, .stage = stage, .error = error};
     gf_status status = make_nodes(&build, GF_KEY(scene->json, "nodes"), gf_stage_root(stage));
     if (status == GF_OK && build.actors)
         status = start_actions(&build);
     gf_free(build.actors);
+    return status;
+}
+
+static gf_status parse_subtree(builder *build, const char *text, gf_node parent, gf_node *out)
+{
+    gf_json *json;
+    GF_TRY(gf_assets_parse(build->assets, text, &json, build->error));
+    GF_TRY(make_subtree(build, json, parent, out));
+    return build->actors ? start_actions(build) : GF_OK;
+}
+
+gf_status gf_node_parse(gf_stage *stage, gf_node parent, const char *json, gf_node *out, gf_error *error)
+{
+    gf_assets assets = {.folder = ".", .rules = stage->window.rules};
+    builder build = {.assets = &assets, .stage = stage, .error = error};
+    gf_node node = {0};
+    gf_float_mode callers = gf_float_mode_enter();
+    gf_status status = parse_subtree(&build, json, parent, &node);
+    gf_float_mode_leave(callers);
+    if (status != GF_OK)
+        gf_node_destroy(stage, node);
+    if (out)
+        *out = status == GF_OK ? node : (gf_node){0};
+    gf_free(build.actors);
+    gf_assets_free(&assets);
     return status;
 }

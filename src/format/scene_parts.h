@@ -20,6 +20,7 @@ struct gf_scene {
 
     gf_stage_desc stage_desc;
     gf_rules toggled_rules;
+    bool varied; /* by an option, from what the file says */
     float fps;
     int frame_count;
     int *captures;
@@ -45,9 +46,9 @@ gf_status gf_scene_populate(gf_scene *scene, gf_stage *stage, gf_error *error);
 
 /* scene_actions.c */
 gf_status gf_action_from_json(const gf_json *json, gf_assets *assets, gf_action **out, gf_error *error);
-gf_status gf_scene_run_action(gf_scene *scene, gf_stage *stage, gf_node node, const gf_json *json, gf_error *error);
+gf_status gf_run_json_action(gf_assets *assets, gf_stage *stage, gf_node node, const gf_json *json, gf_error *error);
 
-/* scene_clock.c: puts the scene before frame 0, on a new stage. */
+/* scene_clock.c: puts the scene before frame 0, on its stage made anew. */
 gf_status gf_scene_rewind(gf_scene *scene, gf_error *error);
 
 /* Finds the default number of frames by playing the actions, with no vertices, and rewinds. */

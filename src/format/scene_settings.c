@@ -88,6 +88,7 @@ gf_status gf_scene_read_settings(gf_scene *scene, const gf_scene_options *option
     gf_stage_desc *desc = &scene->stage_desc;
     *desc = gf_stage_defaults();
     GF_TRY(read_engine(gf_json_find(scene->json, "engine"), &desc->engine, error));
+    scene->varied = options->engine || options->override_count || scene->toggled_rules;
     GF_TRY(gf_engine_resolve(options->engine ? options->engine : desc->engine, &desc->engine, error));
     scene->assets.rules = gf_engine_rules(desc->engine) ^ scene->toggled_rules;
     desc->width = fields.size[0];
@@ -124,6 +125,9 @@ gf_status gf_scene_read_captures(gf_scene *scene, gf_error *error)
             continue;
         }
         GF_TRY(gf_json_as_int(&list->items[i], "capture", 0, INT32_MAX, &frames[i], error));
+        /* The file's captures suit its own length, which another engine or an override may have cut. */
+        if (frames[i] > last && scene->varied && list->items[i].line)
+            frames[i] = last;
         if (frames[i] > last)
             return gf_json_fail(&list->items[i], error, "\"capture\" has frame %d, but the scene's frames are 0 to %d",
                                 frames[i], last);

@@ -35,6 +35,18 @@ gf_node gf_stage_next_named(const gf_stage *stage, gf_node node)
     return id_of(present ? present->next_named : NULL);
 }
 
+gf_node gf_node_parent(const gf_stage *stage, gf_node node)
+{
+    const gf_tree_node *found = gf_tree_get(&stage->tree, node);
+    return id_of(found ? found->parent : NULL);
+}
+
+gf_node gf_node_child(const gf_stage *stage, gf_node node, size_t index)
+{
+    const gf_tree_node *found = gf_tree_get(&stage->tree, node);
+    return id_of(found && index < found->child_count ? found->children[index] : NULL);
+}
+
 bool gf_node_exists(const gf_stage *stage, gf_node node)
 {
     return gf_tree_get(&stage->tree, node) != NULL;

@@ -44,13 +44,30 @@ gf_status gf_stage_create(const gf_stage_desc *desc, gf_stage **out, gf_error *e
     return gf_stage_create_toggled(desc, 0, out, error);
 }
 
-void gf_stage_destroy(gf_stage *stage)
+static void free_contents(gf_stage *stage)
 {
-    if (!stage)
-        return;
     gf_manager_free(&stage->manager);
     gf_tree_free(&stage->tree);
+}
+
+void gf_stage_destroy(gf_stage *stage)
+{
+    if (stage)
+        free_contents(stage);
     gf_free(stage);
+}
+
+gf_status gf_stage_renew(gf_stage *stage, gf_error *error)
+{
+    gf_stage *fresh;
+    GF_TRY(gf_stage_create_toggled(&stage->desc, stage->window.rules ^ gf_engine_rules(stage->desc.engine), &fresh,
+                                   error));
+    free_contents(stage);
+    *stage = *fresh;
+    stage->manager.stage = stage;
+    stage->manager.window = &stage->window;
+    gf_free(fresh);
+    return GF_OK;
 }
 
 void gf_stage_get_desc(const gf_stage *stage, gf_stage_desc *desc)

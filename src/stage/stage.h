@@ -23,6 +23,9 @@ struct gf_stage {
 /* gf_stage_create, with some rules turned the other way from the engine's own. */
 gf_status gf_stage_create_toggled(const gf_stage_desc *desc, gf_rules toggled, gf_stage **out, gf_error *error);
 
+/* Makes it as it was when it was created, at the same address. On failure it is unchanged. */
+gf_status gf_stage_renew(gf_stage *stage, gf_error *error);
+
 /* Fails if the node is gone. */
 gf_status gf_stage_node(const gf_stage *stage, gf_node id, gf_tree_node **out, gf_error *error);
 

@@ -222,6 +222,40 @@ static void events_come_just_before_their_tick_in_file_order(void **state)
     gf_scene_destroy(scene);
 }
 
+static void a_capture_past_an_end_that_an_option_moved_is_the_last_frame(void **state)
+{
+    const char *folder = test_folder(), *text = "{'capture': [0, 61], " RUNS(WAIT(1)) "}";
+    gf_scene_options later = gf_scene_defaults(), shorter = later, asked = later;
+    later.engine = GF_ENGINE_3_17;
+    shorter.overrides = &(const char *){"duration=0.5"};
+    asked.overrides = &(const char *){"capture=[62]"};
+    shorter.override_count = asked.override_count = 1;
+    gf_scene *scene;
+    size_t count;
+    for (int i = 0; i < 2; i++) {
+        assert_ok(test_scene_try(folder, text, i ? &later : &shorter, &scene));
+        assert_int_equal(gf_scene_captures(scene, &count)[1], i ? 60 : 30);
+        gf_scene_destroy(scene);
+    }
+    assert_fails(test_scene_try(folder, text, &asked, &scene), GF_ERROR_FORMAT, "has frame 62");
+}
+
+static void the_stage_and_its_ids_outlive_a_seek_backward(void **state)
+{
+    const char *text = test_requote("{" RUNS("{'type': 'RotateBy', 'duration': 1, 'angle': 60}") "}");
+    gf_scene *scene;
+    assert_fails(gf_scene_load_text("{\n5", "a/b.json", NULL, &scene, &test_error), GF_ERROR_FORMAT,
+                 "a/b.json: line 2");
+    assert_ok(gf_scene_load_text(text, NULL, NULL, &scene, &test_error));
+    test_play play = {gf_scene_stage(scene), gf_stage_find(gf_scene_stage(scene), "it")};
+    assert_ok(gf_scene_seek(scene, 30, &test_error));
+    gf_node_destroy(play.stage, play.node);
+    assert_ok(gf_scene_seek(scene, 10, &test_error));
+    assert_ptr_equal(gf_scene_stage(scene), play.stage);
+    assert_float_equal(test_play_state(play).rotation, 10, 1e-3);
+    gf_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -231,6 +265,8 @@ int main(void)
         cmocka_unit_test(a_mistake_gets_the_file_the_line_and_the_cause),
         cmocka_unit_test(an_override_takes_a_pointer_or_a_key_of_one_action),
         cmocka_unit_test(events_come_just_before_their_tick_in_file_order),
+        cmocka_unit_test(a_capture_past_an_end_that_an_option_moved_is_the_last_frame),
+        cmocka_unit_test(the_stage_and_its_ids_outlive_a_seek_backward),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

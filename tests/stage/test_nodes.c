@@ -107,6 +107,30 @@ static void a_camera_on_the_y_axis_or_at_the_origin_draws_nothing(void **state)
     gf_stage_destroy(play.stage);
 }
 
+static void a_subtree_can_be_written_as_in_a_scene_and_walked(void **state)
+{
+    test_play play = test_play_begin(GF_ENGINE_3_17, GF_NODE_PLAIN);
+    const char *text =
+        test_requote("{'name': 'top', 'children': [{'name': 'card', 'type': 'sprite', 'image': "
+                     "'golden/images/card-small.png', 'actions': [{'type': 'Place', 'position': [3, 4]}]},"
+                     "{'name': 'under', 'type': 'color', 'z': -1}]}");
+    gf_node top;
+    assert_ok(gf_node_parse(play.stage, play.node, text, &top, &test_error));
+    test_play_tick(play, 1, 0);
+    assert_string_equal(drawing_order(play.stage), "under card");
+    gf_node card = gf_node_child(play.stage, top, 1);
+    assert_float_equal(test_play_state((test_play){play.stage, card}).position.y, 4, 0);
+    assert_true(gf_node_equal(gf_node_parent(play.stage, card), top));
+    assert_false(gf_node_equal(card, top));
+    assert_false(gf_node_exists(play.stage, gf_node_child(play.stage, top, 2)));
+    assert_false(gf_node_exists(play.stage, gf_node_parent(play.stage, gf_stage_root(play.stage))));
+
+    text = test_requote("{'name': 'half', 'children': [{'actions': [{'type': 'Wavs'}]}]}");
+    assert_fails(gf_node_parse(play.stage, play.node, text, &top, &test_error), GF_ERROR_ARGUMENT, "\"Waves\"");
+    assert_false(gf_node_exists(play.stage, top) || gf_node_exists(play.stage, gf_stage_find(play.stage, "half")));
+    gf_stage_destroy(play.stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -114,6 +138,7 @@ int main(void)
         cmocka_unit_test(a_destroyed_node_takes_its_subtree_and_frees_its_name),
         cmocka_unit_test(misuse_gets_a_message),
         cmocka_unit_test(a_camera_on_the_y_axis_or_at_the_origin_draws_nothing),
+        cmocka_unit_test(a_subtree_can_be_written_as_in_a_scene_and_walked),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
