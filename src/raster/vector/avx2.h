@@ -12,11 +12,6 @@ typedef uint8_t block_mask;
 #include "raster/vector/lanes.h"
 #include "raster/vector/x86.h"
 
-INLINE native every_quad(__m128i quad)
-{
-    return _mm256_broadcastsi128_si256(quad);
-}
-
 INLINE floats round_down(floats value)
 {
     return _mm256_floor_ps(value);

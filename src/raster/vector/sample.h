@@ -9,7 +9,8 @@ typedef struct sample_plan {
     ints column_weights, row_weights; /* of the second taps, times 128 and -128, in 16 bits */
     ints column_steps, row_steps;     /* to the second taps; only across a seam */
 #ifdef WINDOW_SIDE
-    texel_window window;
+    ints places; /* in the window */
+    uint32_t window_corner;
 #endif
     fetch_method method;
 } sample_plan;
@@ -116,12 +117,10 @@ INLINE void plan_sample(const sampler *self, bool plain, floats u, floats v, uns
     store(plan->offsets, (words)(rows * self->stride + columns));
     plan->column_weights = (ints)((shorts)s << 8 >> 1);
     plan->row_weights = (ints)((words)((rows << 8) - t) << 7);
-    if (!plain)
-        plan->method = FETCH_PAIRS;
-#ifdef WINDOW_SIDE
     plan->method = FETCH_PAIRS;
+#ifdef WINDOW_SIDE
     int lowest_top = texture->v.stored - WINDOW_SIDE;
-    if (lowest_top >= 0 && find_window(columns, rows, mask, lowest_top, &plan->window))
+    if (lowest_top >= 0 && find_window(columns, rows, mask, lowest_top, &plan->window_corner, &plan->places))
         plan->method = FETCH_WINDOW;
 #endif
 }
@@ -172,7 +171,7 @@ INLINE colors sample(const sampler *self, bool plain, const sample_plan *plan)
         rows[1] = (texel_pair){widen(taps[2]), widen(taps[3])};
 #ifdef WINDOW_SIDE
     } else if (plan->method == FETCH_WINDOW) {
-        load_window(self->texels, self->texture->stride, &plan->window, rows);
+        load_window(self->texels, self->texture->stride, plan->window_corner, plan->places, rows);
 #endif
     } else {
         rows[0] = load_pairs(self->texels, plan->offsets);

@@ -7,7 +7,7 @@
 #include "raster/vector/queue.h"
 #include "raster/vector/sample.h"
 
-enum { RUN_LENGTH = 32 };
+enum { RUN_LENGTH = 256 / LANES };
 
 typedef struct run {
     size_t first, count; /* places in the queue */

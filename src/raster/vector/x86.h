@@ -2,8 +2,6 @@
 #ifndef GF_RASTER_VECTOR_X86_H
 #define GF_RASTER_VECTOR_X86_H
 
-INLINE native every_quad(__m128i quad);
-
 /* The texel pairs of lanes `first` and `first` + 1, and of the same two lanes in every later quad. */
 INLINE native load_two_pairs_a_quad(const gf_color *texels, const uint32_t *first);
 
@@ -51,7 +49,13 @@ INLINE words zip_high(words a, words b)
 /* Rearranges the bytes of each quad; a negative place gives zero. */
 INLINE shorts shuffle(native value, __m128i places)
 {
-    return (shorts)X86(shuffle_epi8)(value, every_quad(places));
+    /* Built word by word, since the compiler does not fold a broadcast into a constant. */
+    typedef uint32_t quad __attribute__((vector_size(16)));
+    words in_every_quad = {0};
+    UNROLLED
+    for (int lane = 0; lane < LANES; lane++)
+        in_every_quad[lane] = ((quad)places)[lane % 4];
+    return (shorts)X86(shuffle_epi8)(value, (native)in_every_quad);
 }
 
 INLINE void end_streaming(void)
