@@ -40,6 +40,11 @@ static void a_cheap_sine_passes_and_a_cheaper_one_is_caught(void **state)
     assert_exit(test_run(EXAMPLE "cheap_sine"), 0);
 }
 
+static void an_arm_built_in_code_mixes_two_clips(void **state)
+{
+    assert_string_equal(test_run(EXAMPLE "bend_arm").out, "the hand is at 1.600, 0.800\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -47,6 +52,7 @@ int main(void)
         cmocka_unit_test(own_buffers_are_drawn),
         cmocka_unit_test(the_golden_tests_pass_and_can_fail),
         cmocka_unit_test(a_cheap_sine_passes_and_a_cheaper_one_is_caught),
+        cmocka_unit_test(an_arm_built_in_code_mixes_two_clips),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
