@@ -113,7 +113,7 @@ void gf_tree_node_free(gf_tree_node *node)
     gf_grid_destroy(node->grid.buffers);
     gf_free(node->bone_frames);
     gf_free(node->label);
-    gf_free(node->children);
+    gf_free(node->child_room);
     gf_free(node);
 }
 

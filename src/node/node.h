@@ -44,7 +44,9 @@ struct gf_tree_node {
     /* The tree's. */
     char *label; /* its name, or else the way to it from a named node, as in "stage/sprite[0]" */
     gf_tree_node *parent;
-    gf_tree_node **children; /* by rising z, and then by age */
+    gf_tree_node **children; /* by rising z, and then by arrival; they lie somewhere in child_room */
+    gf_tree_node **child_room;
+    uint64_t arrival, arrivals; /* its serial number among its siblings, and the last that it gave a child */
     size_t child_count, child_capacity;
     gf_tree_node *next_named, *previous_named, *next_in_bucket, *next_destroyed;
     int depth;

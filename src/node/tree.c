@@ -72,13 +72,15 @@ gf_tree_node *gf_tree_get(const gf_tree *tree, gf_node id)
     return gf_slots_get(&tree->ids, id.index, id.generation);
 }
 
-/* The place of the first child whose z is above this one. */
-static size_t place_after(const gf_tree_node *parent, int z)
+/* The number of siblings that are drawn before it. */
+static size_t place_of(const gf_tree_node *node)
 {
-    size_t low = 0, high = parent->child_count;
+    size_t low = 0, high = node->parent->child_count;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (parent->children[middle]->properties.z <= z)
+        const gf_tree_node *other = node->parent->children[middle];
+        if (other->properties.z == node->properties.z ? other->arrival < node->arrival
+                                                      : other->properties.z < node->properties.z)
             low = middle + 1;
         else
             high = middle;
@@ -86,23 +88,37 @@ static size_t place_after(const gf_tree_node *parent, int z)
     return low;
 }
 
+/* Twice what is needed, so that the children seldom have to be moved back to its start. */
+static bool make_room_for_a_child(gf_tree_node *parent)
+{
+    size_t gap = parent->child_room ? (size_t)(parent->children - parent->child_room) : 0;
+    if (!GF_RESERVE(parent->child_room, parent->child_capacity, 2 * (parent->child_count + 1)))
+        return false;
+    parent->children = parent->child_room + gap;
+    return true;
+}
+
 static void join_siblings(gf_tree_node *node)
 {
     gf_tree_node *parent = node->parent;
-    size_t place = place_after(parent, node->properties.z);
+    if (parent->children + parent->child_count == parent->child_room + parent->child_capacity)
+        parent->children = memmove(parent->child_room, parent->children, parent->child_count * NODE_POINTER_BYTES);
+    node->arrival = ++parent->arrivals;
+    size_t place = place_of(node);
     memmove(parent->children + place + 1, parent->children + place,
             (parent->child_count++ - place) * NODE_POINTER_BYTES);
     parent->children[place] = node;
 }
 
+/* The shorter side closes the gap, so that a crowd that leaves oldest first takes no longer than its size. */
 static void leave_siblings(const gf_tree_node *node)
 {
     gf_tree_node *parent = node->parent;
-    size_t place = place_after(parent, node->properties.z) - 1;
-    while (parent->children[place] != node)
-        place--;
-    memmove(parent->children + place, parent->children + place + 1,
-            (--parent->child_count - place) * NODE_POINTER_BYTES);
+    size_t before = place_of(node), after = --parent->child_count - before;
+    if (before < after)
+        parent->children = memmove(parent->children + 1, parent->children, before * NODE_POINTER_BYTES);
+    else
+        memmove(parent->children + before, parent->children + before + 1, after * NODE_POINTER_BYTES);
 }
 
 void gf_tree_set_z(gf_tree_node *node, int z)
@@ -135,7 +151,7 @@ static gf_status admit(gf_tree *tree, gf_tree_node *parent, gf_tree_node *node, 
     if (node->desc.name && gf_tree_find(tree, node->desc.name))
         return gf_fail(error, GF_ERROR_ARGUMENT, "two nodes are named \"%.100s\"", node->desc.name);
     node->label = make_label(parent, node);
-    if (!node->label || (parent && !GF_RESERVE(parent->children, parent->child_capacity, parent->child_count + 1)) ||
+    if (!node->label || (parent && !make_room_for_a_child(parent)) ||
         (node->desc.name && !make_room_for_a_name(tree)) ||
         !gf_slots_add(&tree->ids, node, &node->id.index, &node->id.generation))
         return gf_fail_memory(error);

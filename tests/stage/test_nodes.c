@@ -131,6 +131,44 @@ static void a_subtree_can_be_written_as_in_a_scene_and_walked(void **state)
     gf_stage_destroy(play.stage);
 }
 
+static void siblings_keep_their_order_as_they_come_and_go(void **state)
+{
+    enum { MOST = 40 };
+    test_play play = test_play_begin(GF_ENGINE_2_0_2, GF_NODE_PLAIN);
+    struct {
+        const char *name;
+        int z;
+    } order[MOST];
+    int count = 0;
+    uint64_t random = 1;
+    for (int turn = 0; turn < 2000; turn++) {
+        int deed = count == 0 ? 0 : test_random_int(&random, count == MOST, 2), z = test_random_int(&random, -2, 2);
+        const char *name = test_format("%d", turn);
+        if (deed == 0) {
+            add(play.stage, play.node, GF_NODE_PLAIN, name);
+        } else {
+            int place = turn % 2 ? 0 : test_random_int(&random, 0, count - 1);
+            name = order[place].name;
+            z = z == order[place].z ? 3 + z : z;
+            memmove(order + place, order + place + 1, (size_t)(--count - place) * sizeof *order);
+        }
+        if (deed == 1) {
+            gf_node_destroy(play.stage, gf_stage_find(play.stage, name));
+        } else {
+            set_z(play.stage, name, z);
+            int place = count++;
+            for (; place > 0 && order[place - 1].z > z; place--)
+                order[place] = order[place - 1];
+            order[place].name = name;
+            order[place].z = z;
+        }
+        for (int i = 0; i < count; i++)
+            assert_true(gf_node_equal(gf_node_child(play.stage, play.node, (size_t)i),
+                                      gf_stage_find(play.stage, order[i].name)));
+    }
+    gf_stage_destroy(play.stage);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -139,6 +177,7 @@ int main(void)
         cmocka_unit_test(misuse_gets_a_message),
         cmocka_unit_test(a_camera_on_the_y_axis_or_at_the_origin_draws_nothing),
         cmocka_unit_test(a_subtree_can_be_written_as_in_a_scene_and_walked),
+        cmocka_unit_test(siblings_keep_their_order_as_they_come_and_go),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
