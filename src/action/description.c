@@ -23,7 +23,7 @@ static void free_setting(gf_setting *setting)
 
 void gf_action_destroy(gf_action *action)
 {
-    if (action && action->adopted)
+    if (action && action->container)
         return;
     /* Children join the list of those still to be freed, so that no depth of nesting needs a deep stack. */
     while (action) {
@@ -112,16 +112,23 @@ void gf_action_set_clip_source(gf_action *action, const gf_model *model)
     gf_model_destroy(earlier);
 }
 
+static bool encloses(const gf_action *outer, const gf_action *inner)
+{
+    while (inner && inner != outer && outer->first_child)
+        inner = inner->container;
+    return inner == outer;
+}
+
 gf_action *gf_action_add(gf_action *container, gf_action *child)
 {
     if (!container) {
         gf_action_destroy(child);
     } else if (!child) {
         container->out_of_memory = true;
-    } else if (child->adopted || child == container) {
+    } else if (child->container || encloses(child, container)) {
         container->added_twice = true;
     } else {
-        child->adopted = true;
+        child->container = container;
         *(container->last_child ? &container->last_child->next_sibling : &container->first_child) = child;
         container->last_child = child;
         container->child_count++;

@@ -22,7 +22,7 @@ struct gf_action {
     gf_callback *callback;
     void *user;
     gf_model *clip_source;
-    bool adopted; /* a container owns it */
+    const gf_action *container; /* which owns it */
     bool out_of_memory, added_twice;
 };
 

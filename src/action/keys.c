@@ -55,6 +55,8 @@ gf_status gf_key_check_number(const gf_key *key, double number, gf_error *error)
     double widest = whole ? (double)INT_MAX : (double)FLT_MAX;
     double least = ranged ? key->least : -widest, most = ranged ? key->most : widest;
     const char *each = key->count > 1 ? "each number of " : "";
+    if (isnan(number))
+        return gf_fail(error, GF_ERROR_ARGUMENT, "%s\"%s\" must be a number, not NaN", each, key->name);
     if (whole && floor(number) != number)
         return gf_fail(error, GF_ERROR_ARGUMENT, "%s\"%s\" must be a whole number, not %.10g", each, key->name, number);
     if (number >= least && number <= most)

@@ -1,5 +1,7 @@
 #include "support/stage.h"
 
+#include <math.h>
+
 #define SPIN "{'type': 'RotateBy', 'duration': 8, 'angle': 8, 'tag': 1}"
 
 static test_play add_node(test_play play)
@@ -133,6 +135,8 @@ static void a_description_reports_its_mistakes_when_it_is_run(void **state)
     gf_action_set_text(waves, "amplitude", "high");
     assert_fails(gf_node_run(play.stage, play.node, repeat, NULL, &test_error), GF_ERROR_ARGUMENT,
                  "\"amplitude\" must be a number, not the text \"high\"");
+    gf_action_set_number(waves, "amplitude", NAN);
+    assert_fails(gf_node_run(play.stage, play.node, repeat, NULL, &test_error), GF_ERROR_ARGUMENT, "not NaN");
     gf_action_set_number(waves, "Amplitude", 3);
     assert_ok(gf_node_run(play.stage, play.node, repeat, NULL, &test_error));
     gf_action_set_triple(waves, "grid", 1, 2, 3);
@@ -141,6 +145,11 @@ static void a_description_reports_its_mistakes_when_it_is_run(void **state)
     assert_fails(gf_node_run(play.stage, play.node, repeat, NULL, &test_error), GF_ERROR_ARGUMENT, "container already");
     assert_fails(gf_node_run(play.stage, play.node, NULL, NULL, &test_error), GF_ERROR_MEMORY, "memory");
     gf_action_destroy(repeat);
+
+    gf_action *inner = gf_action_create("Spawn"), *outer = gf_action_add(gf_action_create("Sequence"), inner);
+    gf_action_add(inner, outer);
+    assert_fails(gf_node_run(play.stage, play.node, outer, NULL, &test_error), GF_ERROR_ARGUMENT, "container already");
+    gf_action_destroy(outer);
 
     gf_action *deep = gf_action_create("Show");
     for (int i = 0; i < 100000; i++)
