@@ -13,7 +13,7 @@ BUILD_NEEDS := stdio.h:libc6-dev png.h:libpng-dev jpeglib.h:libjpeg-dev stb/stb_
 	isa-l/igzip_lib.h:libisal-dev expat.h:libexpat1-dev xxhash.h:libxxhash-dev microhttpd.h:libmicrohttpd-dev
 TEST_NEEDS := c++:g++ cmocka.h:libcmocka-dev jansson.h:libjansson-dev simde/x86/avx512.h:libsimde-dev \
 	libOSMesa.so:libosmesa6 libEGL.so:libegl1 libEGL_mesa.so:libegl-mesa0 /usr/lib/*/dri/swrast_dri.so:libgl1-mesa-dri \
-	ffmpeg:ffmpeg parallel:parallel xmllint:libxml2-utils /usr/lib/python3*/*-packages/jsonschema:python3-jsonschema \
+	ffmpeg:ffmpeg parallel:parallel rsync:rsync xmllint:libxml2-utils /usr/lib/python3*/*-packages/jsonschema:python3-jsonschema \
 	/usr/share/i18n/locales/de_DE:locales
 packages_of = $(foreach need,$1,$(lastword $(subst :, ,$(need))))
 

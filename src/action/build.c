@@ -4,18 +4,8 @@
 #include "action/description.h"
 #include "action/manager.h"
 #include "action/user_types.h"
-#include "base/limits.h"
 
 #include <math.h>
-
-enum { WORK_OF_A_PART = 50 }; /* against 1 for a grid cell */
-
-/* What the way down from the top-level action has added up to. */
-typedef struct nesting {
-    int depth;
-    double repeats;
-    double *work; /* of the whole action so far */
-} nesting;
 
 /* The values of gf_common_action_keys. */
 typedef struct common_args {
@@ -198,27 +188,10 @@ static gf_status store_keys(gf_task *task, common_args *common, const gf_action 
 
 /* ---- Building ---- */
 
-/* A small file must not be able to ask for endless work. */
-static gf_status count_work(const gf_task *task, nesting *within, gf_error *error)
-{
-    if (++within->depth > GF_MAX_NESTING)
-        return gf_fail(error, GF_ERROR_LIMIT, "actions may be nested at most %d deep", GF_MAX_NESTING);
-    if (task->type->behaviour == &gf_repeat_behaviour)
-        within->repeats *= task->args.count;
-    if (within->repeats > GF_MAX_REPEATS)
-        return gf_fail(error, GF_ERROR_LIMIT, "these nested Repeats come to %.0f laps; the most is %d", within->repeats,
-                       GF_MAX_REPEATS);
-    *within->work += within->repeats * (WORK_OF_A_PART + (double)task->args.effect.columns * task->args.effect.rows);
-    if (*within->work > GF_MAX_ACTION_WORK)
-        return gf_fail(error, GF_ERROR_LIMIT, "this action's laps times its parts and grid cells come to over %d",
-                       GF_MAX_ACTION_WORK);
-    return GF_OK;
-}
-
-static gf_status build(const gf_action *action, nesting within, gf_task **out, gf_turn *turn);
+static gf_status build(const gf_action *action, gf_descent within, gf_task **out, gf_turn *turn);
 
 /* [a, b, c] is ((a, b), c): the rounding of every split depends on this shape. */
-static gf_status fold_list(const gf_action *action, nesting within, gf_task **list, gf_turn *turn)
+static gf_status fold_list(const gf_action *action, gf_descent within, gf_task **list, gf_turn *turn)
 {
     const gf_task *model = *list;
     gf_task *next;
@@ -237,7 +210,7 @@ static gf_status fold_list(const gf_action *action, nesting within, gf_task **li
     return GF_OK;
 }
 
-static gf_status build_unplaced(const gf_action *action, nesting within, gf_task **out, gf_turn *turn)
+static gf_status build_unplaced(const gf_action *action, gf_descent within, gf_task **out, gf_turn *turn)
 {
     if (!action || action->out_of_memory)
         return gf_fail_memory(turn->error);
@@ -251,7 +224,7 @@ static gf_status build_unplaced(const gf_action *action, nesting within, gf_task
     GF_TRY(store_keys(*out, &common, action, turn));
     if (type->behaviour->prepare)
         GF_TRY(type->behaviour->prepare(*out, action, turn));
-    GF_TRY(count_work(*out, &within, turn->error));
+    GF_TRY(gf_demand_add_part(&turn->run->demand, *out, &within, turn->error));
 
     if (type->behaviour == &gf_sequence_behaviour || type->behaviour == &gf_spawn_behaviour) {
         GF_TRY(fold_list(action, within, out, turn));
@@ -267,13 +240,12 @@ static gf_status build_unplaced(const gf_action *action, nesting within, gf_task
     return GF_OK;
 }
 
-static gf_status build(const gf_action *action, nesting within, gf_task **out, gf_turn *turn)
+static gf_status build(const gf_action *action, gf_descent within, gf_task **out, gf_turn *turn)
 {
     return gf_at_line(build_unplaced(action, within, out, turn), action ? action->line : 0, turn->error);
 }
 
 gf_status gf_build(const gf_action *action, gf_task **out, gf_turn *turn)
 {
-    double work = 0;
-    return build(action, (nesting){.repeats = 1, .work = &work}, out, turn);
+    return build(action, (gf_descent){.laps = 1}, out, turn);
 }

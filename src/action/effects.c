@@ -59,7 +59,7 @@ gf_status gf_effect_take_grid(const gf_task *task, gf_turn *turn)
     desc.texture_width = turn->window->texture_width;
     desc.texture_height = turn->window->texture_height;
     gf_grid *buffers;
-    GF_TRY(gf_grid_create(&desc, &buffers, turn->error));
+    GF_TRY((turn->manager->skips_vertices ? gf_grid_create_hollow : gf_grid_create)(&desc, &buffers, turn->error));
     if (grid->buffers != grid->lent)
         gf_grid_destroy(grid->buffers);
     grid->buffers = buffers;
@@ -103,7 +103,7 @@ static gf_status shuffle(gf_task *task, const gf_turn *turn)
 static gf_status start_effect(gf_task *task, gf_turn *turn)
 {
     GF_TRY(gf_effect_take_grid(task, turn));
-    return gf_task_has(task, GF_TRAIT_SHUFFLES) ? shuffle(task, turn) : GF_OK;
+    return gf_task_has(task, GF_TRAIT_SHUFFLES) && !turn->manager->skips_vertices ? shuffle(task, turn) : GF_OK;
 }
 
 static gf_status update_effect(gf_task *task, float t, gf_turn *turn)

@@ -76,11 +76,13 @@ static gf_status make_run(gf_manager *manager, gf_tree_node *node, const gf_acti
     run->node = node;
     gf_turn turn = gf_manager_turn(manager, run, error);
     gf_status status = gf_build(action, &run->root, &turn);
-    if (status == GF_OK)
-        *out = run;
-    else
+    if (status != GF_OK) {
         free_run(run);
-    return status;
+        return status;
+    }
+    gf_demand_add_run(&manager->demand, &run->demand, run->root);
+    *out = run;
+    return GF_OK;
 }
 
 gf_status gf_manager_rehearse(gf_manager *manager, gf_tree_node *node, const gf_action *action, gf_error *error)

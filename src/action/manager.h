@@ -2,7 +2,7 @@
 #ifndef GF_ACTION_MANAGER_H
 #define GF_ACTION_MANAGER_H
 
-#include "action/task.h"
+#include "action/demand.h"
 #include "base/memory.h"
 #include "base/slots.h"
 
@@ -12,6 +12,7 @@ struct gf_run {
     gf_tree_node *node;
     gf_arena arena; /* its tasks */
     gf_task *root, *owners;
+    gf_demand demand;
     gf_run *previous, *next;
     bool busy;    /* in a call: if that removes it, it stays in its list until the call returns */
     bool removed; /* it gets no further step, and no stop */
@@ -33,7 +34,8 @@ struct gf_manager {
     gf_isa isa;
     gf_random random;
     bool used_random;
-    bool skips_vertices; /* only the clock matters: effects and clips leave their buffers alone */
+    bool skips_vertices; /* only the clock matters: grids and models get no buffers */
+    gf_demand demand;    /* of every action that was ever run or rehearsed */
 
     gf_entry *first, *last;
     gf_entry *stepping; /* is not dropped until its turn ends */

@@ -2,9 +2,8 @@
 
 #include "action/behaviours.h"
 #include "action/key_rows.h"
+#include "base/limits.h"
 #include "grid/grid.h"
-
-enum { MOST_PARAMS = 256, MOST_PARAMS_BYTES = 1024 * 1024 };
 
 /* A user's type has "duration", then "grid" if it is an effect, and then its params. */
 static size_t built_in_key_count(const gf_action_type_desc *user)
@@ -101,9 +100,9 @@ gf_status gf_action_type_desc_copy(gf_arena *arena, const gf_action_type_desc *g
     GF_TRY(gf_read_desc(out, sizeof *out, given, "gf_action_type_desc", error));
     if (!out->name || !out->name[0] || !out->update || (out->param_count && !out->params))
         return gf_fail(error, GF_ERROR_ARGUMENT, "an action type needs a name, an update function, and its params");
-    if (out->param_count > MOST_PARAMS || out->params_size > MOST_PARAMS_BYTES)
-        return gf_fail(error, GF_ERROR_LIMIT, "an action type may have at most %d params, in %d bytes", MOST_PARAMS,
-                       MOST_PARAMS_BYTES);
+    if (out->param_count > GF_MAX_PARAMS || out->params_size > GF_MAX_PARAMS_BYTES)
+        return gf_fail(error, GF_ERROR_LIMIT, "an action type may have at most %d params, in %d bytes", GF_MAX_PARAMS,
+                       GF_MAX_PARAMS_BYTES);
     gf_param *params = gf_arena_copy(arena, out->params, out->param_count, sizeof(gf_param));
     out->params = params;
     out->name = gf_arena_string(arena, out->name);

@@ -21,11 +21,15 @@ gf_file_kind gf_file_kind_of(const char *path)
     return stat(path, &facts) == 0 ? kind_of_mode(facts.st_mode) : GF_FILE_MISSING;
 }
 
+gf_file_id gf_file_id_of(const char *path)
+{
+    struct stat facts;
+    return stat(path, &facts) == 0 ? (gf_file_id){facts.st_dev, facts.st_ino} : (gf_file_id){0};
+}
+
 bool gf_file_is_same(const char *a, const char *b)
 {
-    struct stat first, second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    return gf_file_ids_match(gf_file_id_of(a), gf_file_id_of(b));
 }
 
 static gf_status fail_too_large(size_t limit, gf_error *error)

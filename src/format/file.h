@@ -16,6 +16,19 @@ typedef enum gf_file_kind {
 /* Follows links. */
 gf_file_kind gf_file_kind_of(const char *path);
 
+/* What stays the same however a file or a folder is spelt. All zero if it is missing. */
+typedef struct gf_file_id {
+    uint64_t device, number;
+} gf_file_id;
+
+gf_file_id gf_file_id_of(const char *path);
+
+/* False if either is missing. */
+static inline bool gf_file_ids_match(gf_file_id a, gf_file_id b)
+{
+    return a.number != 0 && a.number == b.number && a.device == b.device;
+}
+
 /* Whether both exist and are one file or folder, however they are spelt. */
 bool gf_file_is_same(const char *a, const char *b);
 

@@ -1,6 +1,7 @@
 /* Reading JPEG with libjpeg-turbo, whose integer transform gives the same pixels on every CPU. */
 #include "format/codecs.h"
 
+#include "base/limits.h"
 #include "image/image.h"
 
 #include <setjmp.h>
@@ -11,7 +12,6 @@
 #include <jerror.h>
 
 /* Real files have about ten. Each walks the whole image, and may take a few bytes to ask for. */
-enum { MOST_SCANS = 100 };
 
 typedef struct session {
     struct jpeg_decompress_struct jpeg;
@@ -51,8 +51,8 @@ static void on_message(j_common_ptr jpeg, int level)
 static void on_progress(j_common_ptr jpeg)
 {
     session *s = jpeg->client_data;
-    if (s->jpeg.input_scan_number > MOST_SCANS) {
-        s->status = gf_fail(s->error, GF_ERROR_LIMIT, "the JPEG has too many scans; the most is %d", MOST_SCANS);
+    if (s->jpeg.input_scan_number > GF_MAX_JPEG_SCANS) {
+        s->status = gf_fail(s->error, GF_ERROR_LIMIT, "the JPEG has too many scans; the most is %d", GF_MAX_JPEG_SCANS);
         longjmp(s->escape, 1);
     }
 }

@@ -1,5 +1,6 @@
 #include "format/lines.h"
 
+#include "base/limits.h"
 #include "base/memory.h"
 #include "format/file.h"
 #include "format/text.h"

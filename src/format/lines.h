@@ -4,8 +4,6 @@
 
 #include <goldframe/base.h>
 
-enum { GF_MAX_LINE_BYTES = 128 * 1024 * 1024 };
-
 typedef struct gf_lines gf_lines;
 
 gf_status gf_lines_open(const char *path, gf_lines **out, gf_error *error);

@@ -5,18 +5,18 @@
 #include "base/words.h"
 #include "format/file.h"
 
-enum { NUMBERS_FOR_A_BYTE = 32, MOST_FILES = 4096 };
-
 struct gf_named_file {
     struct gf_named_file *next;
     const char *name;
+    gf_file_id id;
+    struct gf_named_file *first_spelling; /* which has the contents; itself, for most */
     gf_bytes contents;
     gf_texture_slot texture;
 };
 
 void gf_reader_earn(gf_model_reader *reader, size_t bytes)
 {
-    reader->allowance += (uint64_t)bytes * NUMBERS_FOR_A_BYTE;
+    reader->allowance += (uint64_t)bytes * GF_MAX_NUMBERS_A_BYTE;
 }
 
 gf_status gf_reader_spend(gf_model_reader *reader, uint64_t numbers)
@@ -120,11 +120,19 @@ static gf_status find_file(gf_model_reader *reader, const char *name, bool escap
     return gf_path_resolve(&reader->scratch, reader->folder, plain, path, reader->error);
 }
 
-static gf_status read_file(gf_model_reader *reader, const char *name, bool escaped, gf_bytes *out)
+static gf_status read_file(gf_model_reader *reader, const char *name, bool escaped, struct gf_named_file *named)
 {
     const char *path;
     gf_buffer file;
+    gf_bytes *out = &named->contents;
     GF_TRY(find_file(reader, name, escaped, &path));
+    named->id = gf_file_id_of(path);
+    for (struct gf_named_file *other = reader->named_files; other; other = other->next) {
+        if (gf_file_ids_match(other->id, named->id)) {
+            named->first_spelling = other->first_spelling;
+            return gf_model_add_file(reader->model, path, reader->error);
+        }
+    }
     if (gf_file_kind_of(path) == GF_FILE_OTHER)
         return gf_fail(reader->error, GF_ERROR_IO, "\"%s\" is a pipe or a device, not a file", path);
     GF_TRY(gf_file_read(path, GF_MAX_FILE_BYTES, &file, reader->error));
@@ -137,20 +145,25 @@ static gf_status read_file(gf_model_reader *reader, const char *name, bool escap
 static gf_status fetch_once(gf_model_reader *reader, const char *name, bool escaped, struct gf_named_file **out)
 {
     size_t count = 0;
-    for (*out = reader->named_files; *out; *out = (*out)->next, count++)
-        if ((*out)->name == name || strcmp((*out)->name, name) == 0)
+    for (const struct gf_named_file *known = reader->named_files; known; known = known->next, count++) {
+        *out = known->first_spelling;
+        if (known->name == name || strcmp(known->name, name) == 0)
             return GF_OK;
-    if (count >= MOST_FILES)
-        return gf_fail(reader->error, GF_ERROR_LIMIT, "a model may name at most %d buffers and pictures", MOST_FILES);
+    }
+    if (count >= GF_MAX_MODEL_FILES)
+        return gf_fail(reader->error, GF_ERROR_LIMIT, "a model may name at most %d buffers and pictures",
+                       GF_MAX_MODEL_FILES);
     struct gf_named_file *file;
     GF_SCRATCH(reader, file, 1);
+    file->first_spelling = file;
     if (gf_starts_with_word(name, "data:"))
         GF_TRY(decode_data_uri(reader, name, &file->contents));
     else
-        GF_TRY(read_file(reader, name, escaped, &file->contents));
+        GF_TRY(read_file(reader, name, escaped, file));
     file->name = name;
     file->next = reader->named_files;
-    *out = reader->named_files = file;
+    reader->named_files = file;
+    *out = file->first_spelling;
     return GF_OK;
 }
 

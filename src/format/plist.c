@@ -1,12 +1,11 @@
 #include "format/plist.h"
 
+#include "base/limits.h"
 #include "format/number.h"
 #include "format/text.h"
 
 #include <expat.h>
 #include <math.h>
-
-enum { DEEPEST = 64 };
 
 #define BLANKS " \t\n"
 
@@ -23,7 +22,7 @@ typedef struct reader {
     gf_error *error;
     gf_status status;
     int skipped_lines, depth;
-    element open[DEEPEST];
+    element open[GF_MAX_PLIST_NESTING];
     gf_json_member *children; /* of every open container */
     size_t child_count, child_capacity;
     gf_buffer text;
@@ -47,8 +46,9 @@ static gf_status open_element(reader *r, const char *name)
 {
     if (r->depth == 0 && strcmp(name, "plist") != 0)
         return gf_fail(r->error, GF_ERROR_FORMAT, "this XML is not a plist: it starts with <%s>", name);
-    if (r->depth == DEEPEST)
-        return gf_fail(r->error, GF_ERROR_LIMIT, "elements are nested too deeply; the most is %d", DEEPEST);
+    if (r->depth == GF_MAX_PLIST_NESTING)
+        return gf_fail(r->error, GF_ERROR_LIMIT, "elements are nested too deeply; the most is %d",
+                       GF_MAX_PLIST_NESTING);
     if (r->depth && !r->open[r->depth - 1].is_container)
         return gf_fail(r->error, GF_ERROR_FORMAT, "<%s> can stand only in a <dict> or an <array>", name);
     bool is_dict = strcmp(name, "dict") == 0, is_container = is_dict || strcmp(name, "array") == 0 || r->depth == 0;

@@ -27,8 +27,9 @@ static gf_status read_scene(gf_scene *scene, const void *text, size_t size, cons
     for (size_t i = 0; i < options.override_count; i++)
         GF_TRY(gf_scene_override(scene, options.overrides[i], error));
     GF_TRY(gf_scene_read_settings(scene, &options, error));
-    GF_TRY(scene->frame_count ? gf_scene_rewind(scene, error) : gf_scene_count_frames(scene, error));
-    return gf_scene_read_captures(scene, error);
+    GF_TRY(gf_scene_survey(scene, error));
+    GF_TRY(gf_scene_read_captures(scene, error));
+    return gf_scene_rewind(scene, error);
 }
 
 gf_status gf_scene_parse(const void *text, size_t size, const char *path, const gf_scene_options *options,

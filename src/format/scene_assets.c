@@ -1,17 +1,21 @@
 #include "format/scene_assets.h"
 
+#include "base/limits.h"
 #include "format/atlas.h"
+#include "format/file.h"
 #include "format/json.h"
 #include "format/model_file.h"
 #include "format/path.h"
 #include "format/picture.h"
 #include "image/image.h"
+#include "model/model.h"
 
 /* One file can be needed in several ways, which are loaded apart. */
 typedef enum role { SPRITE, SHEET, MODEL, BARE_MODEL, MODEL_TEXTURE, BUNDLE_TEXTURE } role;
 
 typedef struct gf_asset_use {
     role as;
+    gf_file_id file, folder; /* the folder decides which files this one names */
     gf_image *texture;
     bool premultiplied;
     gf_atlas atlas;
@@ -91,30 +95,47 @@ static const gf_asset *find_given(const gf_assets *assets, const char *name)
     return NULL;
 }
 
-static gf_status load_sprite(gf_assets *assets, gf_asset *asset, gf_asset_use *use, gf_error *error)
+static gf_status take_given(gf_assets *assets, const gf_asset *given, gf_asset *asset, gf_asset_use *use,
+                            gf_error *error)
 {
-    const gf_asset *given = find_given(assets, asset->name);
-    if (given) {
-        const char *name = asset->name;
-        *asset = *given;
-        asset->name = name;
-        asset->image = gf_image_hold(given->image);
-        asset->path = given->path ? gf_arena_string(&assets->arena, given->path) : NULL;
-        if (given->path && !asset->path)
-            return gf_fail_memory(error);
-    } else {
-        if (!asset->path)
-            GF_TRY(gf_path_resolve(&assets->arena, assets->folder, asset->name, &asset->path, error));
-        GF_TRY(decode_picture(asset, error));
-    }
+    const char *name = asset->name;
+    *asset = *given;
+    asset->name = name;
+    asset->image = gf_image_hold(given->image);
+    asset->path = given->path ? gf_arena_string(&assets->arena, given->path) : NULL;
+    if (given->path && !asset->path)
+        return gf_fail_memory(error);
     return prepare_texture(asset, assets->rules, use, error);
 }
 
-static gf_status load(gf_assets *assets, const gf_model *wearer, gf_asset *asset, gf_asset_use *use, gf_error *error)
+/* Shares what was read under another spelling of the same file, if there is one. */
+static bool take_twin(const gf_assets *assets, gf_asset *asset, gf_asset_use *use)
 {
-    if (use->as == SPRITE)
-        return load_sprite(assets, asset, use, error);
-    GF_TRY(gf_path_resolve(&assets->arena, assets->folder, asset->name, &asset->path, error));
+    for (size_t i = 0; i < assets->count; i++) {
+        const gf_asset_use *other = &assets->uses[i];
+        if (other->as != use->as || !gf_file_ids_match(other->file, use->file) ||
+            !gf_file_ids_match(other->folder, use->folder))
+            continue;
+        gf_asset twin = assets->list[i];
+        twin.name = asset->name;
+        twin.path = asset->path;
+        *asset = twin;
+        *use = *other;
+        gf_image_hold(asset->image);
+        gf_model_hold(asset->model);
+        gf_image_hold(use->texture);
+        return true;
+    }
+    return false;
+}
+
+static gf_status read_file(gf_assets *assets, const gf_model *wearer, gf_asset *asset, gf_asset_use *use,
+                           gf_error *error)
+{
+    if (use->as == SPRITE) {
+        GF_TRY(decode_picture(asset, error));
+        return prepare_texture(asset, assets->rules, use, error);
+    }
     if (use->as == SHEET)
         return gf_atlas_load(&assets->arena, asset->path, &use->atlas, error);
     gf_model_options options = {.skip_textures = use->as == BARE_MODEL,
@@ -132,6 +153,40 @@ static gf_status load(gf_assets *assets, const gf_model *wearer, gf_asset *asset
     return GF_OK;
 }
 
+/* Roughly. */
+static size_t bytes_held(const gf_asset *asset)
+{
+    enum { BYTES_OF_A_VERTEX = 48 };
+    const gf_model *model = asset->model;
+    if (!model)
+        return asset->image ? gf_image_bytes(asset->image) : 0;
+    size_t bytes = model->vertex_count * BYTES_OF_A_VERTEX + model->index_count * sizeof(uint32_t);
+    for (size_t i = 0; i < model->image_count; i++)
+        bytes += gf_image_bytes(model->images[i]);
+    return bytes;
+}
+
+static gf_status load(gf_assets *assets, const gf_model *wearer, gf_asset *asset, gf_asset_use *use, gf_error *error)
+{
+    const gf_asset *given = use->as == SPRITE ? find_given(assets, asset->name) : NULL;
+    if (given)
+        return take_given(assets, given, asset, use, error);
+    if (!asset->path)
+        GF_TRY(gf_path_resolve(&assets->arena, assets->folder, asset->name, &asset->path, error));
+    const char *folder = gf_path_folder(&assets->arena, asset->path);
+    if (!folder)
+        return gf_fail_memory(error);
+    use->file = gf_file_id_of(asset->path);
+    use->folder = gf_file_id_of(folder);
+    if (take_twin(assets, asset, use))
+        return GF_OK;
+    GF_TRY(read_file(assets, wearer, asset, use, error));
+    if ((assets->bytes += bytes_held(asset)) > GF_MAX_SCENE_FILE_MEMORY)
+        return gf_fail(error, GF_ERROR_LIMIT, "with this one, the scene's files take over %d bytes once decoded",
+                       GF_MAX_SCENE_FILE_MEMORY);
+    return GF_OK;
+}
+
 /* Gives the asset's place in the list. `wanted` has its name, and its path if that is known. */
 static gf_status fetch(gf_assets *assets, gf_asset wanted, role as, const gf_model *wearer, size_t *index,
                        gf_error *error)
@@ -139,6 +194,8 @@ static gf_status fetch(gf_assets *assets, gf_asset wanted, role as, const gf_mod
     for (*index = 0; *index < assets->count; ++*index)
         if (assets->uses[*index].as == as && strcmp(assets->list[*index].name, wanted.name) == 0)
             return GF_OK;
+    if (assets->count == GF_MAX_SCENE_FILES)
+        return gf_fail(error, GF_ERROR_LIMIT, "a scene may name at most %d files", GF_MAX_SCENE_FILES);
     wanted.name = gf_arena_string(&assets->arena, wanted.name);
     if (!wanted.name || !GF_RESERVE(assets->list, assets->list_capacity, assets->count + 1) ||
         !GF_RESERVE(assets->uses, assets->use_capacity, assets->count + 1))

@@ -16,6 +16,7 @@ typedef struct gf_assets {
     gf_asset *list;
     struct gf_asset_use *uses; /* one for each in the list */
     size_t count, list_capacity, use_capacity;
+    uint64_t bytes; /* that the decoded files take */
     gf_arena arena;
 } gf_assets;
 

@@ -150,9 +150,8 @@ static gf_status fail_too_long(const gf_outlook *outlook, gf_error *error)
                       outlook->line_of_longest, error);
 }
 
-gf_status gf_scene_count_frames(gf_scene *scene, gf_error *error)
+static gf_status count_frames(gf_scene *scene, const gf_scene_budget *budget, gf_error *error)
 {
-    GF_TRY(restart(scene, true, error));
     bool any_finite = false, any_endless = false;
     for (;;) {
         gf_outlook outlook = gf_manager_outlook(&scene->stage->manager);
@@ -165,9 +164,23 @@ gf_status gf_scene_count_frames(gf_scene *scene, gf_error *error)
         if (scene->frame + 1 == GF_MAX_FRAMES ||
             (!events_remain && outlook.longest * scene->fps > 1.01 * GF_MAX_FRAMES))
             return fail_too_long(&outlook, error);
+        /* As soon as it is known to go on for too long, so that the refusal need not wait for that. */
+        double known_end = events_remain ? (double)scene->events[scene->event_count - 1].fields.frame
+                                         : scene->frame + 0.99 * outlook.longest * scene->fps;
+        GF_TRY(gf_scene_budget_check(budget, known_end, error));
         GF_TRY(advance(scene, error));
     }
     int least = any_endless && !any_finite ? FRAMES_OF_AN_ENDLESS_SCENE : 1;
     scene->frame_count = scene->frame + 1 > least ? scene->frame + 1 : least;
-    return gf_scene_rewind(scene, error);
+    return GF_OK;
+}
+
+gf_status gf_scene_survey(gf_scene *scene, gf_error *error)
+{
+    gf_scene_budget budget;
+    GF_TRY(restart(scene, true, error));
+    GF_TRY(gf_scene_budget_make(scene, &budget, error));
+    if (scene->frame_count == 0)
+        GF_TRY(count_frames(scene, &budget, error));
+    return gf_scene_budget_check(&budget, scene->frame_count, error);
 }

@@ -2,6 +2,7 @@
 #ifndef GF_FORMAT_SCENE_PARTS_H
 #define GF_FORMAT_SCENE_PARTS_H
 
+#include "action/demand.h"
 #include "format/scene_assets.h"
 #include "format/scene_fields.h"
 
@@ -51,7 +52,18 @@ gf_status gf_run_json_action(gf_assets *assets, gf_stage *stage, gf_node node, c
 /* scene_clock.c: puts the scene before frame 0, on its stage made anew. */
 gf_status gf_scene_rewind(gf_scene *scene, gf_error *error);
 
-/* Finds the default number of frames by playing the actions, with no vertices, and rewinds. */
-gf_status gf_scene_count_frames(gf_scene *scene, gf_error *error);
+/* On a stage with no vertices, checks the scene's budget, and plays its actions to find the frame count if that is 0.
+ */
+gf_status gf_scene_survey(gf_scene *scene, gf_error *error);
+
+typedef struct gf_scene_budget {
+    gf_demand actions;
+    double fps, vertices, pixels; /* the last two are of one frame */
+    int grabs, nested_grabs;
+} gf_scene_budget;
+
+/* scene_budget.c: both fail past a limit. The first takes a scene that stands before frame 0. */
+gf_status gf_scene_budget_make(const gf_scene *scene, gf_scene_budget *out, gf_error *error);
+gf_status gf_scene_budget_check(const gf_scene_budget *budget, double frames, gf_error *error);
 
 #endif

@@ -134,17 +134,23 @@ static bool allocate_buffers(gf_grid *grid)
     return view->current && grid->original && grid->texcoords && grid->indices;
 }
 
+gf_status gf_grid_create_hollow(const gf_grid_desc *desc, gf_grid **out, gf_error *error)
+{
+    GF_TRY(check_desc(desc, error));
+    *out = gf_alloc(1, sizeof **out);
+    if (!*out)
+        return gf_fail_memory(error);
+    (*out)->view = (gf_grid_view){.kind = desc->kind, .columns = desc->columns, .rows = desc->rows, .rect = desc->rect};
+    return GF_OK;
+}
+
 gf_status gf_grid_create(const gf_grid_desc *desc, gf_grid **out, gf_error *error)
 {
     *out = NULL;
     gf_grid_desc known = gf_grid_defaults();
     GF_TRY(gf_read_desc(&known, sizeof known, desc, "gf_grid_desc", error));
-    GF_TRY(check_desc(&known, error));
-
-    gf_grid *grid = gf_alloc(1, sizeof *grid);
-    if (!grid)
-        return gf_fail_memory(error);
-    grid->view = (gf_grid_view){.kind = known.kind, .columns = known.columns, .rows = known.rows, .rect = known.rect};
+    gf_grid *grid;
+    GF_TRY(gf_grid_create_hollow(&known, &grid, error));
     if (!allocate_buffers(grid)) {
         gf_grid_destroy(grid);
         return gf_fail_memory(error);
@@ -175,5 +181,6 @@ const gf_grid_view *gf_grid_get_view(const gf_grid *grid)
 
 void gf_grid_reuse(gf_grid *grid)
 {
-    memcpy(grid->original, grid->view.current, grid->view.vertex_count * sizeof(gf_vec3));
+    if (grid->original)
+        memcpy(grid->original, grid->view.current, grid->view.vertex_count * sizeof(gf_vec3));
 }

@@ -13,6 +13,9 @@ int gf_grid_texture_side(float side);
 /* "mesh" or "tiled". */
 const char *gf_grid_kind_name(gf_grid_kind kind);
 
+/* A grid with a kind and a size but no buffers, for playing actions only to learn how long they last. */
+gf_status gf_grid_create_hollow(const gf_grid_desc *desc, gf_grid **out, gf_error *error);
+
 /* Makes the current vertices the original ones, so that the next effect sets out from this shape. */
 void gf_grid_reuse(gf_grid *grid);
 

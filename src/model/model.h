@@ -6,6 +6,7 @@
 #include <goldframe/model.h>
 
 #include "base/buffer.h"
+#include "base/limits.h"
 #include "base/matrix.h"
 #include "base/memory.h"
 #include "base/names.h"
@@ -13,14 +14,6 @@
 #include <stdatomic.h>
 
 #define GF_NO_NODE UINT32_MAX
-
-enum {
-    GF_MAX_MODEL_PARTS = 1000000,
-    GF_MAX_PALETTE_ENTRIES = 1024 * 1024,    /* the joints of all of a model's skins */
-    GF_MAX_MODEL_TEXELS = 256 * 1024 * 1024, /* of all its textures */
-    GF_MAX_MORPH_WEIGHTS = 1024 * 1024,      /* of all of its nodes */
-    GF_MAX_WEIGHTS = 128 * 1024 * 1024,      /* vertices times influences and morph targets, over all parts */
-};
 
 /* A node's place within its parent: T(parent's length, 0, 0) * T * R * S. Only a rig's bones have a length. */
 typedef struct gf_placement {

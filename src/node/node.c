@@ -53,7 +53,7 @@ static void settle_sprite(gf_tree_node *node, float content_scale)
         node->properties.blend.source = GF_BLEND_ONE;
 }
 
-static gf_status settle_model(gf_tree_node *node, gf_isa isa, gf_error *error)
+gf_status gf_tree_node_give_pose(gf_tree_node *node, gf_isa isa, gf_error *error)
 {
     node->bone_frames = gf_alloc(gf_model_bone_count(node->desc.model), sizeof(gf_mat4));
     if (!node->bone_frames)
@@ -62,8 +62,7 @@ static gf_status settle_model(gf_tree_node *node, gf_isa isa, gf_error *error)
     return gf_tree_node_pose(node, error);
 }
 
-static gf_status fill(gf_tree_node *node, const gf_node_desc *desc, const gf_window *window, gf_isa isa,
-                      gf_error *error)
+static gf_status fill(gf_tree_node *node, const gf_node_desc *desc, const gf_window *window, gf_error *error)
 {
     node->desc = *desc;
     node->desc.image = gf_image_hold(desc->image);
@@ -86,17 +85,16 @@ static gf_status fill(gf_tree_node *node, const gf_node_desc *desc, const gf_win
         node->properties.size = window->size;
     if (desc->type == GF_NODE_SPRITE)
         settle_sprite(node, window->content_scale);
-    return desc->type == GF_NODE_MODEL ? settle_model(node, isa, error) : GF_OK;
+    return GF_OK;
 }
 
-gf_status gf_tree_node_make(const gf_node_desc *desc, const gf_window *window, gf_isa isa, gf_tree_node **out,
-                            gf_error *error)
+gf_status gf_tree_node_make(const gf_node_desc *desc, const gf_window *window, gf_tree_node **out, gf_error *error)
 {
     GF_TRY(check_desc(desc, error));
     gf_tree_node *node = gf_alloc(1, sizeof *node);
     if (!node)
         return gf_fail_memory(error);
-    gf_status status = fill(node, desc, window, isa, error);
+    gf_status status = fill(node, desc, window, error);
     if (status == GF_OK)
         *out = node;
     else

@@ -54,11 +54,13 @@ struct gf_tree_node {
 };
 
 /* Makes a node that is in no tree yet, with the engine's defaults for its type. */
-gf_status gf_tree_node_make(const gf_node_desc *desc, const gf_window *window, gf_isa isa, gf_tree_node **out,
-                            gf_error *error);
+gf_status gf_tree_node_make(const gf_node_desc *desc, const gf_window *window, gf_tree_node **out, gf_error *error);
 void gf_tree_node_free(gf_tree_node *node);
 
 gf_status gf_node_properties_check(const gf_node_properties *properties, gf_rules rules, gf_error *error);
+
+/* A model needs this before it is drawn. */
+gf_status gf_tree_node_give_pose(gf_tree_node *node, gf_isa isa, gf_error *error);
 
 /* Skins a model by what its clips left in this tick. */
 gf_status gf_tree_node_pose(gf_tree_node *node, gf_error *error);

@@ -52,6 +52,17 @@ bool gf_node_exists(const gf_stage *stage, gf_node node)
     return gf_tree_get(&stage->tree, node) != NULL;
 }
 
+static gf_status make_node(const gf_stage *stage, const gf_node_desc *desc, gf_tree_node **out, gf_error *error)
+{
+    GF_TRY(gf_tree_node_make(desc, &stage->window, out, error));
+    if (desc->type != GF_NODE_MODEL || stage->manager.skips_vertices)
+        return GF_OK;
+    gf_status status = gf_tree_node_give_pose(*out, stage->desc.isa, error);
+    if (status != GF_OK)
+        gf_tree_node_free(*out);
+    return status;
+}
+
 gf_status gf_node_create(gf_stage *stage, gf_node parent, const gf_node_desc *desc, gf_node *out, gf_error *error)
 {
     if (out)
@@ -61,7 +72,7 @@ gf_status gf_node_create(gf_stage *stage, gf_node parent, const gf_node_desc *de
     GF_TRY(gf_read_desc(&known, sizeof known, desc, "gf_node_desc", error));
     GF_TRY(gf_stage_node(stage, parent, &above, error));
     gf_float_mode callers = gf_float_mode_enter();
-    gf_status status = gf_tree_node_make(&known, &stage->window, stage->desc.isa, &node, error);
+    gf_status status = make_node(stage, &known, &node, error);
     gf_float_mode_leave(callers);
     GF_TRY(status);
     GF_TRY(gf_tree_add(&stage->tree, above, node, error));

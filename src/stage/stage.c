@@ -20,7 +20,7 @@ static gf_status set_up(gf_stage *stage, const gf_stage_desc *given, gf_rules to
 
     gf_node_desc plain = gf_node_defaults(GF_NODE_PLAIN);
     gf_tree_node *root;
-    GF_TRY(gf_tree_node_make(&plain, &stage->window, desc->isa, &root, error));
+    GF_TRY(gf_tree_node_make(&plain, &stage->window, &root, error));
     return gf_tree_add(&stage->tree, NULL, root, error);
 }
 

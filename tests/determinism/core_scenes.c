@@ -97,6 +97,9 @@ static void populate(gf_stage *stage, const gf_action_type *type, const gf_image
     model.model = arm;
     model.shading = GF_SHADING_HEADLIGHT;
     gf_action *effect = type->effect ? timed(type->name) : gf_action_add(gf_action_create(type->name), timed("Twirl"));
+    const gf_key *rate = gf_key_find(type->keys, "rate");
+    if (rate && rate->when_absent == GF_DEFAULT_REQUIRED)
+        gf_action_set_number(effect, "rate", 2.3);
     gf_action *turn = timed("RotateBy");
     gf_action_set_number(turn, "angle", 77.7);
     gf_node parent = add_node(stage, gf_stage_root(stage), layer, effect);

@@ -27,7 +27,7 @@ $(ARM_LIBRARIES)/unpacked: tests/determinism/arm-libraries.sh
 	$(Q)sh $< $(@D) && touch $@
 
 ARM_LIBDIR := $(ARM_LIBRARIES)/usr/lib/aarch64-linux-gnu
-# For the same build of the core, tests/raster/raster.mk passes these too.
+# tests/raster/raster.mk uses this build too.
 ARM_BUILD := CC=aarch64-linux-gnu-gcc BUILD=$(BUILD)/arm CFLAGS=-O2 LDFLAGS=-L$(ARM_LIBDIR) \
 	CPPFLAGS='-isystem $(ARM_LIBRARIES)/usr/include -isystem $(ARM_LIBRARIES)/usr/include/aarch64-linux-gnu'
 # The packager's build is for the best that the machine can run: contraction needs FMA to do its harm.

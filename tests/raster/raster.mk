@@ -16,7 +16,7 @@ $(BUILD)/tests/raster/compare_renderers: tests/raster/compare_renderers.c tests/
 
 .PHONY: test-neon test-llvmpipe
 test-neon:
-	@$(MAKE) --no-print-directory CORE_ONLY=1 CC=aarch64-linux-gnu-gcc BUILD=$(BUILD)/arm $(BUILD)/arm/tests/raster/compare_renderers
+	@$(MAKE) --no-print-directory CORE_ONLY=1 $(ARM_BUILD) $(BUILD)/arm/tests/raster/compare_renderers
 	qemu-aarch64 -L /usr/aarch64-linux-gnu $(BUILD)/arm/tests/raster/compare_renderers best 600
 
 test-llvmpipe: $(BUILD)/tests/raster/compare_renderers

@@ -121,12 +121,12 @@ static gf_status read_influence_set(gf_gltf *gltf, const gf_json *attributes, si
 
 static gf_status read_influences(gf_gltf *gltf, const gf_json *attributes, gf_gltf_primitive *primitive)
 {
-    enum { MOST_SETS = 1024 };
     gf_mesh *mesh = &primitive->mesh;
     size_t sets = 0;
     while (gf_json_get(attributes, numbered("JOINTS", sets).text))
-        if (++sets > MOST_SETS)
-            return gf_fail(gltf->error, GF_ERROR_LIMIT, "a primitive may have at most %d sets of joints", MOST_SETS);
+        if (++sets > GF_MAX_JOINT_SETS)
+            return gf_fail(gltf->error, GF_ERROR_LIMIT, "a primitive may have at most %d sets of joints",
+                           GF_MAX_JOINT_SETS);
     if (sets == 0)
         return GF_OK;
     mesh->influences = 4 * sets;
