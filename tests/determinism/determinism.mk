@@ -61,3 +61,10 @@ $(BUILD)/has-musl:
 $(BUILD)/has-arm:
 	$(call require,aarch64-linux-gnu-gcc:gcc-aarch64-linux-gnu /usr/aarch64-linux-gnu/include/stdio.h:libc6-dev-arm64-cross \
 		qemu-aarch64:qemu-user)
+
+# For test_host.c, which `make test` runs: a real locale with a decimal comma.
+$(BUILD)/tests/determinism/test_host: $(call objects_of,tests/determinism/sums.c)
+run/tests/determinism/test_host: $(BUILD)/locales/de_DE.ISO-8859-1/LC_NUMERIC
+$(BUILD)/locales/de_DE.ISO-8859-1/LC_NUMERIC:
+	$(call say,LOCALE)
+	$(Q)localedef -i de_DE -f ISO-8859-1 $(abspath $(@D))
