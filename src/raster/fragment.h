@@ -7,9 +7,9 @@
 
 enum {
     GF_FARTHEST_DEPTH = (1 << 24) - 1,
-    GF_TEXEL_STEPS = 256,       /* bilinear weights are in these parts of a texel */
-    GF_FARTHEST_STEP = 1 << 30, /* texture coordinates stop here, well within an int */
+    GF_TEXEL_STEPS = 256, /* bilinear weights are in these parts of a texel */
 };
+#define GF_FARTHEST_STEP 0x1p30f /* texture coordinates stop here, well within an int */
 
 typedef enum gf_fate { GF_FATE_DRAWN, GF_FATE_FAILED_CUTOFF, GF_FATE_FAILED_DEPTH } gf_fate;
 

@@ -6,14 +6,14 @@
 #include "base/limits.h"
 
 enum {
-    QUEUE_LENGTH = 16384 / LANES,
-    CLOSED = 0, /* a place that is always full, so nothing joins it */
+    QUEUE_LENGTH = 16000 / LANES, /* not a power of two, or its arrays would fall in the same cache sets */
+    CLOSED = 0,                   /* a place that is always full, so nothing joins it */
     FIRST_PLACE = 1,
     MOST_BAND_QUADS = (GF_MAX_IMAGE_SIDE + 32) / BLOCK_COLUMNS * GF_BAND_ROWS, /* with the padding of its rows */
 };
 
 typedef struct block_queue {
-    floats u[QUEUE_LENGTH], v[QUEUE_LENGTH];
+    floats texcoords[QUEUE_LENGTH][2];
     floats color[QUEUE_LENGTH][4];   /* in a shaded draw */
     ints depth[QUEUE_LENGTH];        /* if the test must wait for the alpha cutoff */
     uint32_t depth_at[QUEUE_LENGTH]; /* likewise */

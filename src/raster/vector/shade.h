@@ -16,16 +16,22 @@ typedef struct run {
     words common_bits; /* set only where all the fragments have them set */
 } run;
 
-APART void plan_run(const gf_texture *texture, const block_queue *queue, run *next)
+INLINE void plan_blocks(const gf_texture *texture, bool plain, const block_queue *queue, run *next)
 {
     const sampler source = sampler_of(texture);
     const size_t first = next->first, count = next->count;
-    if (is_plain(texture))
-        PAIRED
+    PAIRED
     for (size_t i = 0; i < count; i++)
-        plan_sample(&source, true, queue->u[first + i], queue->v[first + i], queue->masks[first + i], &next->plans[i]);
-    else for (size_t i = 0; i < count; i++)
-        plan_sample(&source, false, queue->u[first + i], queue->v[first + i], queue->masks[first + i], &next->plans[i]);
+        plan_sample(&source, plain, queue->texcoords[first + i][0], queue->texcoords[first + i][1],
+                    queue->masks[first + i], &next->plans[i]);
+}
+
+APART void plan_run(const gf_texture *texture, const block_queue *queue, run *next)
+{
+    if (is_plain(texture))
+        plan_blocks(texture, true, queue, next);
+    else
+        plan_blocks(texture, false, queue, next);
 }
 
 INLINE void sample_blocks(const gf_texture *texture, bool plain, run *now, const run *next)

@@ -119,8 +119,8 @@ INLINE size_t queue_tile(workspace *work, const tile *part, size_t end, bool sha
         }
         queue->quads[place] = (uint32_t)quad;
         floats w = 1.0f / plane_at(q, columns, rows);
-        put(shares, mask, &queue->u[place], (words)(plane_at(uq, columns, rows) * w));
-        put(shares, mask, &queue->v[place], (words)(plane_at(vq, columns, rows) * w));
+        put(shares, mask, &queue->texcoords[place][0], (words)(plane_at(uq, columns, rows) * w));
+        put(shares, mask, &queue->texcoords[place][1], (words)(plane_at(vq, columns, rows) * w));
         for (int c = 0; shaded && c < 4; c++)
             put(shares, mask, &queue->color[place][c],
                 (words)(plane_at(in_all_lanes(&set->color[c], lane), columns, rows) * w));
@@ -148,8 +148,8 @@ INLINE size_t queue_whole_tile(workspace *work, const tile *part, size_t end)
         UNROLLED
         for (size_t i = 0; i < TILE_BLOCKS; i += ACROSS) {
             floats rows = top + layout->rows[i], w = 1.0f / plane_at(q, columns, rows);
-            queue->u[end + column + i] = plane_at(uq, columns, rows) * w;
-            queue->v[end + column + i] = plane_at(vq, columns, rows) * w;
+            queue->texcoords[end + column + i][0] = plane_at(uq, columns, rows) * w;
+            queue->texcoords[end + column + i][1] = plane_at(vq, columns, rows) * w;
         }
     }
     for (size_t i = 0; i < TILE_BLOCKS; i += LANES) {
