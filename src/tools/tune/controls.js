@@ -14,6 +14,13 @@ function element(tag, properties = {}, ...children) {
   return made;
 }
 
+// Writes only what differs: any write makes the browser lay out and paint again.
+export function amend(target, properties) {
+  for (const [name, value] of Object.entries(properties)) {
+    if (String(target[name]) !== String(value)) target[name] = value;
+  }
+}
+
 function choice(words, value, onChoose, title = '') {
   const select = element('select', {title}, ...words.map(word => new Option(word)));
   select.value = value;
@@ -152,11 +159,11 @@ export class Panel {
         return [];
       case 'boolean': {
         const box = element('input', {type: 'checkbox', onchange: () => cell.set(box.checked)});
-        return [this.row(key.name, key, cell, [box], () => (box.checked = Boolean(cell.get())))];
+        return [this.row(key.name, key, cell, [box], () => amend(box, {checked: Boolean(cell.get())}))];
       }
       case 'word': {
         const select = choice(key.words, '', cell.set);
-        return [this.row(key.name, key, cell, [select], () => (select.value = String(cell.get()).toLowerCase()))];
+        return [this.row(key.name, key, cell, [select], () => amend(select, {value: String(cell.get()).toLowerCase()}))];
       }
       case 'text':
       case 'clip':
@@ -184,7 +191,7 @@ export class Panel {
       cell.set(isIndex ? Number(field.value) : field.value || undefined);
     };
     return this.row(key.name, key, cell, [field], () => {
-      if (document.activeElement !== field) field.value = cell.get() ?? '';
+      if (document.activeElement !== field) amend(field, {value: cell.get() ?? ''});
     });
   }
 
@@ -212,8 +219,8 @@ export class Panel {
       const value = cell.get();
       span[0] = Math.min(span[0], Math.floor(value ?? span[0]));
       span[1] = Math.max(span[1], Math.ceil(value ?? span[1]));
-      Object.assign(slider, {min: span[0], max: span[1], value: value ?? span[0]});
-      if (document.activeElement !== field) field.value = value ?? '';
+      amend(slider, {min: span[0], max: span[1], value: value ?? span[0]});
+      if (document.activeElement !== field) amend(field, {value: value ?? ''});
     });
   }
 

@@ -1,5 +1,5 @@
 // Dragging on the picture moves an effect's centre, or turns a model.
-import {nodesOf, read} from './values.js';
+import {nodesOf, read, same} from './values.js';
 
 const DEGREES_ACROSS = 240;
 const rounded = (value, digits) => Number(value.toFixed(digits));
@@ -32,7 +32,7 @@ function nearest(items, placeOf, [x, y]) {
 
 export class Dragging {
   constructor(surface, handles, tuner, panel) {
-    Object.assign(this, {surface, handles, tuner, panel, move: null});
+    Object.assign(this, {surface, handles, tuner, panel, move: null, drawn: null});
     surface.onpointerdown = event => {
       this.move = event.button === 0 ? this.begin(this.pointOf(event), event.shiftKey) : null;
       if (!this.move) return;
@@ -92,12 +92,16 @@ export class Dragging {
       Object.entries(attributes).forEach(([name, value]) => made.setAttribute(name, value));
       return made;
     };
-    this.handles.setAttribute('viewBox', `0 0 ${width} ${height}`);
-    this.handles.setAttribute('preserveAspectRatio', 'none');
-    this.handles.replaceChildren(...centres.flatMap(({point, radius}) => [
-      circle('centre', point.get(), 5 * width / (this.surface.clientWidth || width)),
-      ...(radius ? [circle('reach', point.get(), radius.get())] : []),
-    ]));
+    const circles = centres.flatMap(({point, radius}) => [
+      ['rim', point.get(), width / 1000],
+      ['centre', point.get(), width / 1000],
+      ...(radius ? [['reach', point.get(), radius.get()]] : []),
+    ]);
+    if (!same(this.drawn, [width, height, circles])) {
+      this.drawn = structuredClone([width, height, circles]);
+      this.handles.setAttribute('viewBox', `0 0 ${width} ${height}`);
+      this.handles.replaceChildren(...circles.map(parts => circle(...parts)));
+    }
     const hints = [];
     if (centres.length) hints.push('drag to move the centre');
     if (this.models().length) hints.push(`${centres.length ? 'shift-' : ''}drag to turn the model`);

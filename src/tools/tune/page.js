@@ -1,6 +1,6 @@
 // The page holds the tuned values; the server draws every pixel. Only one view is ever being fetched: changes that
 // come meanwhile just mark it stale, so a fast drag builds no queue.
-import {Panel} from './controls.js';
+import {amend, Panel} from './controls.js';
 import {Dragging} from './dragging.js';
 import {changes, rebase, writePath} from './values.js';
 
@@ -27,14 +27,12 @@ async function fetchView(request) {
 }
 
 function paint(canvas, image) {
-  if (canvas.width !== image.width || canvas.height !== image.height) {
-    Object.assign(canvas, {width: image.width, height: image.height});
-  }
-  canvas.getContext('2d').putImageData(image, 0, 0);
+  amend(canvas, {width: image.width, height: image.height});
+  canvas.getContext('2d', {alpha: false}).putImageData(image, 0, 0);
 }
 
 function tell(text, kind = 'bad') {
-  Object.assign($('message'), {textContent: text, hidden: !text, className: kind});
+  amend($('message'), {textContent: text, hidden: !text, className: kind});
 }
 
 class Tuner {
@@ -123,6 +121,7 @@ class Tuner {
     if (view.facts.json) this.texts = view.facts;
     paint($('picture'), view.image);
     if (pinned) paint($('pinned'), pinned.image);
+    this.fit();
     this.showFacts(performance.now() - started);
   }
 
@@ -139,19 +138,19 @@ class Tuner {
     this.panel.refresh();
     const hints = this.dragging.refresh();
     if (this.facts.pictures.length) hints.push('drop in a picture of your own');
-    $('hint').textContent = this.pinned ? 'tuned' : hints.join(' · ');
-    $('reset').disabled = !this.sets().length;
+    amend($('hint'), {textContent: this.pinned ? 'tuned' : hints.join(' · ')});
+    amend($('reset'), {disabled: !this.sets().length});
   }
 
   showFacts(milliseconds) {
     const {name, engine, pixels, renderer, frame, frames, fps} = this.facts;
-    document.title = `${name} · goldframe tune`;
-    $('name').textContent = name;
-    $('facts').textContent = [pixels.join('×'), 'engine ' + engine, renderer, `${Math.round(milliseconds)} ms`].join(' · ');
-    $('scrub').max = frames - 1;
-    if (this.playing || !this.stale.view) $('scrub').value = frame;
-    $('clock').textContent = `${String(frame).padStart(String(frames).length)} / ${frames - 1}  ${(frame / fps).toFixed(2)} s`;
-    this.fit();
+    const about = [pixels.join('×'), 'engine ' + engine, renderer, `${Math.round(milliseconds)} ms`];
+    const number = String(frame).padStart(String(frames).length);
+    amend(document, {title: `${name} · goldframe tune`});
+    amend($('name'), {textContent: name});
+    amend($('facts'), {textContent: about.join(' · ')});
+    amend($('scrub'), {max: frames - 1, ...(this.playing || !this.stale.view ? {value: frame} : {})});
+    amend($('clock'), {textContent: `${number} / ${frames - 1}  ${(frame / fps).toFixed(2)} s`});
     this.showValues();
     this.showText();
   }
@@ -160,7 +159,7 @@ class Tuner {
   fit() {
     const count = this.pinned ? 2 : 1;
     const room = [($('stage').clientWidth - MARGIN) / count - MARGIN, $('stage').clientHeight - CAPTION_HEIGHT - MARGIN];
-    $('pinned-figure').hidden = !this.pinned;
+    amend($('pinned-figure'), {hidden: !this.pinned});
     for (const canvas of [$('picture'), $('pinned')]) {
       const most = Math.min(room[0] / canvas.width, room[1] / canvas.height) * devicePixelRatio;
       canvas.style.width = `${canvas.width * (most < 1 ? most : Math.floor(most)) / devicePixelRatio}px`;
@@ -184,7 +183,7 @@ class Tuner {
   showText() {
     const kind = document.querySelector('[data-text][aria-pressed=true]').dataset.text;
     const text = (kind === 'cpp' && this.transition() ? this.transitionLine() : '') + (this.texts[kind] ?? '');
-    if ($('text').textContent !== text) $('text').textContent = text;
+    amend($('text'), {textContent: text});
   }
 
   play(on) {
