@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/pages.h"
+
 #include <stdlib.h>
 
 enum { CACHE_LINE = 64, FIRST_BLOCK_BYTES = 1024, LARGEST_BLOCK_BYTES = 1024 * 1024 };
@@ -25,10 +27,7 @@ void *gf_alloc(size_t count, size_t size)
 void *gf_alloc_aligned(size_t count, size_t size)
 {
     size_t bytes;
-    void *memory;
-    if (!total_bytes(count, size, &bytes) || posix_memalign(&memory, CACHE_LINE, bytes ? bytes : 1) != 0)
-        return NULL;
-    return memory;
+    return total_bytes(count, size, &bytes) ? gf_allocate_pages(CACHE_LINE, bytes ? bytes : 1) : NULL;
 }
 
 char *gf_copy_string(const char *text)
