@@ -104,13 +104,6 @@ gf_status gf_json_append(gf_arena *arena, gf_json *array, gf_json value, gf_erro
     return GF_OK;
 }
 
-void gf_json_remove(gf_json *object, const char *key)
-{
-    gf_json_member *member = find_member(object, key, true);
-    if (member)
-        memmove(member, member + 1, (size_t)(object->members + --object->count - member) * sizeof *member);
-}
-
 /* Gives a shallow copy children of its own. */
 static bool detach(gf_arena *arena, gf_json *value)
 {

@@ -67,14 +67,12 @@ gf_json gf_json_of_string(const char *text);
  * container. `set` replaces what gf_json_find finds, or adds a copy of the key at the end. */
 gf_status gf_json_set(gf_arena *arena, gf_json *object, const char *key, gf_json value, gf_error *error);
 gf_status gf_json_append(gf_arena *arena, gf_json *array, gf_json value, gf_error *error);
-void gf_json_remove(gf_json *object, const char *key);
 
 /* A deep copy, strings too. */
 gf_status gf_json_copy(gf_arena *arena, const gf_json *value, gf_json **out, gf_error *error);
 
 /* JSON Pointer (RFC 6901), as in "/nodes/0/position", with keys in any letter case. The error says which step failed.
  * Setting may add a last step that is missing: a new key, or the index after the last, also written "-". */
-gf_status gf_json_pointer_get(const gf_json *root, const char *pointer, gf_json **out, gf_error *error);
 gf_status gf_json_pointer_set(gf_arena *arena, gf_json *root, const char *pointer, gf_json value, gf_error *error);
 
 #endif

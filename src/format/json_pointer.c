@@ -76,15 +76,6 @@ static gf_status fail_lost(const walk *lost, gf_error *error)
     return gf_fail(error, GF_ERROR_ARGUMENT, "%.*s has no key \"%s\"", length, where, lost->step);
 }
 
-gf_status gf_json_pointer_get(const gf_json *root, const char *pointer, gf_json **out, gf_error *error)
-{
-    *out = NULL;
-    walk end;
-    GF_TRY(follow(root, pointer, &end, error));
-    *out = end.child;
-    return end.child ? GF_OK : fail_lost(&end, error);
-}
-
 gf_status gf_json_pointer_set(gf_arena *arena, gf_json *root, const char *pointer, gf_json value, gf_error *error)
 {
     walk end;

@@ -10,7 +10,10 @@
 
 enum { LONGEST_QUOTED = 60, WANTED_BYTES = 512 };
 
-static const char *const ignored_keys[] = {"$schema", "description"};
+bool gf_key_is_ignored(const char *key)
+{
+    return gf_same_word(key, "$schema") || gf_same_word(key, "description");
+}
 
 static void place_line(int line, gf_error *error)
 {
@@ -91,7 +94,7 @@ static gf_status check_key(const gf_json *object, size_t index, const char *owne
                            size_t known_count, gf_error *error)
 {
     const char *key = object->members[index].key;
-    if (index_of_word(key, known, known_count) < 0 && index_of_word(key, ignored_keys, GF_COUNT(ignored_keys)) < 0) {
+    if (index_of_word(key, known, known_count) < 0 && !gf_key_is_ignored(key)) {
         gf_nearest nearest = nearest_word(key, known, known_count);
         if (!nearest.word)
             return gf_fail(error, GF_ERROR_FORMAT, "unknown key \"%s\" in %s, which takes none", key, owner);

@@ -29,8 +29,11 @@ void gf_json_set_mismatch(const gf_json *value, const char *name, const char *wa
 /* Fails if the object lacks the key, in any letter case. `owner` names the object: "a sprite", "Waves3D". */
 gf_status gf_json_require(const gf_json *object, const char *owner, const char *key, gf_error *error);
 
+/* "$schema" and "description", which any object may have. */
+bool gf_key_is_ignored(const char *key);
+
 /* Fails unless this is an object whose keys are all known, in any letter case, and none is there twice. An unknown key
- * gets the nearest known one. "$schema" and "description" are always allowed. */
+ * gets the nearest known one. */
 gf_status gf_json_check_keys(const gf_json *object, const char *owner, const char *const *known, size_t known_count,
                              gf_error *error);
 

@@ -142,36 +142,13 @@ const char *gf_number_scan(const char *text, gf_number *out)
     return at;
 }
 
-static bool scan_whole_text(const char *text, gf_number *out)
-{
-    const char *end = gf_number_scan(text, out);
-    return end && !*end && isfinite(out->as_double);
-}
-
 bool gf_parse_double(const char *text, double *out)
 {
     gf_number number;
-    if (!scan_whole_text(text, &number))
+    const char *end = gf_number_scan(text, &number);
+    if (!end || *end || !isfinite(number.as_double))
         return false;
     *out = number.as_double;
-    return true;
-}
-
-bool gf_parse_float(const char *text, float *out)
-{
-    gf_number number;
-    if (!scan_whole_text(text, &number) || !isfinite(number.as_float))
-        return false;
-    *out = number.as_float;
-    return true;
-}
-
-bool gf_parse_integer(const char *text, int64_t *out)
-{
-    double value;
-    if (!gf_parse_double(text, &value) || fabs(value) > 0x1p53 || value != (double)(int64_t)value)
-        return false;
-    *out = (int64_t)value;
     return true;
 }
 

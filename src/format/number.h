@@ -14,12 +14,8 @@ typedef struct gf_number {
  * is none. Takes no leading space, hexadecimal, "inf" or "nan". */
 const char *gf_number_scan(const char *text, gf_number *out);
 
-/* Whether the whole string is one number that is finite in that type. */
+/* Whether the whole string is one finite number. */
 bool gf_parse_double(const char *text, double *out);
-bool gf_parse_float(const char *text, float *out);
-
-/* The same for a whole number, which may be written "5.0" or "1e3", and is at most 2^53 in size. */
-bool gf_parse_integer(const char *text, int64_t *out);
 
 enum { GF_NUMBER_TEXT = 32 };
 

@@ -40,11 +40,6 @@ gf_value gf_value_from_json(const gf_json *json)
     }
 }
 
-bool gf_key_is_ignored(const char *name)
-{
-    return gf_same_word(name, "$schema") || gf_same_word(name, "description");
-}
-
 void gf_fields_set_defaults(const gf_key *table, void *fields)
 {
     for (const gf_key *key = table; key->name; key++)

@@ -56,9 +56,6 @@ gf_status gf_at_key(gf_status status, const gf_json *object, const char *key, gf
 /* Texts are not copied. */
 gf_value gf_value_from_json(const gf_json *json);
 
-/* "$schema" and "description". */
-bool gf_key_is_ignored(const char *name);
-
 /* Stores an object's keys over what `fields` has. Fails for one that is unknown, repeated, or required and missing.
  * `chooser` names the GF_KEY_WORD key whose value decides which of the others there are; it may be NULL. */
 gf_status gf_fields_read(const gf_json *object, const char *owner, const gf_key *table, const char *chooser,

@@ -161,15 +161,13 @@ static void nesting_is_limited(void **state)
 
 static void pointers_find_and_set(void **state)
 {
-    gf_json *original = parse("{\"nodes\": [{\"a/b\": 1, \"Size\": 2}]}"), *root, *found;
+    gf_json *original = parse("{\"nodes\": [{\"a/b\": 1, \"Size\": 2}]}"), *root;
     assert_ok(gf_json_copy(&arena, original, &root, &test_error));
-    assert_ok(gf_json_pointer_get(root, "/NODES/0/a~1b", &found, &test_error));
-    assert_true(found->number == 1);
+    assert_ok(gf_json_pointer_set(&arena, root, "/NODES/0/a~1b", gf_json_of_number(3), &test_error));
     assert_ok(gf_json_pointer_set(&arena, root, "/nodes/0/size", gf_json_of_number(0.1), &test_error));
     assert_ok(gf_json_pointer_set(&arena, root, "/nodes/-", gf_json_of_string("x"), &test_error));
     assert_ok(gf_json_pointer_set(&arena, root, "/new", gf_json_of_bool(true), &test_error));
-    gf_json_remove(gf_json_item(gf_json_get(root, "nodes"), 0), "a/b");
-    assert_string_equal(print(root, GF_JSON_COMPACT), "{\"nodes\":[{\"Size\":0.1},\"x\"],\"new\":true}");
+    assert_string_equal(print(root, GF_JSON_COMPACT), "{\"nodes\":[{\"a/b\":3,\"Size\":0.1},\"x\"],\"new\":true}");
     assert_string_equal(print(original, GF_JSON_COMPACT), "{\"nodes\":[{\"a/b\":1,\"Size\":2}]}");
     static const char *const lost[][2] = {{"/node/0", "the top level has no key \"node\"; did you mean \"nodes\"?"},
                                           {"/nodes/3", "/nodes has no item \"3\": it is a list of 2"},

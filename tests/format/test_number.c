@@ -77,7 +77,6 @@ static void check_random_bits(uint32_t number)
 {
     uint64_t seed = number;
     uint32_t bits[2] = {test_random(&seed), test_random(&seed)};
-    float narrow;
     double wide;
     memcpy(&narrow, bits, sizeof narrow);
     memcpy(&wide, bits, sizeof wide);
@@ -135,13 +134,6 @@ static void whole_texts_are_checked(void **state)
     double wide;
     for (size_t i = 0; i < GF_COUNT(bad); i++)
         assert_false(gf_parse_double(bad[i], &wide));
-    float narrow;
-    assert_false(gf_parse_float("1e39", &narrow));
-    assert_true(gf_parse_float("+.5", &narrow) && narrow == 0.5f);
-    int64_t whole;
-    assert_true(gf_parse_integer("-5.0", &whole) && whole == -5);
-    assert_false(gf_parse_integer("5.5", &whole));
-    assert_false(gf_parse_integer("1e30", &whole));
 }
 
 int main(void)
