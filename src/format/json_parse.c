@@ -17,6 +17,7 @@ typedef struct parser {
     const char *text, *at;
     int line, depth;
     bool counts_lines;
+    bool in_path;   /* the string being read names a file */
     gf_buffer open; /* the children, so far, of every container that is not closed yet */
 } parser;
 
@@ -88,7 +89,12 @@ static gf_status read_escape(parser *p, uint32_t *code)
         p->at += 2;
         return GF_OK;
     }
-    if (p->at[1] != 'u' || !read_hex(p->at + 2, code))
+    bool is_escape = p->at[1] == 'u' && read_hex(p->at + 2, code);
+    if (!is_escape && p->in_path) {
+        *code = (uint32_t)*p->at++;
+        return GF_OK;
+    }
+    if (!is_escape)
         return fail_at(p, p->line, "\\%.*s is not an escape; in a path, write / or \\\\ for each backslash",
                        (int)gf_utf8_read(p->at + 1, strnlen(p->at + 1, 4), NULL), p->at + 1);
     p->at += 6;
@@ -196,6 +202,16 @@ static gf_status parse_item(parser *p)
     return gf_buffer_status(&p->open, p->error);
 }
 
+/* People paste Windows paths into these without doubling the backslashes. */
+static bool holds_a_path(const char *key)
+{
+    static const char *const keys[] = {"image", "atlas", "file", "texture"};
+    for (size_t i = 0; i < GF_COUNT(keys); i++)
+        if (gf_same_word(key, keys[i]))
+            return true;
+    return false;
+}
+
 static gf_status parse_member(parser *p)
 {
     if (*p->at != '"')
@@ -208,7 +224,9 @@ static gf_status parse_member(parser *p)
         return fail_unexpected(p, "':' after the key");
     p->at++;
     skip_blanks(p);
+    p->in_path = *p->at == '"' && holds_a_path(member.key);
     GF_TRY(parse_value(p, &member.value));
+    p->in_path = false;
     gf_buffer_add(&p->open, &member, sizeof member);
     return gf_buffer_status(&p->open, p->error);
 }

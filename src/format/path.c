@@ -61,12 +61,21 @@ static gf_status check_typed(const char *typed, gf_error *error)
         return gf_fail(error, GF_ERROR_ARGUMENT, "the path is empty");
     if (strlen(typed) >= PATH_MAX)
         return gf_fail(error, GF_ERROR_ARGUMENT, "the path is too long; the most is %d bytes", PATH_MAX - 1);
-    if (strpbrk(typed, "\b\f\n\r\t"))
-        return gf_fail(error, GF_ERROR_ARGUMENT,
-                       "the path \"%s\" has a control character, since a single backslash starts an escape; "
-                       "write / or \\\\ between folders",
-                       typed);
     return GF_OK;
+}
+
+/* A backslash that was not doubled in JSON, as in "art\new.png", has become a control character with the next letter. */
+static char *with_slashes(gf_arena *arena, const char *typed)
+{
+    static const char controls[] = "\b\f\n\r\t", letters[] = "bfnrt";
+    char *slashed = gf_arena_alloc(arena, 2 * strlen(typed) + 1, 1);
+    for (char *to = slashed; to && *typed; typed++) {
+        const char *control = strchr(controls, *typed);
+        *to++ = (char)(control || *typed == '\\' ? '/' : *typed);
+        if (control)
+            *to++ = letters[control - controls];
+    }
+    return slashed;
 }
 
 static bool is_combining_mark(const char *at)
@@ -162,11 +171,9 @@ gf_status gf_path_resolve(gf_arena *arena, const char *folder, const char *typed
 {
     *out = NULL;
     GF_TRY(check_typed(typed, error));
-    char *slashed = gf_arena_string(arena, typed);
+    const char *slashed = with_slashes(arena, typed);
     if (!slashed)
         return gf_fail_memory(error);
-    for (char *at = strchr(slashed, '\\'); at; at = strchr(at, '\\'))
-        *at = '/';
     const char *path = gf_path_join(arena, folder, slashed);
     if (!path)
         return gf_fail_memory(error);

@@ -136,6 +136,20 @@ static void the_overlay_follows_the_cells(void **state)
     }
 }
 
+static void a_windows_path_needs_no_doubled_backslashes(void **state)
+{
+    const char *folder = test_workshop();
+    static const char *const paths[] = {"art\\\\ui\\\\new.png", "art\\ui\\new.png", ".\\art\\ui\\..\\ui\\New.png"};
+    assert_exit(test_do("mkdir -p art/ui && cp a.png art/ui/new.png"), 0);
+    for (size_t i = 0; i < GF_COUNT(paths); i++) {
+        test_write_text(folder, "scene.json",
+                        test_format("{\"nodes\": [{\"type\": \"sprite\", \"Image\": \"%s\"}]}", paths[i]));
+        assert_exit(test_do("goldframe check scene.json %s", i ? "" : "--update"), 0);
+    }
+    test_write_text(folder, "scene.json", "{\"nodes\": [{\"name\": \"art\\ui\"}]}");
+    assert_refused(test_do("goldframe trace scene.json"), "is not an escape");
+}
+
 static void bad_input_is_one_line(void **state)
 {
     static const char *const damages[][3] = {
@@ -196,6 +210,7 @@ int main(void)
         cmocka_unit_test(ffmpeg_reads_an_animation),
         cmocka_unit_test(the_manuals_video_commands_work),
         cmocka_unit_test(the_overlay_follows_the_cells),
+        cmocka_unit_test(a_windows_path_needs_no_doubled_backslashes),
         cmocka_unit_test(bad_input_is_one_line),
         cmocka_unit_test(a_failed_write_leaves_nothing_half_done),
         cmocka_unit_test(a_trace_has_a_line_for_each_frame),
