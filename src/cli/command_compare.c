@@ -2,6 +2,7 @@
 #include "format/file.h"
 #include "format/json_write.h"
 #include "tools/engines/comparison.h"
+#include "tools/output.h"
 #include "tools/terminal.h"
 
 #include <inttypes.h>
@@ -99,6 +100,8 @@ static gf_status save_picture(gf_engine_comparison *comparison, int frame, const
         gf_buffer_printf(&path, "/%04d.png", frame);
     gf_image *picture = NULL;
     gf_status status = gf_buffer_status(&path, error);
+    if (status == GF_OK)
+        status = gf_output_check_spares(comparison->scenes[0], path.data, error);
     if (status == GF_OK)
         status = gf_engines_picture(comparison, frame, &picture, error);
     if (status == GF_OK)

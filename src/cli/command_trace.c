@@ -1,6 +1,7 @@
 #include "cli/scene_flags.h"
 #include "format/file.h"
 #include "format/trace.h"
+#include "tools/output.h"
 #include "tools/terminal.h"
 
 typedef struct tracing {
@@ -28,8 +29,7 @@ static gf_status trace(const gf_arguments *arguments, tracing *job, gf_error *er
     GF_TRY(gf_flags_frames(arguments, job->scene, "all", &job->frames, error));
     const char *path = gf_option_text(arguments, "--output");
     if (path && strcmp(path, "-") != 0) {
-        if (gf_file_is_same(path, gf_scene_path(job->scene)))
-            return gf_fail(error, GF_ERROR_ARGUMENT, "%s: this is the scene itself; write to another file", path);
+        GF_TRY(gf_output_check_spares(job->scene, path, error));
         GF_TRY(gf_folder_make_for(path, error));
         GF_TRY(gf_file_begin(path, &job->file, error));
     }

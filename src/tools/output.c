@@ -4,6 +4,7 @@
 #include "format/file.h"
 #include "format/scene.h"
 #include "image/image.h"
+#include "oracle/golden.h"
 #include "tools/terminal.h"
 
 #include <unistd.h>
@@ -39,14 +40,37 @@ gf_status gf_output_choose(const char *path, gf_output *out, gf_error *error)
     return GF_OK;
 }
 
-static gf_status check_spares_assets(const char *path, const gf_scene *scene, gf_error *error)
+gf_status gf_output_check_spares(const gf_scene *scene, const char *path, gf_error *error)
 {
-    size_t count;
-    const gf_asset *assets = gf_scene_assets(scene, &count);
-    for (size_t i = 0; i < count; i++)
-        if (assets[i].path && gf_file_is_same(assets[i].path, path))
-            return gf_fail(error, GF_ERROR_ARGUMENT, "%s: the scene reads this file; write to another", path);
+    if (gf_file_kind_of(path) != GF_FILE_REGULAR)
+        return GF_OK;
+    if (gf_file_is_same(path, gf_scene_path(scene)))
+        return gf_fail(error, GF_ERROR_ARGUMENT, "%s: this is the scene itself; write to another file", path);
+    if (gf_scene_reads_file(scene, path))
+        return gf_fail(error, GF_ERROR_ARGUMENT, "%s: the scene reads this file; write to another", path);
     return GF_OK;
+}
+
+static gf_status name_in_folder(const gf_output *output, int number, gf_buffer *path, gf_error *error)
+{
+    gf_buffer_truncate(path, 0);
+    gf_buffer_printf(path, "%s%s%04d.%s", output->path, gf_ends_with_word(output->path, "/") ? "" : "/", number,
+                     output->extension);
+    return gf_buffer_status(path, error);
+}
+
+static gf_status begin_folder(const gf_output *output, const gf_scene *scene, const gf_frame_list *frames,
+                              gf_error *error)
+{
+    gf_buffer path = {0};
+    gf_status status = gf_folder_make(output->path, error);
+    for (size_t i = 0; i < frames->count && status == GF_OK; i++) {
+        status = name_in_folder(output, frames->numbers[i], &path, error);
+        if (status == GF_OK)
+            status = gf_output_check_spares(scene, path.data, error);
+    }
+    gf_buffer_free(&path);
+    return status;
 }
 
 gf_status gf_output_begin(gf_output *output, const gf_scene *scene, const gf_frame_list *frames, gf_error *error)
@@ -54,8 +78,8 @@ gf_status gf_output_begin(gf_output *output, const gf_scene *scene, const gf_fra
     if (output->kind == GF_OUTPUT_RAW)
         return GF_OK;
     if (output->kind == GF_OUTPUT_FOLDER)
-        return gf_folder_make(output->path, error);
-    GF_TRY(check_spares_assets(output->path, scene, error));
+        return begin_folder(output, scene, frames, error);
+    GF_TRY(gf_output_check_spares(scene, output->path, error));
     GF_TRY(gf_folder_make_for(output->path, error));
     if (output->kind == GF_OUTPUT_STILL)
         return GF_OK;
@@ -67,9 +91,7 @@ gf_status gf_output_begin(gf_output *output, const gf_scene *scene, const gf_fra
 static gf_status save_in_folder(const gf_output *output, int number, const gf_image *frame, gf_error *error)
 {
     gf_buffer path = {0};
-    gf_buffer_printf(&path, "%s%s%04d.%s", output->path, gf_ends_with_word(output->path, "/") ? "" : "/", number,
-                     output->extension);
-    gf_status status = gf_buffer_status(&path, error);
+    gf_status status = name_in_folder(output, number, &path, error);
     if (status == GF_OK)
         status = gf_image_save(frame, path.data, &output->options, error);
     gf_buffer_free(&path);

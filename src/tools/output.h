@@ -24,7 +24,10 @@ typedef struct gf_output {
 /* Touches no file. The extension and the options may be changed before gf_output_begin. */
 gf_status gf_output_choose(const char *path, gf_output *out, gf_error *error);
 
-/* Makes the folders. Fails if the output would replace one of the scene's own files. */
+/* Fails if writing there would replace the scene, or a file that it reads. */
+gf_status gf_output_check_spares(const gf_scene *scene, const char *path, gf_error *error);
+
+/* Makes the folders, and checks that every file of the scene is spared. */
 gf_status gf_output_begin(gf_output *output, const gf_scene *scene, const gf_frame_list *frames, gf_error *error);
 
 /* Each frame takes two calls: the first on any thread, and the second in order. `frame` may be changed. */

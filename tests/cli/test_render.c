@@ -188,6 +188,21 @@ static void a_failed_write_leaves_nothing_half_done(void **state)
     assert_string_equal(test_do("ls -A full; cat full/w.apng").out, "w.apng\nold\n");
 }
 
+static void no_output_replaces_an_input(void **state)
+{
+    static const char *const commands[] = {
+        "render Waves3D --image in/0002.png -o in",
+        "render TransitionFlipX --image a.png --to in/0002.png -o in/",
+        "trace Waves3D --image in/0002.png -o in/0002.png",
+        "compare Waves3D --engine 3.17 --frames 2 --image in/0002.png -o in >/dev/null",
+    };
+    test_workshop();
+    assert_exit(test_do("mkdir in && cp a.png in/0002.png"), 0);
+    for (size_t i = 0; i < GF_COUNT(commands); i++)
+        assert_refused(test_do("goldframe %s", commands[i]), "in/0002.png: the scene reads this file");
+    assert_string_equal(test_do("cmp a.png in/0002.png && ls -A in").out, "0002.png\n");
+}
+
 static void a_trace_has_a_line_for_each_frame(void **state)
 {
     test_workshop();
@@ -213,6 +228,7 @@ int main(void)
         cmocka_unit_test(a_windows_path_needs_no_doubled_backslashes),
         cmocka_unit_test(bad_input_is_one_line),
         cmocka_unit_test(a_failed_write_leaves_nothing_half_done),
+        cmocka_unit_test(no_output_replaces_an_input),
         cmocka_unit_test(a_trace_has_a_line_for_each_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
