@@ -1,3 +1,4 @@
+#include "base/words.h"
 #include "cli/scene_flags.h"
 #include "format/file.h"
 #include "format/trace.h"
@@ -29,6 +30,8 @@ static gf_status trace(const gf_arguments *arguments, tracing *job, gf_error *er
     GF_TRY(gf_flags_frames(arguments, job->scene, "all", &job->frames, error));
     const char *path = gf_option_text(arguments, "--output");
     if (path && strcmp(path, "-") != 0) {
+        if (gf_ends_with_word(path, ".gz"))
+            return gf_fail(error, GF_ERROR_ARGUMENT, "%s: a trace is plain text; leave out -o, and pipe it to gzip", path);
         GF_TRY(gf_output_check_spares(job->scene, path, error));
         GF_TRY(gf_folder_make_for(path, error));
         GF_TRY(gf_file_begin(path, &job->file, error));

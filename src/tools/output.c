@@ -9,9 +9,9 @@
 
 #include <unistd.h>
 
-static bool is_video(const char *path)
+static bool is_for_ffmpeg(const char *path)
 {
-    static const char *const endings[] = {".mp4", ".gif", ".webm", ".mov", ".mkv", ".avi", ".webp"};
+    static const char *const endings[] = {".mp4", ".gif", ".webm", ".mov", ".mkv", ".avi", ".webp", ".m4v", ".avif", ".tif", ".tiff", ".ppm", ".exr"};
     for (size_t i = 0; i < GF_COUNT(endings); i++)
         if (gf_ends_with_word(path, endings[i]))
             return true;
@@ -32,7 +32,7 @@ gf_status gf_output_choose(const char *path, gf_output *out, gf_error *error)
         out->options.alpha = GF_ALPHA_OPAQUE;
     } else if (gf_picture_format_of(path, NULL)) {
         out->kind = GF_OUTPUT_STILL;
-    } else if (is_video(path)) {
+    } else if (is_for_ffmpeg(path)) {
         return gf_fail(error, GF_ERROR_ARGUMENT,
                        "%s: ffmpeg writes that format: give it an .apng, or pipe \"-o -\" to it (see render --help)",
                        path);

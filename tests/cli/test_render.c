@@ -90,6 +90,7 @@ static void stills_take_their_format_from_their_name(void **state)
     assert_true(test_same_pictures("s.jpg", "all/0009.jpg"));
     assert_refused(test_do("goldframe render wave.json -o s.png"), "holds one frame, not 31");
     assert_refused(test_do("goldframe render wave.json -o s.gif"), "ffmpeg");
+    assert_refused(test_do("goldframe render wave.json --frames 3 -o s.tiff"), "ffmpeg");
     assert_refused(test_do("goldframe render wave.json --frames 3 -o ./a.png"), "the scene reads this file");
 }
 
@@ -211,6 +212,7 @@ static void a_trace_has_a_line_for_each_frame(void **state)
                         "goldframe trace wave.json | sed -n '4p;10p' | cmp - '两 é/t.jsonl'"),
                 0);
     assert_refused(test_do("goldframe trace wave.json -o wave.json"), "the scene itself");
+    assert_refused(test_do("goldframe trace wave.json -o t.jsonl.gz"), "pipe it to gzip");
 }
 
 int main(void)
