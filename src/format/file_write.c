@@ -1,4 +1,5 @@
 /* Writing a file so that no failure leaves half of it. */
+#define _GNU_SOURCE /* O_TMPFILE */
 #include "format/file.h"
 
 #include <errno.h>
@@ -15,12 +16,23 @@ struct gf_file_writer {
     gf_arena arena;
     const char *path;      /* as the caller gave it, for messages */
     const char *target;    /* where a link leads */
-    const char *temporary; /* NULL when writing directly */
+    const char *temporary; /* NULL when writing directly, and while the file has no name */
+    char nameless[32];     /* the way to a file that has no name yet, or "" */
+    bool lasts;            /* it may be open for long */
     int file;
     int failure; /* the first errno */
 };
 
-static gf_status open_temporary(gf_file_writer *writer, gf_error *error)
+/* Makes the file, or gives a nameless one that name. */
+static bool take_name(gf_file_writer *writer, const char *name)
+{
+    if (*writer->nameless)
+        return linkat(AT_FDCWD, writer->nameless, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    writer->file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    return writer->file >= 0;
+}
+
+static gf_status take_temporary_name(gf_file_writer *writer, gf_error *error)
 {
     const char *folder = gf_path_folder(&writer->arena, writer->target), *own_name = gf_path_name(writer->target);
     for (int attempt = 0; folder; attempt++) {
@@ -30,8 +42,7 @@ static gf_status open_temporary(gf_file_writer *writer, gf_error *error)
         const char *temporary = gf_path_join(&writer->arena, folder, name);
         if (!temporary)
             break;
-        writer->file = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (writer->file >= 0) {
+        if (take_name(writer, temporary)) {
             writer->temporary = temporary;
             return GF_OK;
         }
@@ -41,6 +52,31 @@ static gf_status open_temporary(gf_file_writer *writer, gf_error *error)
             return gf_fail_errno(error, errno, NULL, "write");
     }
     return gf_fail_memory(error);
+}
+
+/* A file with no name vanishes with its process, so Ctrl-C leaves no hidden gigabytes. Not every system has them. */
+static bool open_nameless(gf_file_writer *writer, const char *folder)
+{
+#ifdef O_TMPFILE
+    writer->file = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+#endif
+    if (writer->file < 0)
+        return false;
+    snprintf(writer->nameless, sizeof writer->nameless, "/proc/self/fd/%d", writer->file);
+    if (gf_file_kind_of(writer->nameless) == GF_FILE_REGULAR)
+        return true;
+    close(writer->file);
+    writer->file = -1;
+    *writer->nameless = '\0';
+    return false;
+}
+
+static gf_status open_temporary(gf_file_writer *writer, gf_error *error)
+{
+    const char *folder = gf_path_folder(&writer->arena, writer->target);
+    if (!folder)
+        return gf_fail_memory(error);
+    return writer->lasts && open_nameless(writer, folder) ? GF_OK : take_temporary_name(writer, error);
 }
 
 /* Renaming over the file behind one of these would cut it off from the descriptor that the caller means. */
@@ -73,12 +109,13 @@ static gf_status open_writer(gf_file_writer *writer, const char *path, gf_error 
     return GF_OK;
 }
 
-gf_status gf_file_begin(const char *path, gf_file_writer **out, gf_error *error)
+static gf_status begin(const char *path, bool lasts, gf_file_writer **out, gf_error *error)
 {
     *out = gf_alloc(1, sizeof **out);
     if (!*out)
         return gf_fail_memory(error);
     (*out)->file = -1;
+    (*out)->lasts = lasts;
     gf_status status = open_writer(*out, path, error);
     if (status != GF_OK) {
         gf_error_file(error, path);
@@ -86,6 +123,11 @@ gf_status gf_file_begin(const char *path, gf_file_writer **out, gf_error *error)
         *out = NULL;
     }
     return status;
+}
+
+gf_status gf_file_begin(const char *path, gf_file_writer **out, gf_error *error)
+{
+    return begin(path, true, out, error);
 }
 
 static gf_status status_of(const gf_file_writer *writer, gf_error *error)
@@ -105,8 +147,10 @@ gf_status gf_file_add(gf_file_writer *writer, const void *data, size_t size, gf_
     return status_of(writer, error);
 }
 
-gf_status gf_file_commit(gf_file_writer *writer, gf_error *error)
+static gf_status put_in_place(gf_file_writer *writer, gf_error *error)
 {
+    if (*writer->nameless && !writer->failure)
+        GF_TRY(take_temporary_name(writer, error));
     /* A network file system may report a full disk only on closing. */
     if (close(writer->file) != 0 && !writer->failure)
         writer->failure = errno;
@@ -117,7 +161,14 @@ gf_status gf_file_commit(gf_file_writer *writer, gf_error *error)
         else
             writer->failure = errno;
     }
-    gf_status status = status_of(writer, error);
+    return status_of(writer, error);
+}
+
+gf_status gf_file_commit(gf_file_writer *writer, gf_error *error)
+{
+    gf_status status = put_in_place(writer, error);
+    if (status != GF_OK)
+        gf_error_file(error, writer->path);
     gf_file_abandon(writer);
     return status;
 }
@@ -137,7 +188,7 @@ void gf_file_abandon(gf_file_writer *writer)
 gf_status gf_file_write(const char *path, const void *data, size_t size, gf_error *error)
 {
     gf_file_writer *writer;
-    GF_TRY(gf_file_begin(path, &writer, error));
+    GF_TRY(begin(path, false, &writer, error));
     gf_file_add(writer, data, size, NULL);
     return gf_file_commit(writer, error);
 }

@@ -189,6 +189,16 @@ static void a_failed_write_leaves_nothing_half_done(void **state)
     assert_string_equal(test_do("ls -A full; cat full/w.apng").out, "w.apng\nold\n");
 }
 
+static void an_interrupted_animation_leaves_nothing(void **state)
+{
+    test_workshop();
+    assert_string_equal(test_do("mkdir cut; goldframe render Waves3D --set /frames=99999 --threads 1 -o cut/w.apng & "
+                                "until ls -l /proc/$!/fd | grep -q /cut/ || ! kill -0 $!; do sleep 0.01; done; "
+                                "kill $!; wait $!; echo $?; ls -A cut")
+                            .out,
+                        "143\n");
+}
+
 static void no_output_replaces_an_input(void **state)
 {
     static const char *const commands[] = {
@@ -230,6 +240,7 @@ int main(void)
         cmocka_unit_test(a_windows_path_needs_no_doubled_backslashes),
         cmocka_unit_test(bad_input_is_one_line),
         cmocka_unit_test(a_failed_write_leaves_nothing_half_done),
+        cmocka_unit_test(an_interrupted_animation_leaves_nothing),
         cmocka_unit_test(no_output_replaces_an_input),
         cmocka_unit_test(a_trace_has_a_line_for_each_frame),
     };
