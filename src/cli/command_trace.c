@@ -31,7 +31,8 @@ static gf_status trace(const gf_arguments *arguments, tracing *job, gf_error *er
     const char *path = gf_option_text(arguments, "--output");
     if (path && strcmp(path, "-") != 0) {
         if (gf_ends_with_word(path, ".gz"))
-            return gf_fail(error, GF_ERROR_ARGUMENT, "%s: a trace is plain text; leave out -o, and pipe it to gzip", path);
+            return gf_fail(error, GF_ERROR_ARGUMENT, "%s: a trace is plain text; leave out -o, and pipe it to gzip",
+                           path);
         GF_TRY(gf_output_check_spares(job->scene, path, error));
         GF_TRY(gf_folder_make_for(path, error));
         GF_TRY(gf_file_begin(path, &job->file, error));

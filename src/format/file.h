@@ -51,7 +51,8 @@ void gf_file_view_close(gf_file_view *view);
 gf_status gf_file_write(const char *path, const void *data, size_t size, gf_error *error);
 
 /* The same, piece by piece. The bytes go to a hidden ".NAME.*.tmp" beside the file, which commit renames; where the
- * system allows, it has no name until then. A link is written through and permissions are kept. A pipe or a device, such as /dev/stdout, is written directly. */
+ * system allows, it has no name until then. A link is written through and permissions are kept. A pipe or a device,
+ * such as /dev/stdout, is written directly. */
 typedef struct gf_file_writer gf_file_writer;
 
 gf_status gf_file_begin(const char *path, gf_file_writer **out, gf_error *error);

@@ -64,7 +64,8 @@ static gf_status check_typed(const char *typed, gf_error *error)
     return GF_OK;
 }
 
-/* A backslash that was not doubled in JSON, as in "art\new.png", has become a control character with the next letter. */
+/* A backslash that was not doubled in JSON, as in "art\new.png", has become a control character with the next letter.
+ */
 static char *with_slashes(gf_arena *arena, const char *typed)
 {
     static const char controls[] = "\b\f\n\r\t", letters[] = "bfnrt";

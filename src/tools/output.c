@@ -11,7 +11,8 @@
 
 static bool is_for_ffmpeg(const char *path)
 {
-    static const char *const endings[] = {".mp4", ".gif", ".webm", ".mov", ".mkv", ".avi", ".webp", ".m4v", ".avif", ".tif", ".tiff", ".ppm", ".exr"};
+    static const char *const endings[] = {".mp4", ".gif",  ".webm", ".mov",  ".mkv", ".avi", ".webp",
+                                          ".m4v", ".avif", ".tif",  ".tiff", ".ppm", ".exr"};
     for (size_t i = 0; i < GF_COUNT(endings); i++)
         if (gf_ends_with_word(path, endings[i]))
             return true;
