@@ -19,8 +19,9 @@ const char *gf_path_name(const char *path);
 const char *gf_path_extension(const char *path);
 
 /* Finds the file that a person named inside another file. `typed` is relative to `folder` (gf_path_folder of that
- * file), may have backslashes, and may have the wrong letter case, as long as only one file fits. If there is no such
- * file, the error names it and its nearest neighbour; nest it with gf_error_nest. */
+ * file), may have backslashes (even ones that JSON took for escapes), and may have the wrong letter case, as long as
+ * only one file fits. If there is no such file, the error names it and its nearest neighbour; nest it with
+ * gf_error_nest. */
 gf_status gf_path_resolve(gf_arena *arena, const char *folder, const char *typed, const char **out, gf_error *error);
 
 #endif

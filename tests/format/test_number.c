@@ -78,6 +78,7 @@ static void check_random_bits(uint32_t number)
     uint64_t seed = number;
     uint32_t bits[2] = {test_random(&seed), test_random(&seed)};
     double wide;
+    float narrow;
     memcpy(&narrow, bits, sizeof narrow);
     memcpy(&wide, bits, sizeof wide);
     if (isfinite(narrow))
