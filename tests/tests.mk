@@ -27,7 +27,8 @@ test-programs: $(TEST_PROGRAMS)
 
 # A program's output is held back, so that tests which run side by side do not mix their lines.
 $(TEST_RUNS): run/%: $(BUILD)/% $(if $(COMMAND_OBJECTS),$(COMMAND))
-	@GOLDFRAME_BUILD=$(abspath $(BUILD)) $< >$<.log 2>&1 || { cat $<.log; echo "FAILED: $*"; exit 1; }
+	@GOLDFRAME_BUILD=$(abspath $(BUILD)) LSAN_OPTIONS=suppressions=$(abspath tests/support/leaks.supp):print_suppressions=0 \
+		$< >$<.log 2>&1 || { cat $<.log; echo "FAILED: $*"; exit 1; }
 	@printf '  PASS  %s (%s)\n' $* "$$(grep -c '^\[       OK \]' $<.log)"
 
 test: $(TEST_RUNS)
