@@ -65,6 +65,13 @@ static void emulated_masked_store(void *to, unsigned mask, emulated_words value)
             memcpy((char *)to + 4 * i, (const char *)&value + 4 * i, 4);
 }
 
+/* SIMDe's own wants an alignment that the instruction does not. */
+static __m128 emulated_load_high(__m128 low, const void *from)
+{
+    memcpy((char *)&low + 8, from, 8);
+    return low;
+}
+
 /* NOLINTBEGIN(bugprone-reserved-identifier): these are the instructions' own names. */
 #undef _mm512_fmadd_ps
 #undef _mm512_floor_ps
@@ -75,6 +82,7 @@ static void emulated_masked_store(void *to, unsigned mask, emulated_words value)
 #undef _mm512_maskz_loadu_epi32
 #undef _mm512_mask_storeu_epi32
 #undef _mm512_knot
+#undef _mm_loadh_pi
 #undef _mm512_mulhi_epu16
 #undef _mm512_madd_epi16
 #define _mm512_fmadd_ps emulated_fmadd
@@ -90,6 +98,7 @@ static void emulated_masked_store(void *to, unsigned mask, emulated_words value)
 #define _mm512_madd_epi16 simde_mm512_madd_epi16
 #define _mm512_mulhi_epu16(a, b) (__m512i) emulated_high_products((emulated_words)(a), (emulated_words)(b))
 #define _mm512_stream_si512 _mm512_store_si512
+#define _mm_loadh_pi emulated_load_high
 #define _MM_PERM_BADC 0x4e
 #define _MM_PERM_CDAB 0xb1
 #define __mmask16 simde__mmask16
