@@ -116,8 +116,12 @@ static int factor_of(gf_blend_factor factor, const uint8_t *source, const uint8_
 static void check_blend(uint32_t number)
 {
     uint64_t random = number;
-    uint32_t colors[3] = {test_random(&random), test_random(&random), test_random(&random)};
-    const uint8_t *source = (uint8_t *)&colors[0], *target = (uint8_t *)&colors[1], *constant = (uint8_t *)&colors[2];
+    uint8_t source[4], target[4], constant[4];
+    for (int i = 0; i < 4; i++) {
+        source[i] = (uint8_t)test_random(&random);
+        target[i] = (uint8_t)test_random(&random);
+        constant[i] = (uint8_t)test_random(&random);
+    }
     gf_blend blend;
     assert_true(gf_blend_factor_at(number % 15, &blend.source));
     assert_true(gf_blend_factor_at(number / 15 % 15, &blend.destination));

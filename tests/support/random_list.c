@@ -15,11 +15,7 @@ typedef struct maker {
 enum { POSITION_AT = 1, TEXCOORD_AT = 13, COLOR_AT = 21, VERTEX_BYTES = 37 };
 
 /* Not cmocka's assertion, since programs for other processors are built from this file too. */
-static void require(bool condition)
-{
-    if (!condition)
-        abort();
-}
+#define require(condition) ((condition) ? (void)0 : abort())
 
 static int any_int(maker *self, int low, int high)
 {
@@ -104,6 +100,10 @@ static void make_sheet(maker *self, gf_draw_desc *draw, gf_target_size texture)
         up = (gf_vec2){any_float(self, -scale, scale), any_float(self, -scale, scale)};
         crumple = one_in(self, 2) ? 1 : 20;
     }
+    if (aligned && one_in(self, 2)) { /* off by about as much as first changes a weight */
+        start.x += any_float(self, -0.004f, 0.004f);
+        up.y += any_float(self, -0.0001f, 0.0001f);
+    }
     if (one_in(self, 4))
         shift = (gf_vec2){(float)any_int(self, -8, 8) / 4, (float)any_int(self, -8, 8) / 4};
 
@@ -117,7 +117,8 @@ static void make_sheet(maker *self, gf_draw_desc *draw, gf_target_size texture)
                             start.y + across.y * x + up.y * y + any_float(self, -crumple, crumple),
                             any_float(self, -crumple, crumple)};
         gf_vec2 texcoord = {x / (float)texture.width + shift.x + any_float(self, 0, 0),
-                            (flip < 0) + flip * y / (float)texture.height + shift.y + any_float(self, 0, 0)};
+                            (flip < 0 ? 1.0f : 0.0f) + flip * y / (float)texture.height + shift.y +
+                                any_float(self, 0, 0)};
         put_vertex(self, vertices + i * VERTEX_BYTES, position, texcoord, draw->color_type);
     }
     draw->positions = (gf_attribute){vertices + POSITION_AT, VERTEX_BYTES};
