@@ -21,8 +21,9 @@ typedef struct change {
 
 typedef struct comparing {
     const gf_sum *stored, *drawn;
-    int frame_count; /* that both have */
-    int *next_bad;   /* for each frame, the first bad one that is not before it */
+    int frame_count;       /* that both have */
+    bool textures_changed; /* an asset or the engine did, so a texture may differ though its node is as it was */
+    int *next_bad;         /* for each frame, the first bad one that is not before it */
     event *events;
     change *changes, whole_frame;
     size_t event_count, change_count;
@@ -59,6 +60,8 @@ static const char *aspect_words(int aspect)
         return "grid vertices";
     case GF_ASPECT_BONES:
         return "pose (bones or vertices)";
+    case GF_ASPECT_IMAGE:
+        return "image, or the part of it that is shown";
     case GF_ASPECT_PAINT:
         return "drawing state";
     default:
@@ -80,8 +83,8 @@ static change compare_node(const comparing *both, const event *events, size_t co
         bool is_last = i + 1 == count || events[i + 1].note.aspect != note->aspect;
         int bad = note->frame < both->frame_count ? both->next_bad[note->frame] : NEVER;
         int *first = &found.aspect_frames[note->aspect - 'a'];
-        if (hashes[0] != hashes[1] && aspect_words(note->aspect) && bad < *first &&
-            (is_last || bad < events[i + 1].note.frame)) {
+        bool tells = aspect_words(note->aspect) && !(note->aspect == GF_ASPECT_IMAGE && both->textures_changed);
+        if (hashes[0] != hashes[1] && tells && bad < *first && (is_last || bad < events[i + 1].note.frame)) {
             *first = bad;
             found.frame = bad < found.frame ? bad : found.frame;
         }
@@ -161,13 +164,23 @@ static const gf_sum_asset *find_asset(const gf_sum *sum, const char *name)
     return NULL;
 }
 
+static bool textures_changed(const gf_sum *stored, const gf_sum *drawn)
+{
+    for (size_t i = 0; i < drawn->asset_count; i++) {
+        const gf_sum_asset *before = find_asset(stored, drawn->assets[i].name);
+        if (before && before->hash != drawn->assets[i].hash)
+            return true;
+    }
+    return stored->engine && strcmp(stored->engine, drawn->engine) != 0;
+}
+
 static void tell_asset(gf_causes *causes, const char *name, const char *what, size_t *count)
 {
     if (++*count <= MOST_NAMED)
         gf_causes_add(causes, "asset", name, -1, "asset \"%s\" %s", name, what);
 }
 
-static size_t tell_assets(gf_causes *causes, const gf_sum *stored, const gf_sum *drawn)
+static void tell_assets(gf_causes *causes, const gf_sum *stored, const gf_sum *drawn)
 {
     size_t count = 0;
     for (size_t i = 0; i < drawn->asset_count; i++) {
@@ -180,7 +193,6 @@ static size_t tell_assets(gf_causes *causes, const gf_sum *stored, const gf_sum 
             tell_asset(causes, stored->assets[i].name, "is no longer used", &count);
     if (count > MOST_NAMED)
         gf_causes_add(causes, "asset", NULL, -1, "more assets changed: %zu in all", count);
-    return count;
 }
 
 static void tell_settings(gf_causes *causes, const gf_sum *stored, const gf_sum *drawn)
@@ -197,27 +209,46 @@ static void tell_settings(gf_causes *causes, const gf_sum *stored, const gf_sum 
         gf_causes_add(causes, "engine", NULL, -1, "the engine is %s, and was %s", drawn->engine, stored->engine);
 }
 
+/* A node that is new or gone may only have been renamed, so it accounts for nothing. */
+static bool some_node_changed(const comparing *both, gf_aspect aspect)
+{
+    for (size_t i = 0; i < both->change_count; i++) {
+        const change *node = &both->changes[i];
+        if (node->was_stored && node->is_drawn && node->aspect_frames[aspect - 'a'] != NEVER)
+            return true;
+    }
+    return false;
+}
+
+/* What differs in the frame as a whole, with every vertex in its place, and is no named node's doing. */
+static void tell_state(gf_causes *causes, const comparing *both)
+{
+    int paint = both->whole_frame.aspect_frames[GF_ASPECT_PAINT - 'a'];
+    int images = both->whole_frame.aspect_frames[GF_ASPECT_IMAGE - 'a'];
+    if (paint != NEVER && !some_node_changed(both, GF_ASPECT_COLOR))
+        gf_causes_add(causes, "state", NULL, paint,
+                      "the background, or a colour, blend function, filter or depth test changed, from frame %d",
+                      paint);
+    if (images != NEVER && !some_node_changed(both, GF_ASPECT_IMAGE))
+        gf_causes_add(causes, "state", NULL, images, "another image is drawn in some place, from frame %d", images);
+    if (paint == NEVER && images == NEVER && !both->textures_changed && !gf_causes_have(causes, "size"))
+        gf_causes_add(causes, "renderer", NULL, both->next_bad[0],
+                      "all that is drawn is as recorded: either the renderer differs, or " GF_SUM_NAME " was edited");
+}
+
 static void tell_changes(gf_causes *causes, const comparing *both)
 {
     int first_bad = both->next_bad[0];
     int geometry = both->whole_frame.aspect_frames[GF_ASPECT_GRID - 'a'];
-    int paint = both->whole_frame.aspect_frames[GF_ASPECT_PAINT - 'a'];
     if (geometry != NEVER)
         gf_causes_add(causes, "geometry", NULL, geometry, "the geometry changed, from frame %d%s", geometry,
                       both->change_count ? "" : ", but no named node's transform, grid or pose did");
     else
         gf_causes_add(causes, "pixels", NULL, first_bad, "only the pixels changed: every vertex is where it was");
-    size_t assets = tell_assets(causes, both->stored, both->drawn);
+    tell_assets(causes, both->stored, both->drawn);
     tell_nodes(causes, both);
-    if (geometry != NEVER || both->change_count)
-        return;
-    if (paint != NEVER)
-        gf_causes_add(causes, "state", NULL, paint,
-                      "the background, or a colour, blend function, filter or depth test changed, from frame %d",
-                      paint);
-    else if (!assets)
-        gf_causes_add(causes, "renderer", NULL, first_bad,
-                      "all that is drawn is as recorded: either the renderer differs, or " GF_SUM_NAME " was edited");
+    if (geometry == NEVER)
+        tell_state(causes, both);
 }
 
 void gf_causes_from_sums(gf_causes *causes, const gf_sum *stored, const gf_sum *drawn)
@@ -226,6 +257,7 @@ void gf_causes_from_sums(gf_causes *causes, const gf_sum *stored, const gf_sum *
     tell_settings(causes, stored, drawn);
     size_t frame_count = stored->frame_count < drawn->frame_count ? stored->frame_count : drawn->frame_count;
     comparing both = {.stored = stored, .drawn = drawn, .frame_count = (int)frame_count};
+    both.textures_changed = textures_changed(stored, drawn);
     both.next_bad = gf_alloc(frame_count, sizeof *both.next_bad);
     both.events = gf_alloc(stored->note_count + drawn->note_count, sizeof *both.events);
     if (both.next_bad && both.events)

@@ -9,10 +9,11 @@
 #include "format/scene.h"
 #include "image/image.h"
 #include "model/model.h"
+#include "stage/stage.h"
 
 #include <stdlib.h>
 
-enum { ASPECT_COUNT = 5 };
+enum { ASPECT_COUNT = 6 };
 
 /* A node, or the whole frame, and what was last noted of it. */
 typedef struct subject {
@@ -20,11 +21,19 @@ typedef struct subject {
     uint32_t hashes[ASPECT_COUNT];
 } subject;
 
+typedef struct texture {
+    const gf_image *image;
+    uint32_t hash;
+} texture;
+
 typedef struct recorder {
     gf_sum *sum;
     gf_hasher *hasher;
     subject whole_frame, *nodes;
     size_t node_count, node_capacity;
+    texture *textures; /* those met so far, by address: the scene holds them, and never changes one */
+    size_t texture_count, texture_capacity;
+    bool out_of_memory;
     int frame;
 } recorder;
 
@@ -58,6 +67,9 @@ static gf_status add_sheet(gf_hasher *hasher, const char *path, gf_error *error)
         ADD_FLOATS(hasher, frame->rect.x, frame->rect.y, frame->rect.width, frame->rect.height, frame->offset.x,
                    frame->offset.y, frame->source_size.x, frame->source_size.y);
         gf_hasher_add_number(hasher, frame->rotated);
+        gf_hasher_add_number(hasher, frame->has_anchor);
+        if (frame->has_anchor)
+            ADD_FLOATS(hasher, frame->anchor.x, frame->anchor.y);
     }
     gf_arena_free(&arena);
     return status;
@@ -138,6 +150,47 @@ static uint32_t hash_paint(gf_hasher *hasher, const gf_draw_list *list)
     return finish(hasher);
 }
 
+static uint32_t hash_texture(recorder *recording, const gf_image *image)
+{
+    size_t at = 0;
+    for (size_t end = recording->texture_count; at < end;) {
+        size_t middle = at + (end - at) / 2;
+        if (recording->textures[middle].image == image)
+            return recording->textures[middle].hash;
+        if ((uintptr_t)recording->textures[middle].image < (uintptr_t)image)
+            at = middle + 1;
+        else
+            end = middle;
+    }
+    if (!GF_RESERVE(recording->textures, recording->texture_capacity, recording->texture_count + 1)) {
+        recording->out_of_memory = true;
+        return 0;
+    }
+    texture *place = &recording->textures[at];
+    memmove(place + 1, place, (recording->texture_count++ - at) * sizeof *place);
+    *place = (texture){image, gf_short_hash(gf_hash_image(image, GF_ISA_BEST))};
+    return place->hash;
+}
+
+static uint32_t hash_textures(recorder *recording, const gf_draw_list *list)
+{
+    for (size_t i = 0; i < list->draw_count; i++) {
+        const gf_image *image = list->draws[i].desc.texture;
+        gf_hasher_add_number(recording->hasher, image ? hash_texture(recording, image) : 0);
+    }
+    return finish(recording->hasher);
+}
+
+static uint32_t hash_image(recorder *recording, const gf_node_desc *node)
+{
+    if (!node->image)
+        return 0;
+    ADD_NUMBERS(recording->hasher, hash_texture(recording, node->image), node->rotated);
+    if (node->type == GF_NODE_SPRITE)
+        ADD_FLOATS(recording->hasher, node->rect.x, node->rect.y, node->rect.width, node->rect.height);
+    return finish(recording->hasher);
+}
+
 static uint32_t hash_transform(gf_hasher *hasher, const gf_node_properties *node)
 {
     ADD_FLOATS(hasher, node->position.x, node->position.y, node->anchor.x, node->anchor.y, node->size.x, node->size.y,
@@ -207,20 +260,28 @@ static gf_status record_node(recorder *recording, size_t index, const gf_stage *
     gf_node_properties properties = gf_node_properties_empty();
     GF_TRY(gf_node_get_state(stage, node, &state, error));
     GF_TRY(gf_node_get_properties(stage, node, &properties, error));
+    gf_tree_node *inside;
+    GF_TRY(gf_stage_node(stage, node, &inside, error));
     if (index == recording->node_count) {
         const char *name = gf_arena_string(&recording->sum->arena, state.name);
         if (!name || !GF_RESERVE(recording->nodes, recording->node_capacity, index + 1))
             return gf_fail_memory(error);
         recording->nodes[recording->node_count++] = (subject){.name = name};
     }
-    static const char aspects[] = {GF_ASPECT_TRANSFORM, GF_ASPECT_VISIBILITY, GF_ASPECT_COLOR,
-                                   GF_ASPECT_GRID,      GF_ASPECT_BONES,      '\0'};
+    static const char aspects[] = {GF_ASPECT_TRANSFORM,
+                                   GF_ASPECT_VISIBILITY,
+                                   GF_ASPECT_COLOR,
+                                   GF_ASPECT_GRID,
+                                   GF_ASPECT_BONES,
+                                   GF_ASPECT_IMAGE,
+                                   '\0'};
     uint32_t hashes[ASPECT_COUNT];
     hashes[0] = hash_transform(recording->hasher, &properties);
     hashes[1] = hash_visibility(recording->hasher, &properties);
     hashes[2] = hash_color(recording->hasher, &state, &properties);
     hashes[3] = hash_grid(recording->hasher, state.grid);
     hashes[4] = hash_pose(recording->hasher, &state);
+    hashes[5] = hash_image(recording, &inside->desc);
     return note_changes(recording, &recording->nodes[index], aspects, hashes, error);
 }
 
@@ -228,10 +289,11 @@ static gf_status record_frame(recorder *recording, gf_worker *worker, gf_scene *
 {
     const gf_draw_list *list;
     GF_TRY(gf_worker_list(worker, scene, recording->frame, &list, error));
-    static const char aspects[] = {GF_ASPECT_GRID, GF_ASPECT_PAINT, '\0'};
+    static const char aspects[] = {GF_ASPECT_GRID, GF_ASPECT_PAINT, GF_ASPECT_IMAGE, '\0'};
     uint32_t hashes[ASPECT_COUNT] = {0};
     hashes[0] = hash_geometry(recording->hasher, list);
     hashes[1] = hash_paint(recording->hasher, list);
+    hashes[2] = hash_textures(recording, list);
     GF_TRY(note_changes(recording, &recording->whole_frame, aspects, hashes, error));
 
     const gf_stage *stage = gf_scene_stage(scene);
@@ -239,7 +301,7 @@ static gf_status record_frame(recorder *recording, gf_worker *worker, gf_scene *
     for (gf_node node = gf_stage_next_named(stage, (gf_node){0}); gf_node_exists(stage, node);
          node = gf_stage_next_named(stage, node))
         GF_TRY(record_node(recording, index++, stage, node, error));
-    return GF_OK;
+    return recording->out_of_memory ? gf_fail_memory(error) : GF_OK;
 }
 
 gf_status gf_record_explanations(gf_worker *worker, gf_scene *scene, gf_sum *sum, gf_error *error)
@@ -259,6 +321,7 @@ gf_status gf_record_explanations(gf_worker *worker, gf_scene *scene, gf_sum *sum
     gf_float_mode_leave(callers);
     gf_hasher_destroy(recording.hasher);
     gf_free(recording.nodes);
+    gf_free(recording.textures);
     return status;
 }
 

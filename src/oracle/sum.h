@@ -25,7 +25,8 @@ typedef enum gf_aspect {
     GF_ASPECT_COLOR = 'c',
     GF_ASPECT_GRID = 'g', /* of the whole frame: the geometry of every draw */
     GF_ASPECT_BONES = 'b',
-    GF_ASPECT_PAINT = 'p' /* of the whole frame: vertex colours and drawing state */
+    GF_ASPECT_IMAGE = 'i', /* of the whole frame: the texture of every draw */
+    GF_ASPECT_PAINT = 'p'  /* of the whole frame: vertex colours and drawing state */
 } gf_aspect;
 
 /* From `frame` on, that aspect of a node has this short hash. Before its first note it is 0, which means "has none". */

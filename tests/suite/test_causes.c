@@ -171,6 +171,59 @@ static void another_size(void **state)
     assert_contains(failed_log(0, "size geometry node:stage difference"), "size is 100x64, and was 96x64");
 }
 
+static void bless_as_it_is(void)
+{
+    assert_exit(test_run_in(folder, "goldframe check --update"), 0);
+}
+
+/* Both files stay in use, and no vertex moves. */
+static void two_images_swapped(void **state)
+{
+    assert_exit(test_run_in(case_folder, "cp badge.png dark.png"), 0);
+    recolour("dark.png", 50, 0);
+    plant("{\"type\": \"color\", \"color\": [200, 160, 60],", "{\"type\": \"sprite\", \"image\": \"dark.png\",");
+    plant("[70, 28]", "[4, 4]");
+    bless_as_it_is();
+    plant("dark.png", "badge.png");
+    plant("badge.png", "dark.png");
+    assert_contains(failed_log(0, "pixels node:badge difference under"), "node \"badge\" changed: its image");
+
+    plant("\"name\": \"badge\", ", "");
+    bless_as_it_is();
+    plant("badge.png", "dark.png");
+    plant("dark.png", "badge.png");
+    assert_contains(failed_log(0, "pixels state difference under"), "another image is drawn in some place");
+}
+
+static void another_part_of_an_image(void **state)
+{
+    plant("\"badge.png\",", "\"card.png\", \"rect\": [0, 0, 16, 16],");
+    bless_as_it_is();
+    plant("[0, 0, 16, 16]", "[30, 30, 16, 16]");
+    assert_contains(failed_log(0, "geometry node:badge difference under"), "the part of it that is shown");
+}
+
+static void a_harmless_change_does_not_hide_the_cause(void **state)
+{
+    plant("\"name\": \"badge\"", "\"name\": \"medal\"");
+    plant("70, 255]", "70, 254]");
+    failed_log(0, "pixels node:badge node:medal state difference tone under");
+}
+
+static void a_larger_frame_is_not_blamed_on_the_renderer(void **state)
+{
+    test_write_text(case_folder, "scene.json", "{\"engine\": \"3.17\", \"size\": [8, 8], \"frame_size\": [8, 8]}");
+    bless_as_it_is();
+    plant("[8, 8]}", "[16, 16]}");
+    failed_log(0, "size pixels difference");
+}
+
+static void a_cut_sum_is_not_blamed_on_the_pictures(void **state)
+{
+    assert_exit(test_run_in(case_folder, "sed -i '/^002/d' frames.sum"), 0);
+    failed_log(20, "frame-count");
+}
+
 static void the_suggested_commands_work(void **state)
 {
     plant("[80, 50]", "[83, 48]");
@@ -199,6 +252,11 @@ int main(void)
         cmocka_unit_test_setup(a_missing_sprite_is_not_taken_for_a_shift, bless),
         cmocka_unit_test_setup(another_background, bless),
         cmocka_unit_test_setup(another_size, bless),
+        cmocka_unit_test_setup(two_images_swapped, bless),
+        cmocka_unit_test_setup(another_part_of_an_image, bless),
+        cmocka_unit_test_setup(a_harmless_change_does_not_hide_the_cause, bless),
+        cmocka_unit_test_setup(a_larger_frame_is_not_blamed_on_the_renderer, bless),
+        cmocka_unit_test_setup(a_cut_sum_is_not_blamed_on_the_pictures, bless),
         cmocka_unit_test_setup(the_suggested_commands_work, bless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -90,7 +90,8 @@ static gf_status check_picture(exact *check, int frame, gf_error *error)
     gf_image_destroy(picture);
     trial->pictured[frame] = !gf_same_hash(hash, check->drawn.frames[frame]);
     trial->bad[frame] |= trial->pictured[frame];
-    if (check->has_sum && !sum_has(check, frame, hash) && ++check->faulty_pictures <= MOST_PICTURES_NAMED)
+    bool is_listed = check->has_sum && (size_t)frame < check->stored.frame_count;
+    if (is_listed && !sum_has(check, frame, hash) && ++check->faulty_pictures <= MOST_PICTURES_NAMED)
         tell_odd_picture(check, path, frame, hash);
     return GF_OK;
 }
