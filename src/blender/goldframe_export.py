@@ -8,9 +8,11 @@ Every clip is baked frame by frame, and is then checked against Blender's own ve
 refused with its cause. This is one file so that Blender can install it and run it as it is.
 """
 import base64
+import functools
 import json
 import math
 import os
+import re
 import sys
 import tempfile
 import traceback
@@ -20,7 +22,7 @@ from typing import Any, Callable, Iterator, Optional
 
 import bpy
 from bpy_extras.io_utils import ExportHelper
-from mathutils import Matrix, Vector
+from mathutils import Matrix, Quaternion, Vector
 
 bl_info = {
     "name": "goldframe rig (.gfrig)",
@@ -32,6 +34,7 @@ bl_info = {
 }
 
 Json = dict[str, Any]
+Place = tuple[Any, Any, Any]  # a bone's offset, rotation and scale, from its parent's tail
 Warn = Callable[[str], None]
 
 Y_UP = Matrix(((1, 0, 0, 0), (0, 0, 1, 0), (0, -1, 0, 0), (0, 0, 0, 1)))  # (x, y, z) to (x, z, -y)
@@ -63,6 +66,7 @@ class Bone:
     length: float = 0.0
     unit: float = 1.0  # the armature's uniform scale, which is folded into offsets and lengths
     bind: Any = None
+    axes: Any = None  # of a bone that stands for an object: where it lies in that object's own space
 
 
 @dataclass(eq=False)
@@ -86,6 +90,7 @@ class Moment:
     frame: float
     objects: dict[str, Any]
     poses: dict[tuple[str, str], Any]
+    channels: dict[tuple[str, str], tuple[Any, Any]]  # a bone's keyed move and turn, as a matrix, and its keyed scale
     vertices: dict[str, dict[int, Any]]
 
 
@@ -108,11 +113,15 @@ def is_close(a: Any, b: Any, tolerance: float = TOLERANCE, size: int = 4) -> boo
     return all(abs(a[row][column] - b[row][column]) <= tolerance * largest + 1e-9 for row, column in cells)
 
 
+def detached(value: Any) -> Any:
+    """Blender's vectors and arrays are views, which change with the property."""
+    return tuple(value) if hasattr(value, "__len__") and not isinstance(value, (str, bpy.types.bpy_struct)) else value
+
+
 @contextmanager
 def changed(owner: Any, **values: Any) -> Iterator[None]:
     """Sets properties, and puts them back, so that an export leaves the artist's scene as it was."""
-    before = {name: getattr(owner, name) for name in values}
-    before = {name: tuple(value) if name in NEUTRAL else value for name, value in before.items()}
+    before = {name: detached(getattr(owner, name)) for name in values}
     try:
         for name, value in values.items():
             setattr(owner, name, value)
@@ -142,7 +151,10 @@ def upstream(socket: Any) -> list[Any]:
 def saved_as_png(image: Any) -> bytes:
     copy = bpy.data.images.new("goldframe", image.size[0], image.size[1], alpha=True)
     try:
-        copy.pixels = image.pixels[:]
+        pixels = image.pixels[:]
+        if image.is_float:
+            pixels = [level / 255 for at in range(0, len(pixels), 4) for level in to_bytes(pixels[at:at + 4])]
+        copy.pixels = pixels
         with tempfile.TemporaryDirectory() as folder:
             copy.filepath_raw, copy.file_format = os.path.join(folder, "texture.png"), "PNG"
             copy.save()
@@ -176,7 +188,7 @@ class Surface:
     keys: Json
     uv_map: str = ""
     uv_matrix: Any = None
-    uses_colors: bool = False
+    colors: Optional[str] = None  # the name of a colour attribute; "" for the active one
 
 
 def read_texture(node: Any, surface: Surface, material: str) -> None:
@@ -199,37 +211,76 @@ def read_texture(node: Any, surface: Surface, material: str) -> None:
             raise ExportError(f'material "{material}" places its image by "{source.name}"; only UV maps can be')
 
 
+def factors(socket: Any) -> list[Any]:
+    """A colour as a product: each factor is a constant, as a tuple, or a node."""
+    if not socket.is_linked:
+        return [tuple(socket.default_value)] if socket.type == "RGBA" else []
+    node = socket.links[0].from_node
+    inputs = [given for given in node.inputs if given.enabled]
+    if node.type == "RGB":
+        return [tuple(node.outputs[0].default_value)]
+    if node.type == "REROUTE":
+        return factors(inputs[0])
+    if getattr(node, "blend_type", "") == "MULTIPLY" and not inputs[0].is_linked and inputs[0].default_value == 1:
+        return factors(inputs[1]) + factors(inputs[2])
+    return [node]
+
+
+def read_color(material: Any, socket: Any, surface: Surface, warn: Warn) -> list[float]:
+    """A rig multiplies one image, one colour attribute and a constant. Of other nodes, it keeps only those inputs."""
+    product, nodes = factors(socket), upstream(socket)
+    constants = [factor for factor in product if isinstance(factor, tuple)]
+    image = next((node for node in nodes if node.type == "TEX_IMAGE" and node.image), None)
+    attribute = next((node for node in nodes if node.type in ("VERTEX_COLOR", "ATTRIBUTE")), None)
+    if image:
+        read_texture(image, surface, material.name)
+    if attribute:
+        surface.colors = attribute.layer_name if attribute.type == "VERTEX_COLOR" else attribute.attribute_name
+    if any(not isinstance(factor, tuple) and factor not in (image, attribute) for factor in product):
+        kept = f'the image "{image.image.name}"' if image else "vertex colours" if attribute else "its viewport colour"
+        warn(f'material "{material.name}" computes its colour with nodes; the rig has only {kept}')
+        if not image and not attribute:
+            return list(material.diffuse_color)
+    return [math.prod(constant[channel] for constant in constants) for channel in range(3)] + [1]
+
+
+def cutoff_of(material: Any, alpha: Any) -> Optional[float]:
+    """Blender 4.2 has no Alpha Clip; a Math node that rounds or compares the alpha stands for it."""
+    if material.blend_method == "CLIP":
+        return float(material.alpha_threshold)
+    for node in [node for node in upstream(alpha) if node.type == "MATH"] if alpha else []:
+        if node.operation == "ROUND":
+            return 0.5
+        if node.operation in ("GREATER_THAN", "LESS_THAN") and not node.inputs[1].is_linked:
+            return float(node.inputs[1].default_value)
+    return None
+
+
 def read_alpha(material: Any, shader: Any, color: list[float], surface: Surface) -> None:
     alpha = shader.inputs.get("Alpha") if shader else None
     if alpha and not alpha.is_linked:
         color[3] = alpha.default_value
-    if material.blend_method == "CLIP":
-        surface.keys.update(alpha_mode="mask", alpha_cutoff=math.ceil(255 * material.alpha_threshold))
-    elif material.blend_method != "OPAQUE" and (color[3] < 1 or (alpha and alpha.is_linked)):
+    is_opaque = material.blend_method == "OPAQUE" and not hasattr(material, "surface_render_method")
+    if is_opaque or not (color[3] < 1 or (alpha and alpha.is_linked)):
+        return
+    cutoff = cutoff_of(material, alpha)
+    if cutoff is None:
         surface.keys["alpha_mode"] = "blend"
+    else:
+        surface.keys.update(alpha_mode="mask", alpha_cutoff=min(max(math.ceil(255 * cutoff), 1), 255))
 
 
 def read_material(material: Any, warn: Warn) -> Surface:
     if material is None:
-        return Surface({"double_sided": True}, uses_colors=True)
+        return Surface({"double_sided": True}, colors="")
     surface = Surface({"double_sided": not material.use_backface_culling})
-    color = list(material.diffuse_color)
-    output = material.node_tree.get_output_node("ALL") if material.use_nodes and material.node_tree else None
-    nodes = upstream(output.inputs["Surface"]) if output else []
-    shader = next((node for node in nodes if node.type in ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "EMISSION")), None)
-    if shader and not shader.inputs[0].is_linked:
-        color = list(shader.inputs[0].default_value)
-    elif output:
-        nodes = upstream(shader.inputs[0]) if shader else nodes
-        images = [node for node in nodes if node.type == "TEX_IMAGE" and node.image]
-        surface.uses_colors = any(node.type in ("VERTEX_COLOR", "ATTRIBUTE") for node in nodes)
-        if images:
-            read_texture(images[0], surface, material.name)
-        if images or surface.uses_colors:
-            color = [1, 1, 1, 1]
-        if len(images) > 1 or not (images or surface.uses_colors):
-            kept = f'only the image "{images[0].image.name}"' if images else "its viewport colour"
-            warn(f'material "{material.name}" computes its colour with nodes; the rig has {kept}')
+    tree = material.node_tree if material.use_nodes else None
+    output = tree and (tree.get_output_node("EEVEE") or tree.get_output_node("CYCLES"))
+    color, shader = list(material.diffuse_color), None
+    if output and output.inputs["Surface"].is_linked:
+        nodes = upstream(output.inputs["Surface"])
+        shader = next((node for node in nodes if node.type in ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "EMISSION")), None)
+        color = read_color(material, shader.inputs[0] if shader else output.inputs["Surface"], surface, warn)
     read_alpha(material, shader, color, surface)
     surface.keys["color"] = to_bytes(color)
     return surface
@@ -272,7 +323,8 @@ def read_weights(owner: Any, mesh: Any, armature: Any) -> list[dict[str, float]]
 def read_faces(mesh: Any, triangles: list[Any], matrix: Any, surface: Surface) -> Json:
     """Normals, UVs and colours belong to face corners, so one of Blender's vertices may become several."""
     uvs = mesh.uv_layers.get(surface.uv_map) or next((layer for layer in mesh.uv_layers if layer.active_render), None)
-    colors = mesh.color_attributes.active_color if surface.uses_colors else None
+    attributes = mesh.color_attributes
+    colors = None if surface.colors is None else attributes.get(surface.colors) or attributes.active_color
     normal_matrix = matrix.to_3x3().inverted_safe().transposed()
     vertices: list[Json] = []
     places: dict[str, int] = {}
@@ -302,7 +354,7 @@ def shape_values(owner: Any) -> list[float]:
 
 def read_body(owner: Any, warn: Warn) -> Body:
     modifier = armature_modifier(owner)
-    armature = modifier.object if modifier else None
+    armature = modifier.object if modifier else owner.parent if owner.parent_type == "ARMATURE" else None
     with ExitStack() as undo:
         if modifier:
             undo.enter_context(changed(modifier, show_viewport=False))
@@ -319,7 +371,8 @@ def read_body(owner: Any, warn: Warn) -> Body:
             groups.setdefault(triangle.material_index, []).append(triangle)
         meshes = []
         for slot, triangles in sorted(groups.items()):
-            material = owner.material_slots[slot].material if slot < len(owner.material_slots) else None
+            material = evaluated.material_slots[slot].material if slot < len(evaluated.material_slots) else None
+            material = material and material.original
             name = f"{owner.name}.{material.name if material else slot}" if len(groups) > 1 else owner.name
             meshes.append({"name": name, **read_faces(mesh, triangles, matrix, read_material(material, warn))})
         positions = [matrix @ vertex.co for vertex in mesh.vertices]
@@ -331,14 +384,24 @@ def read_body(owner: Any, warn: Warn) -> Body:
 # Baking
 
 
+def channels_of(bone: Any) -> tuple[Any, Any]:
+    if bone.rotation_mode == "AXIS_ANGLE":
+        turn = Quaternion(bone.rotation_axis_angle[1:], bone.rotation_axis_angle[0])
+    else:
+        turn = bone.rotation_quaternion.normalized() if bone.rotation_mode == "QUATERNION" else bone.rotation_euler
+    return Matrix.LocRotScale(None if bone.bone.use_connect else bone.location, turn, None), bone.scale.copy()
+
+
 def observe(frame: float, bodies: list[Body], armatures: list[Any]) -> Moment:
     bpy.context.scene.frame_set(math.floor(frame), subframe=frame % 1)
     graph = bpy.context.evaluated_depsgraph_get()
-    moment = Moment(frame, {}, {}, {})
+    moment = Moment(frame, {}, {}, {}, {})
     for armature in armatures:
         evaluated = armature.evaluated_get(graph)
         moment.objects[armature.name] = evaluated.matrix_world.copy()
-        moment.poses.update({(armature.name, bone.name): bone.matrix.copy() for bone in evaluated.pose.bones})
+        for bone in evaluated.pose.bones:
+            moment.poses[armature.name, bone.name] = bone.matrix.copy()
+            moment.channels[armature.name, bone.name] = channels_of(bone)
     for body in bodies:
         name, evaluated = body.owner.name, body.owner.evaluated_get(graph)
         vertices, matrix = evaluated.data.vertices, Y_UP @ evaluated.matrix_world
@@ -353,8 +416,22 @@ def observe(frame: float, bodies: list[Body], armatures: list[Any]) -> Moment:
 
 
 def bake(start: float, end: float, bodies: list[Body], armatures: list[Any]) -> list[Moment]:
+    scene = bpy.context.scene
     frames = [start + step for step in range(math.ceil(end - start - 1e-3))] + [end]
-    return [observe(frame, bodies, armatures) for frame in frames]
+    with ExitStack() as undo:
+        undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        moments = [observe(frame, bodies, armatures) for frame in frames]
+    return moments
+
+
+def check_drivers() -> None:
+    """Blender takes a driver that it may not run as 0, and goes on."""
+    for owner in [*bpy.context.scene.objects, *bpy.data.armatures] if bpy.app.autoexec_fail else []:
+        for curve in owner.animation_data.drivers if owner.animation_data else []:
+            driver = curve.driver
+            if driver.type == "SCRIPTED" and not (curve.mute or driver.is_valid or driver.is_simple_expression):
+                raise ExportError(f'Blender did not run the Python of a driver of "{owner.name}", {curve.data_path}; '
+                                  "if you trust the file, start Blender with --enable-autoexec before its name")
 
 
 def keyed_paths(action: Any) -> set[str]:
@@ -370,20 +447,32 @@ def active_action(owner: Any) -> Any:
 
 def actions_of(armature: Any) -> list[Any]:
     """Its own action first, and then every other that keys one of its bones."""
-    bones, own = {bone.path_from_id() for bone in armature.pose.bones}, active_action(armature)
-    fitting = [a for a in bpy.data.actions if a != own and bones & {p.rpartition(".")[0] for p in keyed_paths(a)}]
+    bones, own = tuple(bone.path_from_id() for bone in armature.pose.bones), active_action(armature)
+    fitting = [a for a in bpy.data.actions if a != own and any(path.startswith(bones) for path in keyed_paths(a))]
     return ([own] if own else []) + fitting
+
+
+def reset(armature: Any, path: str, undo: ExitStack) -> None:
+    """A bone's transform goes to rest. Anything else, such as a constraint's influence, is only put back later."""
+    custom = re.fullmatch(r'(.*)\["((?:[^"\\]|\\.)*)"\]', path)
+    holder, name = custom.groups() if custom else path.rpartition(".")[::2]
+    try:
+        owner, value = armature.path_resolve(holder) if holder else armature, armature.path_resolve(path)
+    except ValueError:  # the action was made for another rig too
+        return
+    if custom:
+        undo.callback(owner.__setitem__, bpy.utils.unescape_identifier(name), detached(value))
+    else:
+        value = NEUTRAL.get(name, value) if isinstance(owner, bpy.types.PoseBone) else value
+        undo.enter_context(changed(owner, **{name: detached(value)}))
 
 
 @contextmanager
 def playing(armature: Any, action: Any) -> Iterator[None]:
     """Plays one action alone. Whatever any action keys is reset first, or it would keep another's last value."""
-    keyed = {path for other in actions_of(armature) for path in keyed_paths(other)}
     with ExitStack() as undo:
-        undo.enter_context(changed(armature, **{name: tuple(getattr(armature, name)) for name in NEUTRAL}))
-        for bone in armature.pose.bones:
-            reset = {name: value for name, value in NEUTRAL.items() if bone.path_from_id(name) in keyed}
-            undo.enter_context(changed(bone, **reset))
+        for path in sorted({path for other in actions_of(armature) for path in keyed_paths(other)}):
+            reset(armature, path, undo)
         if not armature.animation_data:
             armature.animation_data_create()
             undo.callback(armature.animation_data_clear)
@@ -392,6 +481,8 @@ def playing(armature: Any, action: Any) -> Iterator[None]:
             raise ExportError(f'"{armature.name}" is in the NLA editor\'s tweak mode; leave it first')
         undo.enter_context(changed(data, use_nla=False, action_influence=1, action_blend_type="REPLACE"))
         if data.action != action:
+            if getattr(data, "action_slot", None):  # from Blender 4.4, which may not find it again by itself
+                undo.callback(setattr, data, "action_slot", data.action_slot)
             undo.enter_context(changed(data, action=action))
             if getattr(data, "action_suitable_slots", None) and not data.action_slot:
                 data.action_slot = data.action_suitable_slots[0]
@@ -409,6 +500,7 @@ def bake_clips(bodies: list[Body], armatures: list[Any]) -> list[Clip]:
             with playing(armature, action):
                 start, end = action.frame_range
                 clips.append(Clip(action.name, bake(start, end, bodies, armatures), True))
+    check_drivers()
     return clips
 
 
@@ -424,7 +516,7 @@ def is_uniform(matrix: Any) -> bool:
 
 def frame_of(bone: Bone, object_matrix: Any, bone_matrix: Any) -> Any:
     if bone.source is None:
-        return Y_UP @ object_matrix @ Y_UP.transposed()
+        return Y_UP @ object_matrix @ bone.axes
     return Y_UP @ object_matrix @ bone_matrix @ ALONG_X @ Matrix.Scale(1 / bone.unit, 4)
 
 
@@ -432,10 +524,21 @@ def add_bone(bones: dict[str, Bone], bone: Bone, object_matrix: Any, bone_matrix
     while bone.name in bones:
         bone.name = f"{bone.owner.name}.{bone.name}"
     bone.bind = frame_of(bone, object_matrix, bone_matrix)
-    if bone.bind.determinant() == 0:
-        raise ExportError(f'"{bone.owner.name}" has a scale of 0 on the current frame, which is taken as its rest')
     bones[bone.name] = bone
     return bone
+
+
+def add_object_bone(bones: dict[str, Bone], owner: Any, bind: Any) -> Bone:
+    """It has the object's axes. If a stretched parent shears those, it has the world's, and the vertices keep that."""
+    if bind.determinant() == 0:
+        raise ExportError(f'"{owner.name}" has a scale of 0 on the current frame, which is taken as its rest')
+    is_square = is_close(Matrix.LocRotScale(*bind.decompose()), bind, TOLERANCE / 10, 3)
+    axes = Matrix() if is_square else bind.to_3x3().inverted().to_4x4()
+    return add_bone(bones, Bone(f"{owner.name} (object)", None, owner, axes=axes @ Y_UP.transposed()), bind)
+
+
+def posed_frame(bone: Bone, moment: Moment) -> Any:
+    return frame_of(bone, moment.objects[bone.owner.name], moment.poses.get((bone.owner.name, bone.source or "")))
 
 
 def add_armature(bones: dict[str, Bone], armature: Any, bind: Any, moments: list[Moment]) -> dict[str, Bone]:
@@ -444,7 +547,7 @@ def add_armature(bones: dict[str, Bone], armature: Any, bind: Any, moments: list
     if all(is_uniform(matrix) for matrix in [bind] + [moment.objects[armature.name] for moment in moments]):
         unit = bind.to_scale().x
     else:
-        root = add_bone(bones, Bone(f"{armature.name} (object)", None, armature), bind)
+        root = add_object_bone(bones, armature, bind)
     added: dict[str, Bone] = {}
     waiting = [bone for bone in armature.data.bones if not bone.parent][::-1]
     while waiting:
@@ -456,12 +559,27 @@ def add_armature(bones: dict[str, Bone], armature: Any, bind: Any, moments: list
     return added
 
 
+def carrier_of(body: Body, bones: dict[str, Bone], moments: list[Moment]) -> Optional[Bone]:
+    """The bone that an object is parented to, if it has no motion of its own."""
+    child = body.owner
+    while child.parent and child.parent_type != "BONE":
+        child = child.parent
+    for bone in bones.values():
+        if bone.owner == child.parent and bone.source == child.parent_bone:
+            held = bone.bind.inverted() @ Y_UP @ body.bind
+            if all(is_close(posed_frame(bone, moment) @ held, Y_UP @ moment.objects[body.owner.name], TOLERANCE / 10)
+                   for moment in moments):
+                return bone
+    return None
+
+
 def bind_body(bones: dict[str, Bone], body: Body, own: dict[str, Bone], moments: list[Moment]) -> None:
-    """Vertices with no weights follow their object, which gets a bone of its own if it moves."""
-    unweighted = {}
+    """Vertices with no weights follow their object, which gets a bone of its own if it moves by itself."""
+    carrier = carrier_of(body, bones, moments)
     moves = any(not is_close(moment.objects[body.owner.name], body.bind, 1e-6) for moment in moments)
-    if moves and not all(body.weights):
-        unweighted = {add_bone(bones, Bone(f"{body.owner.name} (object)", None, body.owner), body.bind): 1.0}
+    if moves and not carrier and not all(body.weights):
+        carrier = add_object_bone(bones, body.owner, body.bind)
+    unweighted = {carrier: 1.0} if carrier else {}
     body.influences = [{own[name]: w for name, w in weights.items()} or unweighted for weights in body.weights]
     for vertex in (vertex for mesh in body.meshes for vertex in mesh["vertices"]):
         influences = body.influences[vertex["source"]]
@@ -469,14 +587,38 @@ def bind_body(bones: dict[str, Bone], body: Body, own: dict[str, Bone], moments:
             vertex["weights"] = dict(zip((bone.name for bone in influences), numbers(influences.values())))
 
 
-def place_of(bone: Bone, frames: dict[Bone, Any], when: str, beside: Optional[Json] = None) -> Json:
-    """A bone's offset, rotation and scale from its parent's tail, with the rotation on the same side as `beside`."""
-    tail = frames[bone.parent] @ Matrix.Translation((bone.parent.length, 0, 0)) if bone.parent else Matrix()
-    offset, rotation, scale = (tail.inverted_safe() @ frames[bone]).decompose()
-    rotation.normalize()
-    if not is_close(tail @ Matrix.LocRotScale(offset, rotation, scale), frames[bone], size=3):
-        raise ExportError(f'bone "{bone.name}" is sheared {when}, which a rig cannot express; the usual causes are an '
-                          "Inherit Scale other than Full, or a constraint under non-uniform scale")
+def tail_of(bone: Optional[Bone], frames: dict[Bone, Any]) -> Any:
+    return frames[bone] @ Matrix.Translation((bone.length, 0, 0)) if bone else Matrix()
+
+
+def keyed_place(bone: Bone, moment: Moment) -> Place:
+    """Where a bone's own channels put it, without its constraints."""
+    source, (move, scale) = bone.owner.data.bones[bone.source], moment.channels[bone.owner.name, bone.source or ""]
+    if bone.parent:
+        own = frame_of(bone, Matrix(), Matrix()).inverted() @ frame_of(bone, Matrix(), move)
+        local = tail_of(bone.parent, {bone.parent: bone.parent.bind}).inverted() @ bone.bind @ own
+    else:
+        local = frame_of(bone, moment.objects[bone.owner.name], source.matrix_local @ move)
+    offset, rotation, size = local.decompose()
+    return offset, rotation, size * scale.yxz
+
+
+def place_of(bone: Bone, tail: Any, frame: Any, moment: Optional[Moment] = None) -> Place:
+    """A frame that is flat or mirrored does not tell how it is turned. The bone's channels do, if they lead there."""
+    local = tail.inverted_safe() @ frame
+    is_solid = all(abs(m.determinant()) > 1e-6 * max(axis.length for axis in m.to_3x3().col) ** 3
+                   for m in (tail, frame))
+    if moment and bone.source and not (is_solid and local.determinant() > 0):
+        place = keyed_place(bone, moment)
+        if all(is_close(tail @ Matrix.LocRotScale(*place), frame, TOLERANCE / 10, size) for size in (3, 4)):
+            return place
+    offset, rotation, scale = local.decompose()
+    return offset, rotation.normalized(), scale
+
+
+def write_place(place: Place, beside: Optional[Json] = None) -> Json:
+    """Its rotation is on the same side as that of `beside`."""
+    offset, rotation, scale = place
     turn = [rotation.x, rotation.y, rotation.z, rotation.w]
     if beside and sum(a * b for a, b in zip(turn, beside["rotation"])) < 0:
         turn = [-c for c in turn]
@@ -508,17 +650,27 @@ def shortened(keys: list[Json], rest: Json) -> list[Json]:
     return [{name: key[name] for name in ["time"] + used} for key in (keys if moves else keys[:1])]
 
 
-def write_clip(clip: Clip, rests: dict[Bone, Json], bodies: list[Body], extent: float) -> Json:
-    render = bpy.context.scene.render
+def write_clip(clip: Clip, rests: dict[Bone, Json], bodies: list[Body], warn: Warn) -> Json:
+    """Each bone is placed from its parent as that is written, so the check sees the frames that goldframe will."""
+    render, extent = bpy.context.scene.render, extent_of(bodies)
     times = numbers([(m.frame - clip.moments[0].frame) * render.fps_base / render.fps for m in clip.moments])
+    weighted = {bone for body in bodies for influences in body.influences for bone in influences}
     tracks: dict[Bone, list[Json]] = {bone: [] for bone in rests}
     for time, moment in zip(times, clip.moments):
         when = f'on frame {moment.frame:g} of "{clip.name}"'
-        frames = {bone: frame_of(bone, moment.objects[bone.owner.name],
-                                 moment.poses.get((bone.owner.name, bone.source or ""))) for bone in rests}
+        frames: dict[Bone, Any] = {}
         for bone, keys in tracks.items():
-            keys.append({"time": time, **place_of(bone, frames, when, keys[-1] if keys else rests[bone])})
-        skins = {bone: frame @ bone.bind.inverted() for bone, frame in frames.items()}
+            tail, shown = tail_of(bone.parent, frames), posed_frame(bone, moment)
+            place = place_of(bone, tail, shown, moment)
+            frames[bone] = tail @ Matrix.LocRotScale(*place)
+            keys.append({"time": time, **write_place(place, keys[-1] if keys else rests[bone])})
+            if is_close(frames[bone], shown, size=3):
+                continue
+            if bone in weighted or not bodies:
+                raise ExportError(f'bone "{bone.name}" is sheared {when}, which a rig cannot express; the usual causes '
+                                  "are an Inherit Scale other than Full, or a constraint under non-uniform scale")
+            warn(f'bone "{bone.name}", which moves no vertex, is written without its shear')
+        skins = {bone: frames[bone] @ bone.bind.inverted() for bone in weighted}
         for body in bodies:
             check_vertices(body, skins, moment, extent, when)
     return {"name": clip.name, "length": times[-1],
@@ -536,18 +688,18 @@ def extent_of(bodies: list[Body]) -> float:
     return float(max((max(axis) - min(axis) for axis in axes), default=0.0))
 
 
-def assemble(bodies: list[Body], armatures: list[Any]) -> Json:
-    graph = bpy.context.evaluated_depsgraph_get()
-    binds = [armature.evaluated_get(graph).matrix_world.copy() for armature in armatures]
+def assemble(bodies: list[Body], binds: dict[Any, Any], warn: Warn) -> Json:
+    """`binds` has each armature's matrix at rest."""
+    armatures = list(binds)
     clips = bake_clips(bodies, armatures)
     moments = [moment for clip in clips for moment in clip.moments]
     bones: dict[str, Bone] = {}
-    by_armature = {armature: add_armature(bones, armature, bind, moments) for armature, bind in zip(armatures, binds)}
+    by_armature = {armature: add_armature(bones, armature, bind, moments) for armature, bind in binds.items()}
     for body in bodies:
         bind_body(bones, body, by_armature.get(body.armature, {}), moments)
     frames = {bone: bone.bind for bone in bones.values()}
-    rests = {bone: place_of(bone, frames, "at rest") for bone in frames}
-    written = [(clip, write_clip(clip, rests, bodies, extent_of(bodies))) for clip in clips]
+    rests = {bone: write_place(place_of(bone, tail_of(bone.parent, frames), bone.bind)) for bone in frames}
+    written = [(clip, write_clip(clip, rests, bodies, warn)) for clip in clips]
     return {
         "format": "gfrig",
         "version": 1,
@@ -558,27 +710,39 @@ def assemble(bodies: list[Body], armatures: list[Any]) -> Json:
     }
 
 
+def read_rest(warn: Warn) -> tuple[list[Body], dict[Any, Any]]:
+    """The meshes and the armatures' matrices, with every bone at rest: what hangs from a bone must be there too."""
+    shown = [owner for owner in bpy.context.scene.objects if owner.visible_get() and not owner.hide_render]
+    with ExitStack() as undo:
+        for data in bpy.data.armatures:
+            undo.enter_context(changed(data, pose_position="REST"))
+        bodies = [read_body(owner, warn) for owner in shown if owner.type == "MESH"]
+        bodies = [body for body in bodies if body.meshes]
+        graph = bpy.context.evaluated_depsgraph_get()
+        instancers = {instance.parent.name for instance in graph.object_instances if instance.is_instance}
+        for owner in shown:
+            if owner.type in ("CURVE", "SURFACE", "META", "FONT") or owner.name in instancers:
+                warn(f'"{owner.name}" is left out, or its instances are; convert it to a plain mesh to export it')
+        used = [body.armature for body in bodies] + [body.owner.parent for body in bodies] + shown
+        binds = {owner: owner.evaluated_get(graph).matrix_world.copy()
+                 for owner in used if owner and owner.type == "ARMATURE"}
+    return bodies, binds
+
+
 def read_scene(warn: Warn) -> Json:
     scene = bpy.context.scene
-    shown = [owner for owner in scene.objects if owner.visible_get() and not owner.hide_render]
     with ExitStack() as undo:
         if bpy.context.mode.startswith("EDIT"):
             bpy.ops.object.mode_set(mode="OBJECT")
             undo.callback(bpy.ops.object.mode_set, mode="EDIT")
         undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
         scene.frame_set(scene.frame_current)
-        for owner in shown:
-            if owner.type in ("CURVE", "SURFACE", "META", "FONT") or owner.instance_type != "NONE":
-                warn(f'"{owner.name}" is left out, or its instances are; convert it to a plain mesh to export it')
-        bodies = [read_body(owner, warn) for owner in shown if owner.type == "MESH"]
-        bodies = [body for body in bodies if body.meshes]
-        used = [body.armature for body in bodies] + [body.owner.parent for body in bodies] + shown
-        armatures = list(dict.fromkeys(owner for owner in used if owner and owner.type == "ARMATURE"))
-        if not bodies and not armatures:
+        bodies, binds = read_rest(warn)
+        if not bodies and not binds:
             raise ExportError("the scene has no visible mesh or armature")
-        for armature in armatures:
+        for armature in binds:
             undo.enter_context(changed(armature.data, pose_position="POSE"))
-        rig = assemble(bodies, armatures)
+        rig = assemble(bodies, binds, warn)
     return rig
 
 
@@ -601,8 +765,8 @@ def layout(value: Any, indent: str = "") -> str:
 
 
 def export(path: str, warn: Warn) -> None:
-    """Writes the current scene. A failure leaves any older file whole."""
-    text = layout(read_scene(warn)) + "\n"
+    """Writes the current scene. A failure leaves any older file whole, and no warning is given twice."""
+    text = layout(read_scene(functools.cache(warn))) + "\n"
     temporary = f"{path}.{os.getpid()}.tmp"
     try:
         with open(temporary, "w", encoding="utf-8", newline="\n") as file:

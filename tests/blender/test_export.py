@@ -195,6 +195,42 @@ class Motion(Built):
         key(self.bones["low"], "scale", (1, 1, 1), (0, 0, 0))
         self.assert_matches()
 
+    def test_a_bone_that_is_flattened_and_turned_inside_out(self):
+        key(self.bones["low"], "scale", (1, 1, 1), (-1, 1, 1))
+        key(self.bones["free"], "scale", (1, 1, 1), (1, 0, 1))
+        self.bones["side"].rotation_mode = "AXIS_ANGLE"
+        key(self.bones["side"], "rotation_axis_angle", (0, 1, 0, 0), (1, 1, 2, 0))
+        key(self.bones["side"], "location", (0, 0, 0), (1, 1, 0))
+        self.rig.scale = (3, 3, 3)
+        scales = [key["scale"] for key in self.assert_matches()["clips"][0]["keys"]["low"]]
+        self.assertEqual({(x, z) for x, _, z in scales}, {(1, 1)})
+
+    def test_shear_in_a_bone_that_moves_no_vertex_is_only_a_warning(self):
+        self.body.vertex_groups.remove(self.body.vertex_groups["high"])
+        self.rig.data.bones["high"].inherit_scale = "NONE"
+        key(self.bones["low"], "scale", (1, 1, 1), (2, 0.5, 1))
+        self.assert_matches()
+        self.assertEqual(self.warnings, ['bone "high", which moves no vertex, is written without its shear'])
+
+    def test_what_hangs_from_a_bone_is_weighted_to_it_at_rest(self):
+        sword = add_body(None, "Sword")
+        sword.parent, sword.parent_type, sword.parent_bone, sword.rotation_euler = self.rig, "BONE", "high", (1, 2, 3)
+        key(self.bones["low"], "scale", (1, 1, 1), (2, 0.5, 1))
+        rig = self.assert_matches()
+        self.assertEqual(rig["meshes"][1]["vertices"][0]["weights"], {"high": 1})
+        self.scene.frame_set(2)
+        self.assertEqual(self.export(), rig)
+
+    def test_a_turned_mesh_under_a_stretched_armature_that_moves(self):
+        self.rig.scale, self.body.rotation_euler = (1, 2, 1), (0.3, 0.2, 0.1)
+        key(self.rig, "rotation_euler", (0, 0, 0), (1, 2, 3))
+        self.assert_matches()
+
+    def test_an_armature_that_deforms_as_a_parent(self):
+        self.body.modifiers.clear()
+        self.body.parent_type = "ARMATURE"
+        self.assert_matches()
+
     def test_inverse_kinematics_and_drivers(self):
         constraint = self.bones["high"].constraints.new("IK")
         constraint.target, constraint.subtarget = self.rig, "control"
@@ -238,6 +274,24 @@ class Motion(Built):
         self.assert_frames(rig, self.play(one.name, 30, FRAMES), first)
         self.assert_frames(rig, self.play(two.name, 30, FRAMES), second)
         self.assertEqual((data.action, self.scene.frame_current, shown_vertices(self.body)), (two, 3, before))
+
+    def test_what_else_an_action_keys_reaches_no_other_and_is_put_back(self):
+        data, high = self.rig.animation_data, self.bones["high"]
+        constraint = high.constraints.new("COPY_ROTATION")
+        constraint.target, constraint.subtarget, constraint.influence = self.rig, "control", 0
+        high['a "b".c'] = 0.0
+        expected, own = self.record(), data.action
+        own.name, data.action = "Z", None
+        key(constraint, "influence", 0, 1)
+        high['a "b".c'] = 1.0
+        high.keyframe_insert(r'["a \"b\".c"]')
+        data.action.fcurves.new('pose.bones["of another rig"].location')
+        data.action.name, data.action = "A", None
+        constraint.influence = high['a "b".c'] = 0.0
+        rig = self.export()
+        self.assertIn("A", [clip["name"] for clip in rig["clips"]])
+        self.assert_frames(rig, self.play("Z", 30, FRAMES), expected)
+        self.assertEqual((constraint.influence, high['a "b".c']), (0, 0))
 
     def test_nla_strips_become_the_scenes_clip(self):
         data = self.rig.animation_data
@@ -291,6 +345,42 @@ class Surfaces(Built):
         texture.image.source, texture.image.filepath = "FILE", str(self.folder / "lost.png")
         self.assertRaisesRegex(goldframe_export.ExportError, "lost.png", self.export)
 
+    def test_a_tinted_float_image_that_is_cut_out_by_nodes(self):
+        material, tree, shader = self.material()
+        tree.nodes["Material Output"].target, material.blend_method = "EEVEE", "HASHED"
+        texture, mix, cut = (tree.nodes.new("ShaderNode" + kind) for kind in ("TexImage", "MixRGB", "Math"))
+        texture.image = bpy.data.images.new("light", 1, 1, float_buffer=True)
+        texture.image.pixels = (0.216, 0, 1, 1)
+        mix.blend_type, mix.inputs[0].default_value, mix.inputs[2].default_value = "MULTIPLY", 1, (1, 0, 1, 1)
+        cut.operation, cut.inputs[1].default_value = "GREATER_THAN", 0.25
+        for given, taken in ((texture.outputs[0], mix.inputs[1]), (mix.outputs[0], shader.inputs[0]),
+                             (texture.outputs[1], cut.inputs[0]), (cut.outputs[0], shader.inputs["Alpha"])):
+            tree.links.new(given, taken)
+        mesh = self.export()["meshes"][0]
+        self.assertEqual((mesh["color"], mesh["alpha_mode"], mesh["alpha_cutoff"]), ([255, 0, 255, 255], "mask", 64))
+        (self.folder / "t.png").write_bytes(base64.b64decode(mesh["texture"].split(",")[1]))
+        self.assertEqual(round(255 * bpy.data.images.load(str(self.folder / "t.png")).pixels[0]), 128)
+        self.assertEqual(self.warnings, [])
+        mix.blend_type = "SCREEN"
+        self.export()
+        self.assertIn('only the image "light"', self.warnings[0])
+
+    def test_the_colour_attribute_that_a_material_names(self):
+        colors = self.body.data.color_attributes
+        colors.new("named", "FLOAT_COLOR", "POINT").data[3].color = (0, 1, 0, 1)
+        colors.active_color = colors.new("active", "FLOAT_COLOR", "POINT")
+        _, tree, shader = self.material()
+        node = tree.nodes.new("ShaderNodeVertexColor")
+        node.layer_name = "named"
+        tree.links.new(node.outputs[0], shader.inputs[0])
+        self.assertIn([0, 255, 0, 255], [vertex["color"] for vertex in self.export()["meshes"][0]["vertices"]])
+
+    def test_instances_get_a_warning(self):
+        add_body(None, "Leaf").parent = branch = add_body(None, "Branch")
+        branch.instance_type = "VERTS"
+        self.export()
+        self.assertIn('"Branch" is left out, or its instances are', self.warnings[0])
+
     def test_vertex_colours(self):
         colors = self.body.data.color_attributes
         colors.active_color = colors.new("paint", "FLOAT_COLOR", "POINT")
@@ -335,6 +425,13 @@ class Refusals(Built):
         self.assertEqual((done.returncode, self.path.exists()), (2, False))
         self.assertIn("Preserve Volume", done.stderr)
         self.assertIn("usage", self.headless(self.folder / "in.blend").stderr)
+
+    def test_a_driver_that_blender_may_not_run(self):
+        self.bones["free"].driver_add("location", 0).driver.expression = "len(str(frame))"
+        bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / "in.blend"))
+        done = self.headless(self.folder / "in.blend", self.path)
+        self.assertEqual(done.returncode, 2)
+        self.assertIn("--enable-autoexec", done.stderr)
 
     def test_a_folder_that_is_not_there(self):
         self.path = self.folder / "missing/out.gfrig"
