@@ -41,6 +41,22 @@ static gf_draw begin(const drawing *job, const gf_vec3 *positions, size_t count)
     return draw;
 }
 
+/* One bone that is turned inside out, or shrunk to nothing, must not decide for a whole skin. So vertices vote. */
+static bool is_mirrored(const gf_pose *pose, const gf_part *part)
+{
+    enum { VOTERS = 64 };
+    if (!part->skin)
+        return gf_mat4_volume(gf_pose_world(pose, part->node)) < 0;
+    gf_skin_job skinning = gf_pose_skin_job(pose, part);
+    int votes = 0;
+    for (size_t v = 0; v < skinning.vertex_count; v += skinning.vertex_count / VOTERS + 1) {
+        gf_mat4 matrix = gf_skin_matrix(&skinning, v);
+        double volume = gf_mat4_volume(&matrix);
+        votes += (volume < 0) - (volume > 0);
+    }
+    return votes > 0;
+}
+
 /* A mirror turns the winding round, so the cull must follow it to keep the outside in view. */
 static gf_cull cull_of(const drawing *job, const gf_part *part)
 {
@@ -48,12 +64,7 @@ static gf_cull cull_of(const drawing *job, const gf_part *part)
         return GF_CULL_NONE;
     if (job->rules.mirror_shows_inside)
         return GF_CULL_BACK;
-    gf_mat4 own = *gf_pose_world(job->pose, part->node);
-    if (part->skin) {
-        gf_skin_job skinning = gf_pose_skin_job(job->pose, part);
-        own = gf_skin_matrix(&skinning, 0);
-    }
-    bool mirrored = (gf_mat4_volume(&own) < 0) != (gf_mat4_volume(&job->style->model_view) < 0);
+    bool mirrored = is_mirrored(job->pose, part) != (gf_mat4_volume(&job->style->model_view) < 0);
     return mirrored ? GF_CULL_FRONT : GF_CULL_BACK;
 }
 

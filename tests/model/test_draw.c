@@ -88,6 +88,21 @@ static void a_back_is_culled_unless_double_sided_but_a_mirror_image_is_not(void 
     assert_int_equal(middle(square(0, ""), mirror), 0xFFFFFF);
 }
 
+static void a_skin_is_mirrored_when_most_of_it_is(void **state)
+{
+    const char *rig =
+        "{'format': 'gfrig', 'bones': [{'name': 'tip'}, {'name': 'body'}], 'meshes': [{'faces': [[1, 2, 3]],"
+        "'vertices': [{'position': [0, 0, 0], 'weights': {'tip': 1}}, {'position': [-3, -1, 0], 'weights': {'body': "
+        "1}},"
+        "{'position': [3, -1, 0], 'weights': {'body': 1}}, {'position': [0, 3, 0], 'weights': {'body': 1}}]}],";
+    const char *const mirrored[] = {"tip", "body"};
+    for (size_t i = 0; i < GF_COUNT(mirrored); i++) {
+        const char *clips = test_format("'clips': [{'keys': {'%s': [{'time': 0, 'scale': [-1, 1, 1]}]}}]", mirrored[i]);
+        draw(test_pose_at(test_model(test_format("%s %s}", rig, clips)), 0), turned(0));
+        assert_int_equal(rgb_at(9, 9), 0xFFFFFF);
+    }
+}
+
 static void alpha_is_ignored_cut_or_blended(void **state)
 {
     assert_int_equal(middle(square(0, "'color': [255, 0, 0, 51]"), turned(0)), 0xFF0000);
@@ -198,6 +213,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_back_is_culled_unless_double_sided_but_a_mirror_image_is_not),
+        cmocka_unit_test(a_skin_is_mirrored_when_most_of_it_is),
         cmocka_unit_test(alpha_is_ignored_cut_or_blended),
         cmocka_unit_test(blended_parts_go_last_and_from_back_to_front),
         cmocka_unit_test(the_headlight_dims_by_the_angle),
