@@ -29,6 +29,12 @@ gf_status gf_reader_spend(gf_model_reader *reader, uint64_t numbers)
     return GF_OK;
 }
 
+gf_status gf_reader_add_part(gf_model_reader *reader, const gf_part *part)
+{
+    GF_TRY(gf_reader_spend(reader, sizeof *part / sizeof(float) + (uint64_t)2 * part->mesh->vertex_count));
+    return gf_model_add_part(reader->model, part, reader->error);
+}
+
 static int place_in(const char *digits, char letter)
 {
     const char *at = letter ? strchr(digits, letter) : NULL;

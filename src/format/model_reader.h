@@ -64,6 +64,9 @@ gf_status gf_read_rig(gf_model_reader *reader, const gf_json *root);
 void gf_reader_earn(gf_model_reader *reader, size_t bytes);
 gf_status gf_reader_spend(gf_model_reader *reader, uint64_t numbers);
 
+/* A mesh is decoded once, but is posed for every node that shows it, so each part is paid for too. */
+gf_status gf_reader_add_part(gf_model_reader *reader, const gf_part *part);
+
 /* The contents of a "data:" URI, or of a file beside the model, in the scratch arena. With `escaped`, a name's %20 and
  * the like are decoded, unless only the name as it stands exists. */
 gf_status gf_reader_fetch(gf_model_reader *reader, const char *name, bool escaped, gf_bytes *out);

@@ -252,6 +252,15 @@ static void faults_are_refused_with_their_place(void **state)
     assert_fails(test_try_model(document("", "", "", "")), GF_ERROR_FORMAT, "ends early, after 4 bytes");
 }
 
+static void a_few_bytes_cannot_repeat_a_mesh_into_hundreds_of_megabytes(void **state)
+{
+    const char *nodes = "{'mesh': 0}";
+    made.accessors = test_format("%s{%s}", made.accessors, shape("VEC3", FLOAT, 300000));
+    for (int doubling = 0; doubling < 6; doubling++)
+        nodes = test_format("%s, %s", nodes, nodes);
+    assert_fails(test_try_model(document("'POSITION': 1", "", nodes, "")), GF_ERROR_LIMIT, "out of all proportion");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -265,6 +274,7 @@ int main(void)
         cmocka_unit_test_setup(only_the_chosen_scene_is_shown, begin),
         cmocka_unit_test_setup(a_material_gives_its_texture_set_transform_and_sampler, begin),
         cmocka_unit_test_setup(faults_are_refused_with_their_place, begin),
+        cmocka_unit_test_setup(a_few_bytes_cannot_repeat_a_mesh_into_hundreds_of_megabytes, begin),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,7 +105,7 @@ static gf_status add_part(const assembly *job, const gf_bundle_part *given)
     if (given->joint_count && part.mesh->influences)
         GF_TRY(make_skin(bundle, given, mesh_part->joints_needed, &part.skin));
     GF_TRY(make_material(job, given->material, part.mesh->texcoords != NULL, &part.material));
-    return gf_bundle_at(bundle, given->place, gf_model_add_part(bundle->reader->model, &part, bundle->reader->error));
+    return gf_bundle_at(bundle, given->place, gf_reader_add_part(bundle->reader, &part));
 }
 
 static gf_status add_parts(gf_bundle *bundle)

@@ -149,8 +149,7 @@ static gf_status add_parts(gf_gltf *gltf, gf_gltf_item node)
             return gf_gltf_fail(gltf, "a vertex of meshes[%zu] follows joint %zu, but skins[%zu] has %zu",
                                 mesh_item.index, primitive->joints_needed - 1, skin_item.index,
                                 part.skin->joint_count - 1);
-        GF_TRY(gf_reader_spend(gltf->reader, sizeof part / sizeof(float)));
-        GF_TRY(gf_model_add_part(gltf->reader->model, &part, gltf->error));
+        GF_TRY(gf_reader_add_part(gltf->reader, &part));
     }
     return GF_OK;
 }
