@@ -1,5 +1,6 @@
 /* The order in which the engine visits nodes, and the grab and the blit of a node that has a grid. */
 #include "base/matrix.h"
+#include "image/image.h"
 #include "node/transform.h"
 #include "stage/painter.h"
 
@@ -40,9 +41,12 @@ static gf_status grab_and_blit(gf_painter *painter, const gf_tree_node *node, co
 {
     const gf_window *window = &painter->stage->window;
     gf_target outer = painter->target, grab = outer + 1;
-    if (painter->list)
+    if (painter->list) {
+        GF_TRY(gf_image_check_size("grid's texture, which rounds the window up to powers of two,",
+                                   window->texture_width, window->texture_height, painter->error));
         GF_TRY(gf_draw_list_add_target(painter->list, window->texture_width, window->texture_height, &grab,
                                        painter->error));
+    }
     GF_TRY(begin_pass(painter, grab, window->grab_viewport, &(gf_color){0}));
     painter->projection = gf_mat4_box(window->scaled_size.x, window->scaled_size.y, 1);
     GF_TRY(visit_contents(painter, node, modelview, which));

@@ -170,6 +170,7 @@ static void bad_input_is_one_line(void **state)
     assert_refused(test_do("goldframe render Riple3D -o x"), "did you mean Ripple3D?");
     assert_refused(test_do("goldframe render Ripple3D --image cut.png -o x"), "cut.png");
     assert_refused(test_do("goldframe render Ripple3D --set grid=[0,0] -o x"), "grid");
+    assert_refused(test_do("goldframe render Ripple3D --set /size=[8193,4097] -o -"), "up to powers of two");
     assert_refused(test_do("goldframe render Ripple3D --to b.png -o x"), "--to goes with a transition");
     assert_refused(test_do("goldframe render wave.json --image b.png -o x"), "use --set");
     assert_refused(test_do("goldframe render a.png -o x"), "is a picture, not a scene");
