@@ -1,5 +1,5 @@
 # make catch-rate      the table of docs/verify.md. Needs node, npm and ImageMagick; PEERS= leaves the peers out
-# make false-alarms    SCENES random scenes from SEED on, drawn by each driver
+# make false-alarms    SCENES random scenes from SEED on, drawn by llvmpipe and by softpipe
 
 JUDGE := $(BUILD)/bench/judge
 CATCH_RATE := $(BUILD)/catch-rate

@@ -93,7 +93,7 @@ function printNotes(lawful, faulty) {
 }
 
 if (pictures) mkdirSync(pictures, { recursive: true });
-const lawful = [LLVMPIPE, SOFTPIPE, ...(process.arch === "x64" ? [OLD_CPU] : [])].flatMap((driver) => run("lawful", driver));
+const lawful = [LLVMPIPE, SOFTPIPE, ...(process.arch === "x64" && !lawfulOnly ? [OLD_CPU] : [])].flatMap((driver) => run("lawful", driver));
 const faulty = lawfulOnly ? [] : run("faults", LLVMPIPE);
 const cracks = lawfulOnly ? [] : run("cracks", SOFTPIPE);
 const columns = ["desktop", "mobile"].map((profile) => ({ title: `goldframe, ${profile}`, alarm: (row) => Boolean(row[profile].alarm) }));
