@@ -19,3 +19,10 @@ for package in *.deb; do
 done
 cd ..
 rm -rf apt
+
+# Some lie in /lib, behind absolute links.
+libraries=usr/lib/aarch64-linux-gnu
+cp -a lib/aarch64-linux-gnu/. $libraries
+for link in $(find $libraries -lname '/*'); do
+    ln -sf "$(basename "$(readlink "$link")")" "$link"
+done
