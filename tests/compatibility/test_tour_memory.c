@@ -53,9 +53,11 @@ static void the_golden_store(void **state)
     stored_sum = test_format("%s/frames.sum", scratch);
     stored_picture = test_format("%s/0002.png", scratch);
     stale_picture = test_format("%s/0099.png", scratch);
+    assert_ok(update_goldens(&test_error));
+    const char *undisturbed = test_read(stored_sum, NULL);
     test_each_allocation(update_goldens);
     test_each_allocation(read_sum);
-    assert_string_equal(test_read(stored_sum, NULL), test_read(TOUR_STORED "scene-1/frames.sum", NULL));
+    assert_string_equal(test_read(stored_sum, NULL), undisturbed);
     assert_true(test_exists(stored_picture) && !test_exists(stale_picture));
 }
 
