@@ -26,7 +26,7 @@ static void add_quoted(gf_buffer *command, const char *word)
     gf_buffer_add_text(command, "'");
 }
 
-static void add_escaped(gf_buffer *command, const char *word)
+static void add_escaped(gf_buffer *command, const char *word, bool in_ascii)
 {
     /* $() drops the newlines at the end, so those follow it in plain quotes. */
     size_t length = strlen(word);
@@ -34,7 +34,8 @@ static void add_escaped(gf_buffer *command, const char *word)
         length--;
     gf_buffer_add_text(command, "\"$(printf '");
     for (size_t i = 0; i < length; i++) {
-        if (is_control(word[i]) || strchr("%\\'[!", word[i]) || (i == 0 && word[i] == '-'))
+        if (is_control(word[i]) || strchr("%\\'[!", word[i]) || (i == 0 && word[i] == '-') ||
+            (in_ascii && (unsigned char)word[i] > 127))
             gf_buffer_printf(command, "\\%03o", (unsigned char)word[i]);
         else
             gf_buffer_add(command, word + i, 1);
@@ -44,16 +45,21 @@ static void add_escaped(gf_buffer *command, const char *word)
         add_quoted(command, word + length);
 }
 
+static void begin_word(gf_buffer *command)
+{
+    if (command->size && !strchr(" \n", command->data[command->size - 1]))
+        gf_buffer_add_text(command, " ");
+}
+
 static void add_word(gf_buffer *command, const char *prefix, const char *word)
 {
     static const char harmless[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./,:=@%";
-    if (command->size && !strchr(" \n", command->data[command->size - 1]))
-        gf_buffer_add_text(command, " ");
+    begin_word(command);
     gf_buffer_add_text(command, prefix);
     if (*word && !word[strspn(word, harmless)])
         gf_buffer_add_text(command, word);
     else if (needs_escapes(word))
-        add_escaped(command, word);
+        add_escaped(command, word, false);
     else
         add_quoted(command, word);
 }
@@ -66,4 +72,10 @@ void gf_shell_add_word(gf_buffer *command, const char *word)
 void gf_shell_add_path(gf_buffer *command, const char *path)
 {
     add_word(command, path[0] == '-' ? "./" : "", path);
+}
+
+void gf_shell_add_bytes(gf_buffer *command, const char *word)
+{
+    begin_word(command);
+    add_escaped(command, word, true);
 }

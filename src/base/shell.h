@@ -10,4 +10,7 @@ void gf_shell_add_word(gf_buffer *command, const char *word);
 /* Likewise, but a path that begins with a dash gets "./", so that it is not taken for an option. */
 void gf_shell_add_path(gf_buffer *command, const char *path);
 
+/* Likewise for a word that is not UTF-8, and so would not survive being copied: it is written in ASCII. */
+void gf_shell_add_bytes(gf_buffer *command, const char *word);
+
 #endif

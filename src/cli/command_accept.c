@@ -95,7 +95,7 @@ static gf_status run(const gf_arguments *arguments, gf_error *error)
 
 static const gf_option options[] = {
     {"--all", NULL, "accept every case that failed", 0},
-    {"--golden", "DIR", "where the folder that was checked is now, if it had another path in that run", 0},
+    {"--golden", "DIR", "where the folder that was checked is now; nothing is written outside it", 0},
     {0},
 };
 
@@ -105,7 +105,9 @@ const gf_command gf_command_accept = {
     .usage = "REPORT CASE...\nREPORT --all",
     .description = "REPORT is the folder that check --report or merge wrote, perhaps on another machine. Nothing is "
                    "drawn: the frames that you looked at are the ones that are stored. A case whose scene or assets "
-                   "have changed since the report is refused.",
+                   "have changed since the report is refused.\n"
+                   "Without --golden, a report from another machine can write only under ./golden, or under the "
+                   "working folder if there is no ./golden.",
     .example = "goldframe accept report effect-twirl\ngoldframe accept ~/Downloads/report --all",
     .options = options,
     .min_operands = 1,

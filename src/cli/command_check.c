@@ -29,6 +29,10 @@ static gf_status choose_mode(const gf_arguments *arguments, gf_suite_options *op
         options->mode = GF_SUITE_UPDATE;
         GF_TRY(refuse(arguments, "--frames", "cannot go with --update, which records every frame", error));
     }
+    bool alters_scenes = gf_option_given(arguments, "--set") || gf_option_given(arguments, "--engine");
+    if (alters_scenes && options->mode != GF_SUITE_UPDATE)
+        GF_TRY(refuse(arguments, "--prune", "with --set or --engine would delete pictures that the scenes capture",
+                      error));
     if (options->mode >= GF_SUITE_GL)
         GF_TRY(
             refuse(arguments, "--update", "cannot go with --backend gl or --from: only the CPU draws goldens", error));
@@ -43,7 +47,7 @@ static gf_status run(const gf_arguments *arguments, gf_error *error)
     GF_TRY(choose_mode(arguments, &options, error));
     size_t filter_count;
     const char *const *filters = gf_option_all(arguments, "--filter", &filter_count);
-    static const char *const usual_root = "golden";
+    static const char *const usual_root = GF_USUAL_ROOT;
     size_t root_count = arguments->operand_count;
     gf_cases cases;
     gf_status status = gf_cases_find(root_count ? arguments->operands : &usual_root, root_count ? root_count : 1,

@@ -15,7 +15,7 @@ static gf_status run(const gf_arguments *arguments, gf_error *error)
     if (!options.frames_folder && !options.trace)
         return gf_fail_usage(arguments, error, "a folder of frames, or --trace, is needed");
     const char *scene = arguments->operands[0];
-    gf_cases cases = {.items = &(gf_case){scene, scene, scene, "."}, .count = 1};
+    gf_cases cases = {.items = &(gf_case){scene, scene, scene, ".", scene}, .count = 1};
     gf_status status = gf_cli_run_suite(arguments, &cases, options, error);
     gf_arena_free(&cases.arena);
     return status;

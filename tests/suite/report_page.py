@@ -14,7 +14,7 @@ from selenium.webdriver.common.by import By
 from selenium.webdriver.support.ui import WebDriverWait
 
 GOLDFRAME = Path(os.environ["GOLDFRAME"])
-ODD_NAME = "<img src=x onerror=alert(1)><script>'\"]]> \u6c34\u6ce2\n::error"
+ODD_NAME = "<img src=x onerror=alert(1)><script>'\"]]> \u6c34\u6ce2\r\x1b\n::error"
 RED, BLUE = [200, 30, 30], [30, 30, 200]
 
 

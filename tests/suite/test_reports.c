@@ -86,6 +86,73 @@ static void a_doctored_report_makes_accept_write_nothing(void **state)
     }
 }
 
+/* Whoever knows a scene can make a sound report that points at it, by checking a copy at the same path. */
+static void a_report_from_elsewhere_writes_only_in_the_usual_folder(void **state)
+{
+    const char *folder = reported(), *project = test_format("%s/project", folder);
+    assert_exit(test_run_in(folder, "mkdir -p project/golden project/other && cp -r golden/a project/other"), 0);
+    const char *const roots[] = {"../golden", "other", ".", test_format("%s/golden", folder)};
+    for (size_t i = 0; i < GF_COUNT(roots); i++) {
+        assert_exit(test_run_in(project, "goldframe check %s --filter a --report r", roots[i]), 1);
+        assert_exit(test_run_in(project, "sed -i 's/^./-/' r/cases/*/seal"), 0);
+        const char *stamp = test_stamp(folder);
+        test_output output = test_run_in(project, "goldframe accept r --all");
+        assert_exit(output, 2);
+        assert_contains(output.err, "outside the golden folder golden; if your goldens are in");
+        assert_string_equal(test_stamp(folder), stamp);
+    }
+    assert_exit(test_run_in(project, "goldframe accept r a --golden ../golden && goldframe check ../golden/a"), 0);
+    assert_exit(test_run_in(project, "goldframe check ../golden --report r; goldframe accept r b"), 0);
+    assert_exit(test_run_in(project, "rmdir golden; goldframe check other --report r; goldframe accept r a"), 0);
+    assert_false(test_exists(test_format("%s/r/%s/seal", project, gf_report_case_files("a").text)));
+}
+
+static void accept_and_merge_follow_no_link_to_the_outside(void **state)
+{
+    const char *folder = reported(), *files = gf_report_case_files("a").text;
+    assert_exit(test_run_in(folder, "mv golden/a/0010.png mine.png && ln -s ../../mine.png golden/a/0010.png && "
+                                    "mv golden/b/frames.sum mine && ln -s ../../mine golden/b/frames.sum"),
+                0);
+    const char *stamp = test_stamp(folder);
+    test_output output = test_run_in(folder, "goldframe accept report --all");
+    assert_contains(output.err, "golden/a/0010.png is outside the golden folder");
+    assert_contains(output.err, "golden/b/frames.sum is outside the golden folder");
+    assert_string_equal(test_stamp(folder), stamp);
+
+    assert_exit(test_run_in(folder, "rm -r report/%s && ln -s ../../golden/good report/%s", files, files), 0);
+    assert_exit(test_run_in(folder, "goldframe merge report -o merged"), 1);
+    assert_false(test_exists(test_format("%s/merged/%s", folder, files)));
+}
+
+static void pruning_an_altered_scene_is_refused(void **state)
+{
+    const char *folder = test_blessed("a"), *stamp = test_stamp(folder);
+    assert_contains(test_run_in(folder, "goldframe check --prune --set 'capture=[0]'").err, "would delete pictures");
+    assert_string_equal(test_stamp(folder), stamp);
+}
+
+/* In GBK, and alike once each bad byte has become U+FFFD. */
+static void names_need_not_be_utf8(void **state)
+{
+    const char *folder = reported(), *root = "\xb2\xe2";
+    assert_exit(test_run_in(folder, "cd golden && mv a '\xb2\xa8' && mv b '\xb2\xa9' && cd .. && mv golden %s", root),
+                0);
+    test_output whole = test_run_in(folder, "goldframe check %s --report report", root);
+    assert_contains(whole.out, "FAIL \\xb2\\xa8: first bad frame 0");
+    assert_exit(test_run_in(folder,
+                            "mv report whole; for i in 1 2; do goldframe check %s --shard $i/2 --report s$i; done;"
+                            "goldframe merge s1 s2 -o report >log; diff -r whole report",
+                            root),
+                0);
+    assert_string_equal(test_read(test_format("%s/log", folder), NULL), whole.out);
+    assert_exit(test_run_in(folder, "iconv -f utf-8 log report/report.json"), 0);
+    assert_exit(
+        test_run_in(folder, "sed -n 's/^  to \\(see more\\|accept\\): //p' log | sh -e && goldframe check %s", root),
+        0);
+    assert_exit(test_run_in(folder, "goldframe accept report '%s/\xb2\xa9'", root), 0);
+    assert_exit(test_run_in(folder, "goldframe check %s --from %s", root, root), 0);
+}
+
 static size_t count_of(const char *text, const char *part)
 {
     size_t count = 0;
@@ -221,6 +288,10 @@ int main(void)
         cmocka_unit_test(accept_stores_what_update_would),
         cmocka_unit_test(accept_refuses_a_case_that_has_changed_and_takes_the_rest),
         cmocka_unit_test(a_doctored_report_makes_accept_write_nothing),
+        cmocka_unit_test(a_report_from_elsewhere_writes_only_in_the_usual_folder),
+        cmocka_unit_test(accept_and_merge_follow_no_link_to_the_outside),
+        cmocka_unit_test(pruning_an_altered_scene_is_refused),
+        cmocka_unit_test(names_need_not_be_utf8),
         cmocka_unit_test(names_stay_text_everywhere),
         cmocka_unit_test(three_shards_merged_equal_one_run),
         cmocka_unit_test(a_shard_may_be_empty_but_not_out_of_range),

@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "format/file.h"
 #include "format/picture.h"
+#include "tools/report/paths.h"
 
 #include <unistd.h>
 
@@ -184,12 +185,12 @@ static gf_status copy_case(gf_arena *arena, const char *from, const char *to, co
     const char *source = gf_path_join(arena, from, files.text), *target = gf_path_join(arena, to, files.text);
     if (!source || !target)
         return gf_fail_memory(error);
-    if (gf_file_kind_of(source) != GF_FILE_FOLDER)
+    /* A link could bring any file of this machine into a report that is about to be published. */
+    if (gf_file_kind_of(source) != GF_FILE_FOLDER || !gf_path_lies_inside(source, from))
         return GF_OK;
     gf_folder_listing listing;
     GF_TRY(gf_folder_list(arena, source, &listing, error));
     for (size_t i = 0; i < listing.count; i++) {
-        /* A link could bring any file of this machine into a report that is about to be published. */
         if (listing.entries[i].kind != GF_FILE_REGULAR || listing.entries[i].is_link)
             continue;
         gf_buffer bytes;

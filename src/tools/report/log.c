@@ -3,6 +3,7 @@
 
 #include "base/shell.h"
 #include "format/number.h"
+#include "tools/report/paths.h"
 #include "tools/terminal.h"
 
 void gf_log_add_text(gf_buffer *out, const char *text)
@@ -28,9 +29,17 @@ static void begin_command(gf_buffer *out, const char *indent, const char *purpos
 
 static void add_stored_command(gf_buffer *out, const gf_json *words)
 {
-    for (size_t i = 0; i < gf_json_count(words); i++)
-        if (gf_json_is(gf_json_item(words, i), GF_JSON_STRING))
-            gf_shell_add_word(out, gf_json_item(words, i)->string);
+    gf_arena arena = {0};
+    for (size_t i = 0; i < gf_json_count(words); i++) {
+        const char *word = gf_report_read_path(&arena, gf_json_item(words, i));
+        if (!word)
+            out->failed = true;
+        else if (gf_json_is(gf_json_item(words, i), GF_JSON_STRING))
+            gf_shell_add_word(out, word);
+        else
+            gf_shell_add_bytes(out, word);
+    }
+    gf_arena_free(&arena);
     gf_buffer_add_text(out, "\n");
 }
 

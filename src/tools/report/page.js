@@ -16,15 +16,25 @@ function framesIn(ranges) {
   });
 }
 
-function commandLine(words) {
-  const quote = (word) => (/^[\w+.,:=@%/-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
-  return ["goldframe", ...words].map(quote).join(" ");
+// A word that is not UTF-8 comes as a list of bytes. Those, like control characters, would not survive being pasted.
+function quote(word) {
+  const printed = (bytes) => `"$(printf '${Array.from(bytes, (byte) => `\\${byte.toString(8)}`).join("")}')"`;
+  if (Array.isArray(word)) return printed(word);
+  if (/^[\w+.,:=@%/-]+$/.test(word)) return word;
+  const quoted = word.replaceAll("'", "'\\''").replace(/[^\n -~\x80-\uffff]/g, (it) => `'${printed([it.charCodeAt(0)])}'`);
+  return `'${quoted}'`;
 }
+
+const commandLine = (words) => ["goldframe", ...words].map(quote).join(" ");
 
 // An artefact is unpacked wherever its reader likes, so the page asks where it is.
 function reportFolder() {
   if (location.protocol !== "file:") return "REPORT";
-  return decodeURIComponent(location.pathname).replace(/\/[^/]*$/, "").replace(/^\/([A-Za-z]:)/, "$1") || "/";
+  try {
+    return decodeURIComponent(location.pathname).replace(/\/[^/]*$/, "").replace(/^\/([A-Za-z]:)/, "$1") || "/";
+  } catch {
+    return "REPORT"; // the path is not UTF-8
+  }
 }
 
 function showAcceptCommand() {

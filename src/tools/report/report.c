@@ -4,6 +4,7 @@
 #include "format/file.h"
 #include "format/json_read.h"
 #include "format/json_write.h"
+#include "tools/report/paths.h"
 
 #include <limits.h>
 
@@ -59,7 +60,11 @@ void gf_json_write_member(gf_buffer *out, const char *key, const char *text)
     if (!text)
         return;
     gf_json_write_key(out, key);
-    gf_json_write_string(out, text);
+    gf_arena arena = {0};
+    const char *readable = gf_readable_path(&arena, text); /* a message may have a path in it */
+    out->failed |= !readable;
+    gf_json_write_string(out, readable);
+    gf_arena_free(&arena);
 }
 
 void gf_report_print_json(const gf_report *report, gf_buffer *out)

@@ -3,9 +3,9 @@
 #include "base/words.h"
 #include "format/file.h"
 #include "tools/report/folder.h"
+#include "tools/report/paths.h"
 #include "tools/suite/trial.h"
-
-#include <stdlib.h>
+#include "tools/suite/trust.h"
 
 typedef struct acceptance {
     gf_arena arena;
@@ -15,6 +15,18 @@ typedef struct acceptance {
     gf_sum sum;
     gf_image *picture;
 } acceptance;
+
+/* Where a case lay when it was checked, as in gf_case. */
+typedef struct place {
+    const char *root, *inside;
+} place;
+
+static bool read_place(gf_arena *arena, const gf_json *result, place *out)
+{
+    out->root = gf_report_read_path(arena, gf_json_get(result, "root"));
+    out->inside = gf_report_read_path(arena, gf_json_get(result, "inside"));
+    return out->root && out->inside;
+}
 
 typedef struct path_search {
     const char *typed;
@@ -27,6 +39,9 @@ static void match_path(void *context, const gf_json *result, gf_outcome outcome)
     path_search *search = context;
     gf_arena arena = {0};
     const char *scene = gf_result_text(result, "scene"), *folder = gf_path_folder(&arena, scene);
+    place checked;
+    if (read_place(&arena, result, &checked) && *checked.root)
+        folder = gf_path_join(&arena, checked.root, checked.inside);
     if (*scene && folder && (gf_file_is_same(folder, search->typed) || gf_file_is_same(scene, search->typed)))
         search->found = search->at;
     search->at++;
@@ -54,42 +69,56 @@ gf_status gf_report_find(const gf_report *report, const char *typed, size_t *ind
     return gf_fail(error, GF_ERROR_ARGUMENT, "the report has no case \"%s\"", typed);
 }
 
-/* Once links and dots have been followed. */
-static bool lies_inside(const char *path, const char *root)
+/* A golden may be a link, which would be written through. */
+static gf_status keep_inside(const char *path, const char *root, gf_error *error)
 {
-    char *real_path = realpath(path, NULL), *real_root = realpath(root, NULL);
-    size_t length = real_root && real_root[1] ? strlen(real_root) : 0;
-    bool inside = real_path && real_root && strncmp(real_path, real_root, length) == 0 &&
-                  (real_path[length] == '/' || real_path[length] == '\0');
-    free(real_path);
-    free(real_root);
-    return inside;
+    if (!path)
+        return gf_fail_memory(error);
+    if (gf_file_kind_of(path) != GF_FILE_MISSING && !gf_path_lies_inside(path, root))
+        return gf_fail(error, GF_ERROR_ARGUMENT, "%s is outside the golden folder %s", path, root);
+    return GF_OK;
 }
 
-static gf_status open_case(acceptance *taking, const gf_json *result, const char *root, gf_error *error)
+static gf_status keep_goldens_inside(acceptance *taking, const char *root, gf_error *error)
 {
-    const char *checked_root = gf_result_text(result, "root"), *inside = gf_result_text(result, "inside");
+    size_t count;
+    const int *captures = gf_scene_captures(taking->scene, &count);
+    for (size_t i = 0; i < count; i++)
+        GF_TRY(keep_inside(gf_golden_path(&taking->arena, taking->folder, captures[i]), root, error));
+    return keep_inside(gf_path_join(&taking->arena, taking->folder, GF_SUM_NAME), root, error);
+}
+
+static gf_status open_case(acceptance *taking, const gf_json *result, const char *given_root, gf_error *error)
+{
     if (!*gf_result_text(result, "fingerprint"))
         return gf_fail(error, GF_ERROR_ARGUMENT, "the report has no goldens for it: %s",
                        strcmp(gf_result_text(result, "status"), gf_outcome_names[GF_OUTCOME_ERROR]) == 0
                            ? "it could not be drawn"
                            : "only a check on the CPU, with no --set or --engine, can be accepted");
-    root = root ? root : checked_root;
-    taking->folder = strcmp(inside, ".") == 0 ? root : gf_path_join(&taking->arena, root, inside);
-    if (!taking->folder)
+    place checked;
+    if (!read_place(&taking->arena, result, &checked))
         return gf_fail_memory(error);
+    const char *root = given_root ? given_root : checked.root;
+    taking->folder = strcmp(checked.inside, ".") == 0 ? root : gf_path_join(&taking->arena, root, checked.inside);
+    GF_TRY(keep_inside(taking->folder, root, error));
     if (gf_file_kind_of(taking->folder) != GF_FILE_FOLDER)
         return gf_fail(error, GF_ERROR_ARGUMENT,
                        "there is no folder %s; run accept where check ran, or say with --golden where %s is now",
-                       taking->folder, checked_root);
-    if (!lies_inside(taking->folder, root))
-        return gf_fail(error, GF_ERROR_ARGUMENT, "%s is outside the golden folder %s", taking->folder, root);
+                       taking->folder, checked.root);
     GF_TRY(gf_scene_load(taking->folder, NULL, &taking->scene, error));
     gf_hash fingerprint;
-    GF_TRY(gf_case_fingerprint(taking->scene, checked_root, inside, &fingerprint, error));
+    GF_TRY(gf_case_fingerprint(taking->scene, checked.root, checked.inside, &fingerprint, error));
     if (strcmp(gf_hash_print(fingerprint).digits, gf_result_text(result, "fingerprint")) != 0)
         return gf_fail(error, GF_ERROR_ARGUMENT, "its scene or assets have changed since the report; check it again");
-    return GF_OK;
+    GF_TRY(keep_goldens_inside(taking, root, error));
+    if (given_root || gf_case_is_sealed(taking->files, fingerprint))
+        return GF_OK;
+    const char *usual = gf_usual_goldens();
+    if (!gf_path_lies_inside(taking->folder, usual))
+        return gf_fail(error, GF_ERROR_ARGUMENT,
+                       "%s is outside the golden folder %s; if your goldens are in %s, say so with --golden",
+                       taking->folder, usual, root);
+    return keep_goldens_inside(taking, usual, error);
 }
 
 static gf_status load_picture(void *context, int frame, const gf_image **out, gf_error *error)

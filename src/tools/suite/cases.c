@@ -2,6 +2,7 @@
 
 #include "format/file.h"
 #include "oracle/golden.h"
+#include "tools/report/paths.h"
 
 #include <fnmatch.h>
 #include <stdlib.h>
@@ -32,13 +33,20 @@ static const char *real_name(gf_arena *arena, const char *path)
     return name;
 }
 
+static bool give_name(gf_cases *cases, gf_case *found, const char *name)
+{
+    found->name_on_disk = name;
+    found->name = name ? gf_readable_path(&cases->arena, name) : NULL;
+    return found->name != NULL;
+}
+
 static gf_status add_case(gf_cases *cases, const char *root, const char *inside, gf_error *error)
 {
     bool is_root = strcmp(inside, ".") == 0;
     gf_case found = {.root = root, .inside = gf_arena_string(&cases->arena, inside)};
     found.path = is_root ? root : gf_path_join(&cases->arena, root, inside);
-    found.name = is_root ? real_name(&cases->arena, root) : found.inside;
-    if (!found.inside || !found.path || !found.name || !GF_RESERVE(cases->items, cases->capacity, cases->count + 1))
+    bool is_named = give_name(cases, &found, is_root ? real_name(&cases->arena, root) : found.inside);
+    if (!found.inside || !found.path || !is_named || !GF_RESERVE(cases->items, cases->capacity, cases->count + 1))
         return gf_fail_memory(error);
     cases->items[cases->count++] = found;
     return GF_OK;
@@ -141,21 +149,23 @@ static gf_status drop_repeats(gf_cases *cases, gf_error *error)
 }
 
 /* If two roots hold cases of one name, all go by their paths. */
-static void sort_and_tell_apart(gf_cases *cases)
+static gf_status sort_and_tell_apart(gf_cases *cases, gf_error *error)
 {
     qsort(cases->items, cases->count, sizeof *cases->items, by_name);
     bool clash = false;
     for (size_t i = 1; i < cases->count; i++)
         clash |= by_name(&cases->items[i - 1], &cases->items[i]) == 0;
     for (size_t i = 0; clash && i < cases->count; i++)
-        cases->items[i].name = cases->items[i].path;
+        if (!give_name(cases, &cases->items[i], cases->items[i].path))
+            return gf_fail_memory(error);
     qsort(cases->items, cases->count, sizeof *cases->items, by_name);
+    return GF_OK;
 }
 
 static bool fits(const gf_case *found, const char *filter)
 {
-    return strcmp(filter, found->name) == 0 || fnmatch(filter, found->name, 0) == 0 ||
-           fnmatch(filter, found->path, 0) == 0 || fnmatch(filter, gf_path_name(found->name), 0) == 0;
+    return strcmp(filter, found->name) == 0 || fnmatch(filter, found->name_on_disk, 0) == 0 ||
+           fnmatch(filter, found->path, 0) == 0 || fnmatch(filter, gf_path_name(found->name_on_disk), 0) == 0;
 }
 
 static gf_status apply_filters(gf_cases *cases, const char *const *filters, size_t filter_count, gf_error *error)
@@ -188,6 +198,6 @@ gf_status gf_cases_find(const char *const *roots, size_t root_count, const char 
         return GF_ERROR_ARGUMENT;
     }
     GF_TRY(drop_repeats(out, error));
-    sort_and_tell_apart(out);
+    GF_TRY(sort_and_tell_apart(out, error));
     return apply_filters(out, filters, filter_count, error);
 }

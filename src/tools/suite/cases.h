@@ -5,11 +5,14 @@
 #include "base/memory.h"
 #include "oracle/crew.h"
 
+#define GF_USUAL_ROOT "golden"
+
 typedef struct gf_case {
-    const char *name;   /* its path below the root; for a root that is a case itself, its folder's name. Unique */
-    const char *path;   /* its folder; or, for `verify`, whatever names the scene */
-    const char *root;   /* the path that it was found under */
-    const char *inside; /* its path below that, or "." */
+    const char *name;         /* its path below the root; for a root that is a case itself, its folder's name. Unique */
+    const char *path;         /* its folder; or, for `verify`, whatever names the scene */
+    const char *root;         /* the path that it was found under */
+    const char *inside;       /* its path below that, or "." */
+    const char *name_on_disk; /* the name, but with any bytes that are not UTF-8 as they are */
 } gf_case;
 
 /* Zero is empty. */

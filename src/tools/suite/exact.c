@@ -6,6 +6,7 @@
 #include "image/image.h"
 #include "oracle/record.h"
 #include "tools/report/folder.h"
+#include "tools/suite/trust.h"
 
 enum {
     MOST_PICTURES_NAMED = 3,
@@ -177,7 +178,8 @@ static gf_status offer_goldens(exact *check, gf_error *error)
     gf_buffer_free(&text);
     GF_TRY(status);
     trial->can_accept = true;
-    return gf_case_fingerprint(trial->scene, subject->root, subject->inside, &trial->fingerprint, error);
+    GF_TRY(gf_case_fingerprint(trial->scene, subject->root, subject->inside, &trial->fingerprint, error));
+    return gf_seal_case(subject->path, folder, trial->fingerprint, error);
 }
 
 static gf_status find_causes(exact *check, gf_error *error)

@@ -147,7 +147,8 @@ static gf_status judge_pictures(lawful *judge, gf_error *error)
  * path. If there is none, *out is the first. */
 static gf_status find_case_folder(gf_trial *trial, const char **out, gf_error *error)
 {
-    const char *from = trial->options->frames_folder, *path = trial->subject->path, *name = trial->subject->name;
+    const char *from = trial->options->frames_folder, *path = trial->subject->path,
+               *name = trial->subject->name_on_disk;
     *out = gf_path_join(&trial->arena, from, name + strspn(name, "/"));
     const char *tried = *out;
     for (size_t start = strlen(path); tried && gf_file_kind_of(tried) != GF_FILE_FOLDER && start-- > 0;) {

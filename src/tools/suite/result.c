@@ -4,6 +4,7 @@
 #include "format/json_write.h"
 #include "format/scene.h"
 #include "tools/report/folder.h"
+#include "tools/report/paths.h"
 
 enum { LONGEST_SUMMARY = 100 };
 
@@ -18,6 +19,12 @@ static void add_number(gf_buffer *out, const char *key, int64_t number)
 {
     gf_json_write_key(out, key);
     gf_json_write_int(out, number);
+}
+
+static void add_path(gf_buffer *out, const char *key, const char *path)
+{
+    gf_json_write_key(out, key);
+    gf_report_write_path(out, path);
 }
 
 /* As --frames takes them: "0,10-20,45". */
@@ -94,12 +101,12 @@ static void begin_command(gf_buffer *out, const char *key, const char *command, 
     gf_buffer path = {0};
     gf_buffer_printf(&path, "%s%s", trial->subject->path[0] == '-' ? "./" : "", trial->subject->path);
     gf_buffer_printf(out, ",\"%s\":[\"%s\",", key, command);
-    gf_json_write_string(out, gf_buffer_text(&path));
+    gf_report_write_path(out, gf_buffer_text(&path));
     out->failed |= path.failed;
     gf_buffer_free(&path);
     for (size_t i = 0; i < trial->options->scene_word_count; i++) {
         gf_json_write_comma(out);
-        gf_json_write_string(out, trial->options->scene_words[i]);
+        gf_report_write_path(out, trial->options->scene_words[i]);
     }
 }
 
@@ -138,8 +145,8 @@ static void add_failure(gf_buffer *out, const gf_trial *trial)
         add_ranges(out, "shown", trial, trial->shown);
     }
     if (trial->can_accept) {
-        gf_json_write_member(out, "root", trial->subject->root);
-        gf_json_write_member(out, "inside", trial->subject->inside);
+        add_path(out, "root", trial->subject->root);
+        add_path(out, "inside", trial->subject->inside);
         gf_json_write_member(out, "fingerprint", gf_hash_print(trial->fingerprint).digits);
     }
 }

@@ -1,0 +1,70 @@
+#include "tools/report/paths.h"
+
+#include "format/json_write.h"
+#include "format/text.h"
+
+#include <stdlib.h>
+
+/* The length of the text's start that is UTF-8. */
+static size_t utf8_span(const char *text)
+{
+    size_t at = 0, size = strlen(text), length;
+    uint32_t code;
+    while (at < size && (length = gf_utf8_read(text + at, size - at, &code)))
+        at += length;
+    return at;
+}
+
+const char *gf_readable_path(gf_arena *arena, const char *path)
+{
+    if (!path[utf8_span(path)])
+        return path;
+    gf_buffer text = {0};
+    while (*path) {
+        size_t length = utf8_span(path);
+        gf_buffer_add(&text, path, length);
+        path += length;
+        if (*path)
+            gf_buffer_printf(&text, "\\x%02x", (unsigned char)*path++);
+    }
+    const char *readable = text.failed ? NULL : gf_arena_string(arena, text.data);
+    gf_buffer_free(&text);
+    return readable;
+}
+
+void gf_report_write_path(gf_buffer *out, const char *path)
+{
+    if (!path[utf8_span(path)]) {
+        gf_json_write_string(out, path);
+        return;
+    }
+    for (const char *at = path; *at; at++)
+        gf_buffer_printf(out, "%c%d", at == path ? '[' : ',', (unsigned char)*at);
+    gf_buffer_add_text(out, "]");
+}
+
+const char *gf_report_read_path(gf_arena *arena, const gf_json *value)
+{
+    if (!gf_json_is(value, GF_JSON_ARRAY))
+        return gf_json_is(value, GF_JSON_STRING) ? value->string : "";
+    size_t count = gf_json_count(value);
+    char *path = gf_arena_alloc(arena, count + 1, 1);
+    for (size_t i = 0; path && i < count; i++) {
+        const gf_json *byte = gf_json_item(value, i);
+        if (!gf_json_is(byte, GF_JSON_NUMBER) || !(byte->number >= 1 && byte->number <= 255))
+            return "";
+        path[i] = (char)(unsigned char)byte->number;
+    }
+    return path;
+}
+
+bool gf_path_lies_inside(const char *path, const char *folder)
+{
+    char *real_path = realpath(path, NULL), *real_folder = realpath(folder, NULL);
+    size_t length = real_folder && real_folder[1] ? strlen(real_folder) : 0;
+    bool inside = real_path && real_folder && strncmp(real_path, real_folder, length) == 0 &&
+                  (real_path[length] == '/' || real_path[length] == '\0');
+    free(real_path);
+    free(real_folder);
+    return inside;
+}
