@@ -41,12 +41,14 @@ static gf_draw begin(const drawing *job, const gf_vec3 *positions, size_t count)
     return draw;
 }
 
-/* One bone that is turned inside out, or shrunk to nothing, must not decide for a whole skin. So vertices vote. */
+/* In glTF a mirrored node makes fronts clockwise, even though it does not move a skinned mesh. A skin may mirror too;
+ * its vertices vote, so that one bone that is turned inside out does not decide for them all. */
 static bool is_mirrored(const gf_pose *pose, const gf_part *part)
 {
     enum { VOTERS = 64 };
-    if (!part->skin)
-        return gf_mat4_volume(gf_pose_world(pose, part->node)) < 0;
+    bool by_node = gf_mat4_volume(gf_pose_world(pose, part->node)) < 0;
+    if (!part->skin || (by_node && !pose->model->is_bundle))
+        return by_node;
     gf_skin_job skinning = gf_pose_skin_job(pose, part);
     int votes = 0;
     for (size_t v = 0; v < skinning.vertex_count; v += skinning.vertex_count / VOTERS + 1) {

@@ -2,6 +2,8 @@
 #include "support/models.h"
 #include "support/pictures.h"
 
+#include "draw/list.h"
+
 #include <math.h>
 
 enum { BYTE = 5120, UNSIGNED_BYTE, SHORT, UNSIGNED_SHORT, FLOAT = 5126 };
@@ -117,6 +119,27 @@ static void a_skin_ignores_its_node_and_counts_every_set(void **state)
     gf_pose_destroy(pose);
     assert_fails(test_try_model(document(attributes, "", nodes, "'skins': [{'joints': [2]}]")), GF_ERROR_FORMAT,
                  "follows joint 1, but skins[0] has 1");
+}
+
+/* Blender writes a mirrored armature so: the mirror is in the vertices, and the skin undoes the node's. */
+static void a_mirrored_node_turns_the_winding_of_a_skinned_mesh(void **state)
+{
+    ADD(uint8_t, UNSIGNED_BYTE, "VEC4", 3, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    ADD_FLOATS("VEC4", 3, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 0, 0);
+    gf_pose *pose = test_rest_pose(test_model(document(
+        "'POSITION': 0, 'JOINTS_0': 1, 'WEIGHTS_0': 2", "",
+        "{'mesh': 0, 'skin': 0, 'scale': [-1, 1, 1]}, {'mesh': 0, 'skin': 0}, {}", "'skins': [{'joints': [2]}]")));
+    gf_draw_list *list;
+    gf_pass_desc pass = gf_pass_defaults();
+    gf_model_style style = gf_model_style_defaults();
+    assert_ok(gf_draw_list_create(&list, &test_error));
+    assert_ok(gf_draw_list_begin(list, 1, 1, &test_error));
+    assert_ok(gf_draw_list_add_pass(list, &pass, &test_error));
+    assert_ok(gf_pose_draw(pose, list, &style, &test_error));
+    assert_int_equal(list->draws[0].desc.cull, GF_CULL_FRONT);
+    assert_int_equal(list->draws[1].desc.cull, GF_CULL_BACK);
+    gf_draw_list_destroy(list);
+    gf_pose_destroy(pose);
 }
 
 static void morph_weights_come_from_the_clip_or_else_the_node(void **state)
@@ -268,6 +291,7 @@ int main(void)
         cmocka_unit_test_setup(steps_hold_and_tangents_are_scaled_by_the_interval, begin),
         cmocka_unit_test_setup(rounded_rotations_are_normalised, begin),
         cmocka_unit_test_setup(a_skin_ignores_its_node_and_counts_every_set, begin),
+        cmocka_unit_test_setup(a_mirrored_node_turns_the_winding_of_a_skinned_mesh, begin),
         cmocka_unit_test_setup(morph_weights_come_from_the_clip_or_else_the_node, begin),
         cmocka_unit_test_setup(quantized_attributes_may_have_a_stride, begin),
         cmocka_unit_test_setup(every_mode_becomes_separate_primitives, begin),
