@@ -134,6 +134,19 @@ static void a_delay_time_whose_frames_differ_in_their_rounding(void **state)
                     "the frames are right, but 1 frame late: so moved, 2 bad pictures are the same but for rounding");
 }
 
+static void a_slower_move_is_not_taken_for_a_delay(void **state)
+{
+    test_write_text(
+        case_folder, "scene.json",
+        "{\"size\": [80, 8], \"frames\": 40, \"capture\": [30], \"nodes\": [{\"type\": \"color\", \"size\": [8, 8], "
+        "\"actions\": [{\"type\": \"MoveBy\", \"duration\": 1, \"position\": [120, 0]}]}]}");
+    assert_exit(test_run_in(folder, "goldframe check --update"), 0);
+    plant("120", "112.5");
+    const char *log = test_run_in(folder, "goldframe check").out;
+    assert_contains(log, "one picture looks 2 frames late");
+    assert_lacks(log, "the frames are right");
+}
+
 static void two_frames_early(void **state)
 {
     plant("\"frame\": 2", "\"frame\": 0");
@@ -247,6 +260,7 @@ int main(void)
         cmocka_unit_test_setup(a_delay_of_one_frame, bless),
         cmocka_unit_test_setup(one_node_late_while_another_is_on_time, bless),
         cmocka_unit_test_setup(a_delay_time_whose_frames_differ_in_their_rounding, bless),
+        cmocka_unit_test_setup(a_slower_move_is_not_taken_for_a_delay, bless),
         cmocka_unit_test_setup(two_frames_early, bless),
         cmocka_unit_test_setup(a_fault_in_a_frame_that_has_no_picture, bless),
         cmocka_unit_test_setup(a_missing_sprite_is_not_taken_for_a_shift, bless),

@@ -61,6 +61,22 @@ static void accept_refuses_a_case_that_has_changed_and_takes_the_rest(void **sta
     }
 }
 
+static void accept_refuses_a_sheet_with_another_pivot(void **state)
+{
+    const char *folder = test_folder(), *path = test_case(folder, "a");
+    test_write_text(path, "scene.json",
+                    "{\"engine\": \"3.17\", \"size\": [16, 16], \"nodes\": [{\"type\": \"sprite\", \"atlas\": "
+                    "\"badge.plist\", \"frame\": \"f\"}]}");
+    test_write_text(path, "badge.plist",
+                    "<plist><dict><key>frames</key><dict><key>f</key><dict><key>textureRect</"
+                    "key><string>{{0,0},{8,8}}</string><key>spriteSize</key><string>{8,8}</"
+                    "string><key>spriteSourceSize</key><string>{8,8}</string><key>anchor</key><string>{0,0}</string></"
+                    "dict></dict><key>metadata</key><dict><key>format</key><integer>3</integer></dict></dict></plist>");
+    assert_exit(test_run_in(folder, "goldframe check --report report"), 1);
+    test_edit(path, "badge.plist", "<string>{0,0}", "<string>{1,0}");
+    assert_contains(test_run_in(folder, "goldframe accept report a").err, "have changed since the report");
+}
+
 static void a_doctored_report_makes_accept_write_nothing(void **state)
 {
     const char *folder = reported(), *files = gf_report_case_files("a").text;
@@ -287,6 +303,7 @@ int main(void)
         cmocka_unit_test(a_report_has_files_only_for_what_fails_now),
         cmocka_unit_test(accept_stores_what_update_would),
         cmocka_unit_test(accept_refuses_a_case_that_has_changed_and_takes_the_rest),
+        cmocka_unit_test(accept_refuses_a_sheet_with_another_pivot),
         cmocka_unit_test(a_doctored_report_makes_accept_write_nothing),
         cmocka_unit_test(a_report_from_elsewhere_writes_only_in_the_usual_folder),
         cmocka_unit_test(accept_and_merge_follow_no_link_to_the_outside),

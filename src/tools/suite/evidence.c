@@ -38,10 +38,15 @@ static gf_status find_lateness(gf_trial *trial, const gf_inquiry *inquiry, int f
     for (int step = 0, mended = 0; step < 2 * GF_MOST_FRAMES_LATE && !mended; step++) {
         int late = gf_nth_lateness(step);
         GF_TRY(count_mended(trial, inquiry, late, &mended, error));
-        if (mended)
-            gf_causes_add(&trial->causes, "timing", NULL, first, "the frames are right, but %s: so moved, %d bad %s %s",
-                          gf_lateness(late).text, mended, mended == 1 ? "picture is" : "pictures are",
+        /* Something that only moves more slowly is also late in any one picture. */
+        if (mended == 1)
+            gf_causes_add(&trial->causes, "timing", NULL, first,
+                          "one picture looks %s: so moved, it is %s; no other could be tried", gf_lateness(late).text,
                           inquiry->timing_note);
+        else if (mended)
+            gf_causes_add(&trial->causes, "timing", NULL, first,
+                          "the frames are right, but %s: so moved, %d bad pictures are %s", gf_lateness(late).text,
+                          mended, inquiry->timing_note);
     }
     return GF_OK;
 }
