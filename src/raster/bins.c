@@ -19,22 +19,23 @@ static bool make_room(gf_bins *bins, size_t more)
     return !bins->failed;
 }
 
-/* Writes it as bins->triangles[count] in any case, and gives the count that keeps or drops it. */
+/* Writes it as bins->triangles[count] if it may show, and gives the new count. */
 static inline __attribute__((always_inline)) size_t add_triangle(const binner *self, size_t count, gf_triangle triangle)
 {
     const gf_vertex_slot *a = triangle.corners[0], *b = triangle.corners[1], *c = triangle.corners[2];
     int64_t area = gf_snapped_area(&a->vertex, &b->vertex, &c->vertex);
     gf_box box = gf_triangle_bounds(&triangle, self->scissor);
+    if (area == 0 || area * self->facing < 0 || box.top >= box.bottom)
+        return count;
     gf_triangle *kept = &self->bins->triangles[count];
-    kept->corners[area < 0] = a;
-    kept->corners[area >= 0] = b;
+    kept->corners[0] = area > 0 ? a : b;
+    kept->corners[1] = area > 0 ? b : a;
     kept->corners[2] = c;
     kept->paint = triangle.paint;
     kept->number = triangle.number;
     self->bins->ranges[count] = (gf_band_range){(uint16_t)((unsigned)box.top / GF_BAND_ROWS),
                                                 (uint16_t)((unsigned)(box.bottom - 1) / GF_BAND_ROWS)};
-    bool shows = area != 0 && area * self->facing >= 0;
-    return count + (shows & (box.top < box.bottom));
+    return count + 1;
 }
 
 /* NULL for a corner that has no place. */

@@ -10,7 +10,7 @@ enum { LINE_BYTES = 64, LINE_PIXELS = LINE_BYTES / sizeof(gf_color), LONG_ROW = 
 typedef struct row_paint {
     words color, clear_color;
     const gf_draw_desc *draw;
-    ptrdiff_t row_step;
+    ptrdiff_t row_step, stride; /* to the next row of texels, and of pixels */
     blend_kind kind;
     bool tinted;
 } row_paint;
@@ -42,6 +42,8 @@ INLINE int copy_lines(const row_paint *paint, gf_color *pixels, const gf_color *
     for (; from + LINE_PIXELS <= to; from += LINE_PIXELS) {
         words line[LINE_PIXELS / LANES], common_bits = ~(words){0};
         prefetch(texels + from, paint->row_step);
+        if (!streams)
+            prefetch(pixels + from, paint->stride);
         UNROLLED
         for (int i = 0; i < LINE_PIXELS / LANES; i++)
             common_bits &= line[i] = load(texels + from + i * LANES);
@@ -74,7 +76,7 @@ static void draw_rows(gf_band *band, const gf_paint *paint, gf_box box, const gf
 {
     const row_paint how = {
         splat_color(paint->color), splat_color(band->clear_color),    paint->draw,
-        source.row_step,           blend_kind_of(paint->draw->blend), source.texel && !is_white(paint->color)};
+        source.row_step, (ptrdiff_t)band->stride,           blend_kind_of(paint->draw->blend), source.texel && !is_white(paint->color)};
     for (int i = 0, row = box.top - band->top; i < box.bottom - box.top; i++, row++) {
         int count = spans[i].right - spans[i].left;
         if (count <= 0)

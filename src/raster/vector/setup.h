@@ -6,7 +6,7 @@
 enum {
     MOST_HEIGHT = 500,
     MOST_WIDTH = 8000, /* so that an edge's values, to a tile beyond the bounds, fit 32 bits */
-    BIG_AREA = 900,
+    BIG_AREA = 2000,
     WIDE = 24,
 };
 
