@@ -74,9 +74,13 @@ APART void draw_row(const row_paint *shared, gf_color *pixels, const gf_color *t
 static void draw_rows(gf_band *band, const gf_paint *paint, gf_box box, const gf_span *spans, gf_alignment source,
                       bool may_stream)
 {
-    const row_paint how = {
-        splat_color(paint->color), splat_color(band->clear_color),    paint->draw,
-        source.row_step, (ptrdiff_t)band->stride,           blend_kind_of(paint->draw->blend), source.texel && !is_white(paint->color)};
+    const row_paint how = {splat_color(paint->color),
+                           splat_color(band->clear_color),
+                           paint->draw,
+                           source.row_step,
+                           (ptrdiff_t)band->stride,
+                           blend_kind_of(paint->draw->blend),
+                           source.texel && !is_white(paint->color)};
     for (int i = 0, row = box.top - band->top; i < box.bottom - box.top; i++, row++) {
         int count = spans[i].right - spans[i].left;
         if (count <= 0)
