@@ -7,18 +7,41 @@
 
 #include <stdio.h>
 
-/* How one line of engines spells things. */
+/* How one engine spells things. */
 typedef struct spelling {
-    const char *prefix, *point, *grid, *list_end;
+    const char *title, *prefix, *point, *grid, *list_end, *depth_test, *projection_2d;
     bool is_old; /* effects take their grid and duration last, and there is no auto */
 } spelling;
 
-static const spelling cocos2 = {"CC", "ccp", "ccg", "NULL", true}, cocos3 = {"", "Vec2", "Size", "nullptr", false};
+static const spelling cocos2 = {.title = "Cocos2d-x 2.0.2",
+                                .prefix = "CC",
+                                .point = "ccp",
+                                .grid = "ccg",
+                                .list_end = "NULL",
+                                .depth_test = "CCDirector::sharedDirector()->setDepthTest(true);\n",
+                                .projection_2d =
+                                    "CCDirector::sharedDirector()->setProjection(kCCDirectorProjection2D);\n",
+                                .is_old = true};
+
+#define LATER_SPELLING                                                                                                 \
+    .prefix = "", .point = "Vec2", .grid = "Size", .list_end = "nullptr",                                              \
+    .projection_2d = "Director::getInstance()->setProjection(Director::Projection::_2D);\n"
+
+static const spelling cocos3 = {LATER_SPELLING, .title = "Cocos2d-x 3.17",
+                                .depth_test = "Director::getInstance()->setDepthTest(true);\n"};
+static const spelling cocos4 = {LATER_SPELLING, .title = "Cocos2d-x 4.0 or Axmol 2",
+                                .depth_test = "Director::getInstance()->getRenderer()->setDepthTest(true);\n"
+                                              "Director::getInstance()->getRenderer()->setDepthWrite(true);\n"};
 
 /* Keys that create() does not take. */
 static const struct setter {
     const char *type_ending, *key, *method;
-} setters[] = {{"Lens3D", "lens_effect", "setLensEffect"}, {"Amplitude", "rate", "setRate"}, {"", "tag", "setTag"}};
+    bool follows_reverse; /* which makes a new action without it */
+} setters[] = {{"Lens3D", "lens_effect", "setLensEffect", false},
+               {"Amplitude", "rate", "setRate", false},
+               {"Animate3D", "duration", "setSpeed", false},
+               {"Animate3D", "quality", "setQuality", true},
+               {"", "tag", "setTag", true}};
 
 typedef struct writer {
     gf_buffer *statements; /* whole lines, which come before the expression that is being written */
@@ -118,7 +141,8 @@ static void add_bezier_arguments(writer *w, gf_buffer *out, const gf_json *actio
     static const char *const fields[][2] = {
         {"control1", "controlPoint_1"}, {"control2", "controlPoint_2"}, {"position", "endPosition"}};
     int number = ++w->variables;
-    gf_buffer_printf(w->statements, "ccBezierConfig curve%d;\n", number);
+    gf_buffer_printf(w->statements, "ccBezierConfig curve%d;%s\n", number,
+                     w->spelling == &cocos4 ? " // BezierConfig in Axmol" : "");
     for (size_t i = 0; i < GF_COUNT(fields); i++) {
         gf_buffer_printf(w->statements, "curve%d.%s = ", number, fields[i][1]);
         add_value(w, w->statements, action, gf_key_find(type->keys, fields[i][0]));
@@ -151,13 +175,17 @@ static void add_clip_arguments(gf_buffer *out, const gf_json *action)
         gf_buffer_add_text(out, ", ");
         add_float(out, to ? to->number - start : 1e9); /* the engine cuts a slice off at the clip's end */
     }
-    if (gf_json_find(action, "duration") || gf_json_find(action, "quality"))
-        gf_buffer_add_text(out, " /* then setSpeed() and setQuality() */");
+}
+
+/* 2.x has no models, and so no name of its own for their action. */
+static const char *prefix_of(const writer *w, const gf_action_type *type)
+{
+    return type->family == GF_FAMILY_MODEL ? "" : w->spelling->prefix;
 }
 
 static void add_creation(writer *w, gf_buffer *out, const gf_json *action, const gf_action_type *type, int depth)
 {
-    gf_buffer_printf(out, "%s%s::create(", w->spelling->prefix, type->name);
+    gf_buffer_printf(out, "%s%s::create(", prefix_of(w, type), type->name);
     if (gf_starts_with_word(type->name, "Bezier"))
         add_bezier_arguments(w, out, action, type);
     else if (type->family == GF_FAMILY_MODEL)
@@ -172,41 +200,96 @@ static void add_creation(writer *w, gf_buffer *out, const gf_json *action, const
     gf_buffer_add_text(out, ")");
 }
 
-/* Puts the expression in a variable, whose name then stands for it, and calls a setter on that. */
-static void call_setter(writer *w, gf_buffer *expression, const gf_json *action, const gf_action_type *type,
-                        const gf_key *key)
+static bool is_reversed(const gf_json *action)
 {
-    const struct setter *setter = key && gf_json_find(action, key->name) ? setter_for(type, key) : NULL;
-    if (!setter)
-        return;
-    int number = ++w->variables;
-    bool is_reversed = gf_ends_with_word(gf_buffer_text(expression), "reverse()");
-    if (w->spelling->is_old)
-        gf_buffer_printf(w->statements, "CC%s *", is_reversed ? "FiniteTimeAction" : type->name);
-    else
+    const gf_json *reverse = gf_json_find(action, "reverse");
+    return reverse && reverse->boolean;
+}
+
+/* 2.x has no auto, and some of its create() and reverse() return a base class. */
+static void add_variable_type(const writer *w, const gf_action_type *type, bool reversed)
+{
+    bool is_instant = type->family == GF_FAMILY_INSTANT || type->family == GF_FAMILY_GRID_CONTROL;
+    if (!w->spelling->is_old || type->family == GF_FAMILY_MODEL)
         gf_buffer_add_text(w->statements, "auto ");
-    gf_buffer_printf(w->statements, "action%d = %s;\naction%d->%s(", number, gf_buffer_text(expression), number,
-                     setter->method);
-    add_value(w, w->statements, action, key);
-    gf_buffer_add_text(w->statements, ");\n");
+    else if (gf_key_find(type->keys, "actions") || (reversed && is_instant))
+        gf_buffer_add_text(w->statements, "CCFiniteTimeAction *");
+    else
+        gf_buffer_printf(w->statements, "CC%s *", reversed ? "ActionInterval" : type->name);
+}
+
+/* Puts the expression in a variable, whose name then stands for it. */
+static void give_name(writer *w, gf_buffer *expression, const gf_action_type *type, bool reversed)
+{
+    if (!gf_ends_with_word(gf_buffer_text(expression), ")"))
+        return;
+    add_variable_type(w, type, reversed);
+    gf_buffer_printf(w->statements, "action%d = %s;\n", ++w->variables, gf_buffer_text(expression));
     gf_buffer_truncate(expression, 0);
-    gf_buffer_printf(expression, "action%d", number);
+    gf_buffer_printf(expression, "action%d", w->variables);
+}
+
+static void call_setters(writer *w, gf_buffer *expression, const gf_json *action, const gf_action_type *type,
+                         bool after_reverse)
+{
+    const gf_key *const lists[] = {type->keys, gf_common_action_keys};
+    for (size_t i = 0; i < GF_COUNT(lists); i++) {
+        for (const gf_key *key = lists[i]; key && key->name; key++) {
+            const gf_json *given = gf_json_find(action, key->name);
+            const struct setter *setter = setter_for(type, key);
+            if (!given || !setter || setter->follows_reverse != after_reverse)
+                continue;
+            give_name(w, expression, type, after_reverse && is_reversed(action));
+            gf_buffer_printf(w->statements, "%s->%s(", gf_buffer_text(expression), setter->method);
+            if (strcmp(key->name, "duration") == 0)
+                gf_buffer_printf(w->statements, "%s->getDuration() / ", gf_buffer_text(expression));
+            if (key->kind == GF_KEY_WORD)
+                gf_buffer_printf(w->statements, "Animate3DQuality::QUALITY_%s",
+                                 gf_same_word(given->string, "low") ? "LOW" : "HIGH");
+            else
+                add_value(w, w->statements, action, key);
+            gf_buffer_add_text(w->statements, ");\n");
+        }
+    }
+}
+
+static double number_or(const gf_json *action, const char *name, double fallback)
+{
+    const gf_json *given = gf_json_find(action, name);
+    return gf_json_is(given, GF_JSON_NUMBER) ? given->number : fallback;
+}
+
+/* Where the engine will not do what the page shows; otherwise NULL. */
+static const char *warning_for(const writer *w, const gf_json *action, const gf_action_type *type)
+{
+    if (type->family == GF_FAMILY_WRAPPER)
+        return "does not reach its effect in any engine: call the effect's setAmplitudeRate() at each tick instead";
+    if (type->family == GF_FAMILY_EFFECT && number_or(action, "range", 1) == 0)
+        return "divides by zero in the engine, as its range is 0";
+    if (w->spelling->is_old)
+        return type->family == GF_FAMILY_MODEL ? "is not in this engine, and is written as in 3.17" : NULL;
+    if (is_reversed(action) && gf_json_find(action, "lens_effect"))
+        return "loses its lens effect when this engine reverses it";
+    if (number_or(action, "waves", 0) < 0 || number_or(action, "twirls", 0) < 0 || number_or(action, "jumps", 0) < 0)
+        return "takes no negative count in this engine";
+    return NULL;
 }
 
 static void add_action(writer *w, gf_buffer *out, const gf_json *action, int depth)
 {
     const gf_action_type *type = gf_action_type_find(gf_json_find(action, "type")->string);
-    const gf_json *reverse = gf_json_find(action, "reverse");
-    gf_buffer expression = {0};
+    const char *warning = warning_for(w, action, type);
+    if (warning)
+        gf_buffer_printf(w->statements, "// Note: %s %s.\n", type->name, warning);
     /* In 2.x a list is typed too loosely for an ease or a repeat to take. */
     if (w->spelling->is_old && gf_key_find(type->keys, "actions") && gf_ends_with_word(gf_buffer_text(out), "create("))
         gf_buffer_add_text(out, "(CCActionInterval *)");
+    gf_buffer expression = {0};
     add_creation(w, &expression, action, type, depth);
-    for (const gf_key *key = type->keys; key && key->name; key++)
-        call_setter(w, &expression, action, type, key);
-    if (reverse && reverse->boolean)
+    call_setters(w, &expression, action, type, false);
+    if (is_reversed(action))
         gf_buffer_add_text(&expression, "->reverse()");
-    call_setter(w, &expression, action, type, gf_key_find(gf_common_action_keys, "tag"));
+    call_setters(w, &expression, action, type, true);
     gf_buffer_add_text(out, gf_buffer_text(&expression));
     out->failed |= expression.failed;
     gf_buffer_free(&expression);
@@ -245,24 +328,40 @@ static void add_nodes(writer *w, const gf_json *nodes)
     }
 }
 
+static void add_event(writer *w, const gf_json *event)
+{
+    const gf_json *node = gf_json_find(event, "node");
+    const char *call = gf_json_find(event, "call")->string;
+    gf_buffer_printf(w->statements, "// at frame %d:\n", (int)number_or(event, "frame", 0));
+    if (gf_same_word(call, "run")) {
+        add_run(w, node, gf_json_find(event, "action"));
+        return;
+    }
+    add_identifier(w->statements, node);
+    if (gf_same_word(call, "stop_tag"))
+        gf_buffer_printf(w->statements, "->stopActionByTag(%d);\n", (int)number_or(event, "tag", 0));
+    else if (gf_same_word(call, "stop_all"))
+        gf_buffer_add_text(w->statements, "->stopAllActions();\n");
+    else
+        gf_buffer_printf(w->statements, "->%s%s();\n", gf_same_word(call, "pause") ? "pause" : "resume",
+                         w->spelling->is_old ? "SchedulerAndActions" : "");
+}
+
 void gf_cpp_lines_write(gf_buffer *out, const gf_json *scene, const gf_stage_desc *stage)
 {
     writer w = {.statements = out,
-                .spelling = stage->engine == GF_ENGINE_2_0_2 ? &cocos2 : &cocos3,
+                .spelling = stage->engine == GF_ENGINE_2_0_2  ? &cocos2
+                            : stage->engine == GF_ENGINE_3_17 ? &cocos3
+                                                              : &cocos4,
                 .centre = {(float)stage->width / 2, (float)stage->height / 2}};
-    gf_buffer_printf(out, "// Cocos2d-x %s%s\n", gf_engine_name(stage->engine),
+    gf_buffer_printf(out, "// %s%s\n", w.spelling->title,
                      w.spelling->is_old ? "" : "; a node that runs a grid effect must be a NodeGrid");
+    if (stage->projection == GF_PROJECTION_2D)
+        gf_buffer_add_text(out, w.spelling->projection_2d);
     if (stage->depth_test)
-        gf_buffer_printf(out, "%s()->setDepthTest(true);\n",
-                         w.spelling->is_old                ? "CCDirector::sharedDirector"
-                         : stage->engine == GF_ENGINE_3_17 ? "Director::getInstance"
-                                                           : "Director::getInstance()->getRenderer");
+        gf_buffer_add_text(out, w.spelling->depth_test);
     add_nodes(&w, gf_json_find(scene, "nodes"));
     const gf_json *event;
-    for (size_t i = 0; (event = gf_json_item(gf_json_find(scene, "events"), i)); i++) {
-        if (!gf_json_find(event, "action"))
-            continue;
-        gf_buffer_printf(out, "// at frame %d:\n", (int)gf_json_find(event, "frame")->number);
-        add_run(&w, gf_json_find(event, "node"), gf_json_find(event, "action"));
-    }
+    for (size_t i = 0; (event = gf_json_item(gf_json_find(scene, "events"), i)); i++)
+        add_event(&w, event);
 }
