@@ -48,7 +48,8 @@ static gf_status run(const gf_arguments *arguments, gf_error *error)
 
 static const gf_option options[] = {
     {"--port", "N", "listen there; 0 is any free port (default: 8642 if that is free)", 0},
-    {"--output", "DIR", "where the page saves a case; a number is added if it is taken (default: golden/NAME)", 'o'},
+    {"--output", "DIR",
+     "the case that the page saves, or a folder of cases; a taken name gets a number (default: golden/NAME)", 'o'},
     {0},
 };
 

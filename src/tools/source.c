@@ -162,5 +162,11 @@ const gf_asset *gf_scene_find_asset(const gf_scene *scene, const char *name)
 gf_status gf_scene_json_with_engine(gf_arena *arena, gf_scene *scene, gf_json **out, gf_error *error)
 {
     GF_TRY(gf_json_copy(arena, gf_scene_json(scene), out, error));
+    /* An override may have ended the scene before a captured frame, which a file by itself may not do. */
+    const gf_json *captures = gf_json_find(*out, "capture");
+    int last = gf_scene_frame_count(scene) - 1;
+    for (size_t i = 0; i < gf_json_count(captures); i++)
+        if (gf_json_item(captures, i)->number > last)
+            *gf_json_item(captures, i) = gf_json_of_number(last);
     return gf_json_set(arena, *out, "engine", gf_json_of_string(gf_engine_name(gf_scene_desc(scene).engine)), error);
 }

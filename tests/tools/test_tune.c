@@ -220,6 +220,25 @@ static void a_saved_case_has_the_dropped_picture_and_the_tuned_values(void **sta
     assert_exit(test_do("goldframe check saved saved-2 && ! cmp -s a.png b.png"), 0);
 }
 
+static void a_shortened_scene_can_be_saved(void **state)
+{
+    static const char request[] = "{\"texts\": true, \"pixels\": false, \"sets\": [[\"duration\", 0.1]]}";
+    assert_exit(test_do("sed -i 's/\"frames\": 31/\"capture\": [2, 20]/' wave.json"), 0);
+    assert_int_equal(get("/revision", "Host: localhost").code, 200);
+    reply view = post("/view", request);
+    assert_contains(view.body, "\\\"capture\\\": [2, 6]");
+    assert_ptr_equal(strchr(view.body, '\n') + 1, view.body + view.size);
+    assert_contains(post("/save", request).body, "/saved\"");
+    assert_exit(test_do("goldframe check saved && test -f saved/0006.png"), 0);
+}
+
+static void a_case_is_saved_inside_a_folder_of_cases(void **state)
+{
+    assert_exit(test_do("mkdir -p saved/other"), 0);
+    assert_contains(post("/save", "{}").body, "/saved/wave\"");
+    assert_contains(post("/save", "{}").body, "/saved/wave-2\"");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -231,6 +250,8 @@ int main(void)
         cmocka_unit_test_setup_teardown(a_bad_value_gets_a_message_and_the_server_goes_on, set_up, tear_down),
         cmocka_unit_test_setup_teardown(changed_files_are_loaded_again, set_up, tear_down),
         cmocka_unit_test_setup_teardown(a_saved_case_has_the_dropped_picture_and_the_tuned_values, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_shortened_scene_can_be_saved, set_up, tear_down),
+        cmocka_unit_test_setup_teardown(a_case_is_saved_inside_a_folder_of_cases, set_up, tear_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

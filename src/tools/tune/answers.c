@@ -104,21 +104,24 @@ gf_status gf_tune_view(gf_tune_session *session, gf_arena *arena, const gf_json 
                        gf_error *error)
 {
     int frame = 0;
-    bool overlay = false, texts = false;
+    bool overlay = false, texts = false, wants_pixels = true;
     gf_scene *scene;
     GF_TRY(gf_json_as_int(GF_KEY(request, "frame"), 0, GF_MAX_FRAMES, &frame, error));
     GF_TRY(gf_json_as_bool(GF_KEY(request, "overlay"), &overlay, error));
     GF_TRY(gf_json_as_bool(GF_KEY(request, "texts"), &texts, error));
+    GF_TRY(gf_json_as_bool(GF_KEY(request, "pixels"), &wants_pixels, error));
     GF_TRY(gf_tune_scene(session, arena, gf_json_find(request, "sets"), &scene, error));
     frame = frame < gf_scene_frame_count(scene) ? frame : gf_scene_frame_count(scene) - 1;
-    GF_TRY(draw(session, scene, frame, error));
-    if (overlay)
-        gf_overlay_mesh(session->list, session->frame);
-
     write_facts(session, scene, frame, out);
     if (texts)
         GF_TRY(write_texts(session, arena, gf_json_find(request, "sets"), scene, out, error));
     gf_buffer_add_text(out, "}\n");
+    if (!wants_pixels)
+        return GF_OK;
+
+    GF_TRY(draw(session, scene, frame, error));
+    if (overlay)
+        gf_overlay_mesh(session->list, session->frame);
     uint8_t *pixels = gf_buffer_extend(out, gf_image_bytes(session->frame));
     if (pixels)
         gf_alpha_convert(pixels, session->frame->pixels, gf_image_bytes(session->frame) / 4, GF_ALPHA_OPAQUE);
@@ -133,16 +136,26 @@ static bool is_vacant(gf_arena *arena, const char *folder)
            (kind == GF_FILE_FOLDER && gf_folder_list(arena, folder, &listing, NULL) == GF_OK && !listing.count);
 }
 
+/* A folder such as golden, or the present one, is where a case goes rather than what it is called. */
+static bool holds_cases(gf_arena *arena, const char *folder)
+{
+    const char *scene = gf_path_join(arena, folder, "scene.json"), *name = gf_path_name(folder);
+    return strcmp(name, ".") == 0 || strcmp(name, "..") == 0 ||
+           (gf_file_kind_of(folder) == GF_FILE_FOLDER && !is_vacant(arena, folder) && scene &&
+            gf_file_kind_of(scene) == GF_FILE_MISSING);
+}
+
 static gf_status choose_folder(const gf_tune_session *session, gf_arena *arena, gf_buffer *out, gf_error *error)
 {
     const char *name = gf_new_case_name(arena, &session->source);
     if (!name)
         return gf_fail_memory(error);
-    gf_buffer_printf(out, "%s%s", session->save_folder ? "" : "golden/",
-                     session->save_folder ? session->save_folder : name);
+    gf_buffer_add_text(out, session->save_folder ? session->save_folder : "golden");
+    while (out->size > 1 && out->data[out->size - 1] == '/')
+        gf_buffer_truncate(out, out->size - 1);
+    if (!session->save_folder || holds_cases(arena, gf_buffer_text(out)))
+        gf_buffer_printf(out, "/%s", name);
     size_t length = out->size;
-    while (length > 1 && out->data[length - 1] == '/')
-        length--;
     for (int number = 2; !out->failed && !is_vacant(arena, out->data); number++) {
         gf_buffer_truncate(out, length);
         gf_buffer_printf(out, "-%d", number);

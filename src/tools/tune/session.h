@@ -18,7 +18,7 @@ typedef struct gf_kept_scene {
 typedef struct gf_tune_session {
     /* Filled by the caller, who zeroes the rest. */
     gf_source request;       /* not yet opened */
-    const char *save_folder; /* NULL: golden/NAME */
+    const char *save_folder; /* a case, or a folder of cases; NULL: golden */
     const char *program;
 
     gf_source source;
@@ -63,7 +63,8 @@ gf_status gf_tune_scene(gf_tune_session *session, gf_arena *arena, const gf_json
 /* ---- Answers ---- */
 
 /* One line of JSON about the scene, and then the opaque RGBA pixels of the request's "frame", or of the last one.
- * With "overlay" they show the grid; with "texts" the line has the scene as JSON, as C++ and as a command. */
+ * With "overlay" they show the grid; with "texts" the line has the scene as JSON, as C++ and as a command.
+ * If "pixels" is false, the line comes alone. */
 gf_status gf_tune_view(gf_tune_session *session, gf_arena *arena, const gf_json *request, gf_buffer *out,
                        gf_error *error);
 
