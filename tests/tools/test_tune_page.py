@@ -111,6 +111,12 @@ class PageTest(unittest.TestCase):
         views = "return performance.getEntriesByType('resource').filter(entry => entry.name.endsWith('/view')).length"
         self.assertLessEqual(self.page.driver.execute_script(views), 2)
 
+    def test_a_browser_that_cannot_read_into_old_memory_shows_the_same(self):
+        self.tune("Waves3D --image a.png")
+        self.page.driver.execute_script("ReadableStream.prototype.getReader = () => { throw new TypeError(); }")
+        self.page.set(field(ACTION + "/amplitude"), 7)
+        self.assert_shows("Waves3D --image a.png --set amplitude=7")
+
     def test_an_ease_wraps_and_unwraps(self):
         self.tune("Twirl --image a.png")
         self.choose("[data-ease]", "EaseIn")
@@ -167,7 +173,7 @@ class PageTest(unittest.TestCase):
         self.choose("[data-key='/engine'] select", "3.17")
         self.assert_shows("TransitionPageTurn --image a.png --to a.png --engine 3.17 --set duration=0.4 "
                           "--set backward=true")
-        self.assertIn("replaceScene(TransitionPageTurn::create(0.4, next, true));", self.page.text("cpp"))
+        self.assertIn("replaceScene(TransitionPageTurn::create(0.4f, next, true));", self.page.text("cpp"))
         self.assert_hands_back_what_it_shows()
 
     def test_a_dropped_picture_is_saved_with_the_case(self):

@@ -5,6 +5,7 @@ import {Dragging} from './dragging.js';
 import {changes, rebase, writePath} from './values.js';
 
 const WATCH_MS = 300;
+const ROOM_TO_GROW = 4096;
 const CAPTION_HEIGHT = 36;
 const MARGIN = 14;
 const $ = id => document.getElementById(id);
@@ -18,17 +19,36 @@ async function ask(url, body) {
   return response;
 }
 
-// A view is a line of JSON, and then the pixels.
-async function fetchView(request) {
-  const bytes = new Uint8ClampedArray(await (await ask('view', JSON.stringify(request))).arrayBuffer());
-  const end = bytes.indexOf(10);
-  const facts = JSON.parse(new TextDecoder().decode(bytes.subarray(0, end)));
-  return {facts, image: new ImageData(bytes.subarray(end + 1), ...facts.pixels)};
+// Reads into `spare` if that has room. Fresh memory for each frame would cost the browser more than all its painting.
+async function readBody(response, spare) {
+  const size = response.headers.has('Content-Encoding') ? 0 : Number(response.headers.get('Content-Length'));
+  let reader;
+  try {
+    reader = size && response.body.getReader({mode: 'byob'});
+  } catch {
+    // Not every browser has such a reader.
+  }
+  if (!reader) return new Uint8ClampedArray(await response.arrayBuffer());
+  let buffer = spare?.byteLength > size ? spare : new ArrayBuffer(size + ROOM_TO_GROW);
+  for (let at = 0; ;) {
+    const {value, done} = await reader.read(new Uint8Array(buffer, at));
+    if (done) return new Uint8ClampedArray(value.buffer, 0, at);
+    buffer = value.buffer;
+    at += value.length;
+  }
 }
 
-function paint(canvas, image) {
-  amend(canvas, {width: image.width, height: image.height});
-  canvas.getContext('2d', {alpha: false}).putImageData(image, 0, 0);
+// A view is a line of JSON, and then the pixels. It takes over the memory of `last`, an earlier one.
+async function fetchView(request, last) {
+  const bytes = await readBody(await ask('view', JSON.stringify(request)), last?.pixels.buffer);
+  const end = bytes.indexOf(10);
+  return {facts: JSON.parse(new TextDecoder().decode(bytes.subarray(0, end))), pixels: bytes.subarray(end + 1)};
+}
+
+function paint(canvas, {facts, pixels}) {
+  const [width, height] = facts.pixels;
+  amend(canvas, {width, height});
+  canvas.getContext('2d', {alpha: false}).putImageData(new ImageData(pixels, width, height), 0, 0);
 }
 
 function tell(text, kind = 'bad') {
@@ -48,6 +68,8 @@ class Tuner {
     this.playing = null;
     this.stale = {base: true, panel: true, texts: true, view: true};
     this.busy = false;
+    this.views = []; // the last that were painted: the tuned one and the pinned one
+    this.changedAt = -Infinity;
     this.panel = new Panel($('controls'), this);
     this.dragging = new Dragging($('surface'), $('handles'), this, this.panel);
   }
@@ -68,6 +90,7 @@ class Tuner {
 
   change(path, value) {
     writePath(this.scene, path, value);
+    this.changedAt = performance.now();
     this.want('texts');
   }
 
@@ -103,7 +126,6 @@ class Tuner {
   }
 
   async update() {
-    const started = performance.now();
     const stale = this.stale;
     this.stale = {};
     try {
@@ -113,20 +135,21 @@ class Tuner {
       throw error;
     }
     const request = {frame: this.frame, overlay: isPressed($('overlay'))};
-    const [view, pinned] = await Promise.all([
-      fetchView({...request, sets: this.sets(), texts: Boolean(stale.texts || stale.base)}),
-      this.pinned && fetchView({...request, sets: this.sets(this.pinned)}),
+    this.views = await Promise.all([
+      fetchView({...request, sets: this.sets(), texts: Boolean(stale.texts || stale.base)}, this.views[0]),
+      this.pinned && fetchView({...request, sets: this.sets(this.pinned)}, this.views[1]),
     ]);
+    const [view, pinned] = this.views;
     this.facts = view.facts;
     if (view.facts.json) this.texts = view.facts;
-    paint($('picture'), view.image);
-    if (pinned) paint($('pinned'), pinned.image);
+    paint($('picture'), view);
+    if (pinned) paint($('pinned'), pinned);
     this.fit();
-    this.showFacts(performance.now() - started);
+    this.showFacts();
   }
 
   async fetchBase(rebuild) {
-    const {facts} = await fetchView({sets: Object.entries(this.own), texts: true});
+    const {facts} = await fetchView({sets: Object.entries(this.own), texts: true, pixels: false});
     const base = JSON.parse(facts.json);
     // An effect's first frame is flat, and would show nothing of what the sliders do.
     if (!this.base) this.frame = Math.floor((facts.frames - 1) * 0.28);
@@ -142,9 +165,9 @@ class Tuner {
     amend($('reset'), {disabled: !this.sets().length});
   }
 
-  showFacts(milliseconds) {
+  showFacts() {
     const {name, engine, pixels, renderer, frame, frames, fps} = this.facts;
-    const about = [pixels.join('×'), 'engine ' + engine, renderer, `${Math.round(milliseconds)} ms`];
+    const about = [pixels.join('×'), 'engine ' + engine, renderer];
     const number = String(frame).padStart(String(frames).length);
     amend(document, {title: `${name} · goldframe tune`});
     amend($('name'), {textContent: name});
@@ -175,7 +198,8 @@ class Tuner {
     const way = !side ? values.backward :
         isOld ? `kOrientation${side}Over` : `TransitionScene::Orientation::${side.toUpperCase()}_OVER`;
     const director = isOld ? 'CCDirector::sharedDirector()' : 'Director::getInstance()';
-    const given = [values.duration, 'next', ...(way === undefined ? [] : [way])].join(', ');
+    const seconds = `${values.duration}${Number.isInteger(values.duration) ? '.0' : ''}f`;
+    const given = [seconds, 'next', ...(way === undefined ? [] : [way])].join(', ');
     return `${director}->replaceScene(${isOld ? 'CC' : ''}${name}::create(${given}));\n\n` +
         '// The same as actions, for values that the class does not take:\n';
   }
@@ -243,9 +267,11 @@ class Tuner {
     $('save').disabled = false;
   }
 
+  // Asking would slow a drag, so it waits until that is over.
   async watch() {
     try {
-      const revision = await (await ask('revision')).json();
+      const isDragging = performance.now() - this.changedAt < WATCH_MS;
+      const revision = isDragging ? this.revision : await (await ask('revision')).json();
       if (revision !== this.revision) this.want('base', 'panel');
       this.revision = revision;
     } catch (error) {
