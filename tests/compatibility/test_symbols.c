@@ -48,15 +48,7 @@ static void the_library_has_no_writable_data(void **state)
 
 static void it_calls_nothing_that_varies_prints_or_exits(void **state)
 {
-    const char *called = output_of("nm -ju " BUILT "libgoldframe.a | sort -u");
-    assert_contains(called, "\ncalloc\n");
-    const char *found =
-        output_of("nm -ju " BUILT "libgoldframe.a | sed -E 's/^__(.*)_(chk|finite)$/\\1/' | grep -xE "
-                  "'(a?(sin|cos|tan)h?|sincos|atan2|exp(2|10|m1)?|log(2|10|1p)?|pow|cbrt|hypot|erfc?|[lt]gamma)[fl]?|"
-                  "s?rand(om)?(_r)?|[a-z]rand48|v?[fd]?printf|f?puts|putchar|perror|stdout|stderr|_?_?[eE]xit|abort|__"
-                  "assert_fail|"
-                  "setlocale|strtok|strerror|atof'");
-    assert_string_equal(found, "");
+    assert_exit(test_run("sh tests/determinism/forbidden-calls.sh " BUILT "libgoldframe.a"), 0);
 }
 
 int main(void)

@@ -18,8 +18,10 @@ $(CORE_SCENES): $(call objects_of,tests/determinism/core_scenes.c) $(CORE)
 # What each way of building is asked. EMULATOR runs a program of that build.
 .PHONY: same-core same-bits
 same-core: $(CORE_SCENES)
+	@sh tests/determinism/forbidden-calls.sh $(CORE)
 	@$(EMULATOR) $< | diff tests/determinism/core_scenes.txt -
 same-bits: $(CHECK_GOLDENS) same-core
+	@sh tests/determinism/forbidden-calls.sh $(LIBRARY)
 	@$(EMULATOR) $< $(EVERY) $(GOLDEN_CASES)
 
 ARM_LIBRARIES := $(BUILD)/arm-libraries
