@@ -23,7 +23,7 @@ gf_status bench_effect_load(const bench *run, bench_effect effect, gf_scene **ou
     char path[BENCH_PATH_BYTES];
     *out = NULL;
     GF_TRY(bench_photo_file(run, effect.width, effect.height, path, error));
-    gf_source source = {.name = effect.name, .picture_paths = {path}, .options = gf_scene_defaults()};
+    gf_source source = {.name = effect.name, .picture_paths = {path}, .options = gf_scene_options_defaults()};
     source.options.isa = run->isa;
     source.options.overrides = &effect.setting;
     source.options.override_count = effect.setting != NULL;

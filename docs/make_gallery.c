@@ -102,7 +102,7 @@ static gf_status add_entry(gallery_state *gallery, const char *name, const char 
 {
     gf_scene_destroy(gallery->scene);
     gallery->scene = NULL;
-    gf_source source = {.name = name, .options = gf_scene_defaults()};
+    gf_source source = {.name = name, .options = gf_scene_options_defaults()};
     gf_status status = gf_source_open(&source, error);
     if (status == GF_OK)
         status = gf_source_load(&source, NULL, &gallery->scene, error);

@@ -43,7 +43,7 @@ int main(int count, char **words)
     type.params_size = sizeof(pinch);
 
     const gf_action_type_desc *types[] = {&type};
-    gf_scene_options options = gf_scene_defaults();
+    gf_scene_options options = gf_scene_options_defaults();
     options.action_types = types;
     options.action_type_count = 1;
 

@@ -57,10 +57,10 @@ GF_API gf_status gf_node_run(gf_stage *stage, gf_node node, const gf_action *act
 /* The node's oldest top-level action with that tag, or no action. The tag -1 means none, and is never found. */
 GF_API gf_action_id gf_node_find_action(const gf_stage *stage, gf_node node, int tag);
 
-GF_API bool gf_stage_is_running(const gf_stage *stage, gf_action_id action);
+GF_API bool gf_stage_action_is_running(const gf_stage *stage, gf_action_id action);
 
 /* These remove actions with no last update: the node and its grid stay as they are. */
-GF_API void gf_stage_stop(gf_stage *stage, gf_action_id action);
+GF_API void gf_stage_stop_action(gf_stage *stage, gf_action_id action);
 GF_API void gf_node_stop_all(gf_stage *stage, gf_node node);
 
 /* As in the engine, a pause holds the node's own actions, and is forgotten as soon as it has none. */
@@ -90,12 +90,13 @@ typedef enum gf_param_type {
     GF_PARAM_POINT = 3 /* a gf_vec2 */
 } gf_param_type;
 
-/* One key of a type: {"height", GF_PARAM_FLOAT, offsetof(my_params, height), {30, 0}}. */
+/* One key of a type. These come in arrays, so it never grows.
+ * {"height", GF_PARAM_FLOAT, offsetof(my_params, height), {30, 0}}. */
 typedef struct gf_param {
     const char *name;
     gf_param_type type;
     size_t offset;      /* of its field in the params */
-    double fallback[2]; /* its value when it is left out; the second is a point's y */
+    double fallback[4]; /* its value when it is left out; the second is a point's y, and the rest are for later types */
 } gf_param;
 
 /* A timed action, with the key "duration" (default 3), and "grid" if it is an effect. Its reverse runs t backwards. */

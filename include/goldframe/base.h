@@ -3,9 +3,12 @@
  * Conventions of the whole API:
  * - A function that can fail returns a gf_status and takes a gf_error last, which may be NULL. On failure it leaves
  *   its `out` handle NULL.
- * - Every gf_x_destroy accepts NULL.
- * - A struct that may grow begins with `struct_size`. Start from its gf_x_defaults() function, which sets that too.
+ * - An object that comes through `out` is the caller's, to give up with its gf_x_destroy, which accepts NULL. No other
+ *   pointer may be NULL unless its comment says so.
+ * - A struct that may grow begins with `struct_size`. Start from the function beside it, which sets that too: most are
+ *   gf_x_defaults(). Later versions may also add values to an enum, so give a switch a default.
  * - The library has no global state. An object may be used by one thread at a time; different objects by any number.
+ *   A model, or an image that nobody is changing, may be shared by any number.
  * - It never prints, exits or aborts, and it leaves the caller's rounding mode and denormal handling as they were. */
 #ifndef GOLDFRAME_BASE_H
 #define GOLDFRAME_BASE_H
@@ -17,6 +20,7 @@
 
 #define GF_VERSION "0.1.0"
 
+/* GF_EXPORT, GF_API and GF_SIZED serve these headers, and are not promised. */
 #if defined(__GNUC__)
 #define GF_EXPORT __attribute__((visibility("default")))
 #else

@@ -21,7 +21,8 @@ GF_API void gf_image_destroy(gf_image *image);
 GF_API int gf_image_width(const gf_image *image);
 GF_API int gf_image_height(const gf_image *image);
 
-/* width * height * 4 bytes, valid for the life of the image. */
+/* width * height * 4 bytes, valid for the life of the image. An edit shows in every node and draw list that holds it.
+ */
 GF_API const uint8_t *gf_image_pixels(const gf_image *image);
 GF_API uint8_t *gf_image_edit(gf_image *image);
 

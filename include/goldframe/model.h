@@ -44,7 +44,6 @@ typedef struct gf_bone_place {
     gf_vec3 offset;
     gf_vec3 scale;
     float length; /* moves the children; never stretches the bone's own vertices */
-    float unused; /* must be 0 */
 } gf_bone_place;
 
 typedef enum gf_alpha_mode {
@@ -149,7 +148,7 @@ GF_API void gf_pose_bounds(const gf_pose *pose, gf_vec3 *low, gf_vec3 *high);
 
 /* ---- Drawing ---- */
 
-typedef enum gf_primitive { GF_TRIANGLES = 0, GF_LINES = 1, GF_POINTS = 2 } gf_primitive;
+typedef enum gf_primitive { GF_PRIMITIVE_TRIANGLES = 0, GF_PRIMITIVE_LINES = 1, GF_PRIMITIVE_POINTS = 2 } gf_primitive;
 
 typedef enum gf_shading {
     GF_SHADING_UNLIT = 0,    /* texture * material colour * vertex colour */
@@ -160,10 +159,10 @@ typedef struct gf_model_style {
     size_t struct_size;
     gf_mat4 projection; /* from the eye's space to clip space */
     gf_mat4 model_view; /* from the model's own space to the eye's */
-    gf_primitive draw;  /* GF_LINES shows the edges, and GF_POINTS the vertices */
+    gf_primitive draw;  /* GF_PRIMITIVE_LINES shows the edges, and GF_PRIMITIVE_POINTS the vertices */
     gf_shading shading;
     gf_depth_test depth_test;
-    bool bones;              /* the skeleton, on top */
+    bool show_bones;         /* the skeleton, on top */
     bool replace_texture;    /* every part takes `texture`, which may be NULL, in place of its own */
     const gf_image *texture; /* used as it is; a blended part expects premultiplied alpha */
     const char *label;       /* begins the label of each draw; may be NULL */

@@ -77,7 +77,7 @@ typedef struct gf_node_properties {
     gf_vec3 scale3d;
 } gf_node_properties;
 
-/* Something for gf_node_get_properties to fill. */
+/* Only for gf_node_get_properties to fill: set as it is, it would hide the node and scale it to nothing. */
 static inline gf_node_properties gf_node_properties_empty(void)
 {
     GF_SIZED(gf_node_properties, properties);

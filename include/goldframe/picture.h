@@ -10,17 +10,17 @@
 GF_API gf_status gf_image_load(const char *path, gf_image **out, bool *has_alpha, gf_error *error);
 
 /* What to do with a frame's alpha on the way out. */
-typedef enum gf_alpha {
-    GF_ALPHA_KEEP = 0,    /* the bytes as the colour buffer holds them */
-    GF_ALPHA_OPAQUE = 1,  /* alpha becomes 255: what a screen shows */
-    GF_ALPHA_STRAIGHT = 2 /* colour is divided by alpha, which undoes premultiplying */
-} gf_alpha;
+typedef enum gf_save_alpha {
+    GF_SAVE_ALPHA_KEEP = 0,    /* the bytes as the colour buffer holds them */
+    GF_SAVE_ALPHA_OPAQUE = 1,  /* alpha becomes 255: what a screen shows */
+    GF_SAVE_ALPHA_STRAIGHT = 2 /* colour is divided by alpha, which undoes premultiplying */
+} gf_save_alpha;
 
 typedef struct gf_save_options {
     size_t struct_size;
-    gf_alpha alpha; /* default GF_ALPHA_KEEP */
-    bool compact;   /* PNG: take many times as long for a smaller file, as suits a golden. Default false */
-    int quality;    /* JPEG: 1 to 100. Default 92 */
+    gf_save_alpha alpha; /* default GF_SAVE_ALPHA_KEEP */
+    bool compact;        /* PNG: take many times as long for a smaller file, as suits a golden. Default false */
+    int quality;         /* JPEG: 1 to 100. Default 92 */
 } gf_save_options;
 
 static inline gf_save_options gf_save_options_defaults(void)

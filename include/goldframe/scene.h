@@ -20,7 +20,7 @@ typedef struct gf_scene_options {
     size_t action_type_count;
 } gf_scene_options;
 
-static inline gf_scene_options gf_scene_defaults(void)
+static inline gf_scene_options gf_scene_options_defaults(void)
 {
     GF_SIZED(gf_scene_options, options);
     return options;

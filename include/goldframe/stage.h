@@ -21,8 +21,7 @@ typedef enum gf_engine {
     GF_ENGINE_DEFAULT = 0, /* 2.0.2 for a stage; for a scene file, the one that it names */
     GF_ENGINE_2_0_2 = 1,
     GF_ENGINE_3_17 = 2,
-    GF_ENGINE_4_0 = 3,
-    GF_ENGINE_AXMOL_2 = GF_ENGINE_4_0
+    GF_ENGINE_4_0 = 3 /* also the nearest to Axmol 2 */
 } gf_engine;
 
 typedef enum gf_projection { GF_PROJECTION_3D = 0, GF_PROJECTION_2D = 1 } gf_projection;
@@ -57,7 +56,7 @@ GF_API gf_status gf_stage_create(const gf_stage_desc *desc, gf_stage **out, gf_e
 GF_API void gf_stage_destroy(gf_stage *stage);
 
 /* Fills *desc, which comes from gf_stage_defaults, with the stage's settings: the engine and frame size written out. */
-GF_API void gf_stage_get_desc(const gf_stage *stage, gf_stage_desc *desc);
+GF_API gf_status gf_stage_get_desc(const gf_stage *stage, gf_stage_desc *desc, gf_error *error);
 
 /* Steps every running action by dt seconds, which is finite and not negative. An action's first step ignores dt.
  * If an action fails, it is removed and the rest of the tick is left out. A callback may not tick. */
@@ -75,6 +74,8 @@ GF_API uint32_t gf_stage_random(gf_stage *stage);
 
 /* Reads "2.0.2", "3.17", "4.0" or "axmol-2". The error for any other name lists them. */
 GF_API gf_status gf_engine_from_name(const char *name, gf_engine *out, gf_error *error);
+
+/* A constant text; NULL for a value that is no engine. */
 GF_API const char *gf_engine_name(gf_engine engine);
 
 #endif

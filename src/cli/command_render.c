@@ -42,7 +42,7 @@ static gf_status choose_output(const gf_arguments *arguments, gf_output *output,
     if (gf_option_given(arguments, "--format") && output->kind != GF_OUTPUT_FOLDER)
         return gf_fail(error, GF_ERROR_ARGUMENT, "--format is for a folder of frames; a file's name gives its format");
     output->extension = extensions[gf_option_choice(arguments, "--format", 0)];
-    output->options.alpha = (gf_alpha)gf_option_choice(arguments, "--alpha", (int)output->options.alpha);
+    output->options.alpha = (gf_save_alpha)gf_option_choice(arguments, "--alpha", (int)output->options.alpha);
     output->options.compact = gf_option_given(arguments, "--compact");
     return gf_option_int(arguments, "--quality", 1, 100, &output->options.quality, error);
 }

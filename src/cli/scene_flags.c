@@ -21,7 +21,7 @@ gf_status gf_flags_renderer(const gf_arguments *arguments, gf_renderer_desc *out
 
 gf_status gf_flags_scene_options(const gf_arguments *arguments, gf_scene_options *out, gf_error *error)
 {
-    *out = gf_scene_defaults();
+    *out = gf_scene_options_defaults();
     out->overrides = gf_option_all(arguments, "--set", &out->override_count);
     const char *engine = gf_option_text(arguments, "--engine");
     if (engine)

@@ -86,7 +86,7 @@ static const struct {
     {"2.0.2", GF_ENGINE_2_0_2},
     {"3.17", GF_ENGINE_3_17},
     {"4.0", GF_ENGINE_4_0},
-    {"axmol-2", GF_ENGINE_AXMOL_2},
+    {"axmol-2", GF_ENGINE_4_0},
 };
 
 gf_rules gf_engine_rules(gf_engine engine)

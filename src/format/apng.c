@@ -11,7 +11,7 @@ enum { SIZE_BYTES = 8 };
 
 struct gf_apng {
     gf_file_writer *file;
-    gf_alpha alpha;
+    gf_save_alpha alpha;
     int frame_count, added;
     int width, height;
     uint32_t delay;    /* seconds: the numerator above the denominator, 16 bits each */
@@ -34,7 +34,8 @@ static uint32_t delay_for(double fps)
     return best;
 }
 
-gf_status gf_apng_begin(const char *path, int frame_count, double fps, gf_alpha alpha, gf_apng **out, gf_error *error)
+gf_status gf_apng_begin(const char *path, int frame_count, double fps, gf_save_alpha alpha, gf_apng **out,
+                        gf_error *error)
 {
     *out = NULL;
     if (frame_count < 1 || !(fps > 0))

@@ -9,7 +9,8 @@
 typedef struct gf_apng gf_apng;
 
 /* Exactly `frame_count` frames of one size must follow. `fps` may be a fraction, such as 29.97. */
-gf_status gf_apng_begin(const char *path, int frame_count, double fps, gf_alpha alpha, gf_apng **out, gf_error *error);
+gf_status gf_apng_begin(const char *path, int frame_count, double fps, gf_save_alpha alpha, gf_apng **out,
+                        gf_error *error);
 gf_status gf_apng_add(gf_apng *apng, const gf_image *frame, gf_error *error);
 
 /* gf_apng_add in two steps, so that frames can be compressed side by side: encode on any thread, into a buffer whose

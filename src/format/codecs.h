@@ -14,7 +14,7 @@ gf_status gf_tga_decode(const uint8_t *data, size_t size, gf_image **out, gf_pic
 bool gf_is_tga(const uint8_t *data, size_t size);
 
 /* These add a whole file to `out`. */
-gf_status gf_png_encode_fast(const gf_image *image, gf_alpha alpha, gf_buffer *out, gf_error *error);
+gf_status gf_png_encode_fast(const gf_image *image, gf_save_alpha alpha, gf_buffer *out, gf_error *error);
 gf_status gf_png_encode_compact(const gf_image *image, gf_buffer *out, gf_error *error);
 gf_status gf_stb_encode(const gf_image *image, gf_picture_format format, int quality, gf_buffer *out, gf_error *error);
 

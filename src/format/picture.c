@@ -117,14 +117,14 @@ static void divide_by_alpha(uint8_t *pixel)
     }
 }
 
-void gf_alpha_convert(uint8_t *to, const uint8_t *from, size_t pixel_count, gf_alpha mode)
+void gf_alpha_convert(uint8_t *to, const uint8_t *from, size_t pixel_count, gf_save_alpha mode)
 {
-    if (mode == GF_ALPHA_OPAQUE) {
+    if (mode == GF_SAVE_ALPHA_OPAQUE) {
         make_opaque(to, from, pixel_count * 4);
         return;
     }
     memmove(to, from, pixel_count * 4);
-    for (size_t i = 0; mode == GF_ALPHA_STRAIGHT && i < pixel_count; i++)
+    for (size_t i = 0; mode == GF_SAVE_ALPHA_STRAIGHT && i < pixel_count; i++)
         if (to[i * 4 + 3] != 255)
             divide_by_alpha(to + i * 4);
 }
@@ -133,8 +133,8 @@ static gf_status read_options(const gf_save_options *given, gf_save_options *opt
 {
     *options = gf_save_options_defaults();
     GF_TRY(gf_read_desc(options, sizeof *options, given, "gf_save_options", error));
-    if ((unsigned)options->alpha > GF_ALPHA_STRAIGHT)
-        return gf_fail(error, GF_ERROR_ARGUMENT, "%d is not a gf_alpha", (int)options->alpha);
+    if ((unsigned)options->alpha > GF_SAVE_ALPHA_STRAIGHT)
+        return gf_fail(error, GF_ERROR_ARGUMENT, "%d is not a gf_save_alpha", (int)options->alpha);
     if (options->quality < 1 || options->quality > 100)
         return gf_fail(error, GF_ERROR_ARGUMENT, "the quality is %d; it must be from 1 to 100", options->quality);
     return GF_OK;
@@ -148,7 +148,7 @@ gf_status gf_picture_encode(const gf_image *image, gf_picture_format format, con
     if (format == GF_PICTURE_PNG && !chosen.compact)
         return gf_png_encode_fast(image, chosen.alpha, out, error);
     gf_image *changed = NULL;
-    if (chosen.alpha != GF_ALPHA_KEEP) {
+    if (chosen.alpha != GF_SAVE_ALPHA_KEEP) {
         GF_TRY(gf_image_create_unset(image->width, image->height, &changed, error));
         gf_alpha_convert(changed->pixels, image->pixels, gf_image_bytes(image) / 4, chosen.alpha);
         image = changed;

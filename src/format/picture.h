@@ -27,6 +27,6 @@ gf_status gf_picture_encode(const gf_image *image, gf_picture_format format, con
                             gf_buffer *out, gf_error *error);
 
 /* Copies RGBA pixels, changing their alpha as the mode says. `to` may be `from`. */
-void gf_alpha_convert(uint8_t *to, const uint8_t *from, size_t pixel_count, gf_alpha mode);
+void gf_alpha_convert(uint8_t *to, const uint8_t *from, size_t pixel_count, gf_save_alpha mode);
 
 #endif

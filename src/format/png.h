@@ -24,7 +24,7 @@ void gf_png_end_chunk(gf_buffer *out, size_t start);
 void gf_png_add_header(gf_buffer *out, int width, int height);
 
 /* The zlib stream of an image's filtered rows. */
-gf_status gf_png_add_pixels(gf_buffer *out, const gf_image *image, gf_alpha alpha, gf_error *error);
+gf_status gf_png_add_pixels(gf_buffer *out, const gf_image *image, gf_save_alpha alpha, gf_error *error);
 
 /* gf_png_decode by libpng alone. */
 gf_status gf_png_decode_any(const uint8_t *data, size_t size, gf_image **out, gf_picture_facts *facts, gf_error *error);

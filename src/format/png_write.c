@@ -90,7 +90,8 @@ static gf_status compress_strip(compressor *c, size_t size, bool is_last, gf_buf
     return GF_OK;
 }
 
-static gf_status compress_rows(compressor *c, const gf_image *image, gf_alpha alpha, gf_buffer *out, gf_error *error)
+static gf_status compress_rows(compressor *c, const gf_image *image, gf_save_alpha alpha, gf_buffer *out,
+                               gf_error *error)
 {
     size_t row_bytes = (size_t)image->width * 4, filled = 0;
     const uint8_t *above = memset(c->rows + row_bytes, 0, row_bytes);
@@ -100,7 +101,7 @@ static gf_status compress_rows(compressor *c, const gf_image *image, gf_alpha al
             filled = 0;
         }
         const uint8_t *row = gf_image_at(image, 0, y);
-        if (alpha != GF_ALPHA_KEEP) {
+        if (alpha != GF_SAVE_ALPHA_KEEP) {
             uint8_t *changed = c->rows + (size_t)(y & 1) * row_bytes;
             gf_alpha_convert(changed, row, (size_t)image->width, alpha);
             row = changed;
@@ -128,7 +129,7 @@ static void choose_method(compressor *c, const gf_image *image)
     c->is_sparse = busy * 100 < seen * SPARSE_PERCENT;
 }
 
-gf_status gf_png_add_pixels(gf_buffer *out, const gf_image *image, gf_alpha alpha, gf_error *error)
+gf_status gf_png_add_pixels(gf_buffer *out, const gf_image *image, gf_save_alpha alpha, gf_error *error)
 {
     compressor *c = gf_alloc_aligned(sizeof *c + 2 * (size_t)image->width * 4 + GF_IMAGE_SLACK, 1);
     if (!c)
@@ -148,7 +149,7 @@ gf_status gf_png_add_pixels(gf_buffer *out, const gf_image *image, gf_alpha alph
     return status;
 }
 
-gf_status gf_png_encode_fast(const gf_image *image, gf_alpha alpha, gf_buffer *out, gf_error *error)
+gf_status gf_png_encode_fast(const gf_image *image, gf_save_alpha alpha, gf_buffer *out, gf_error *error)
 {
     gf_png_add_header(out, image->width, image->height);
     size_t chunk = gf_png_begin_chunk(out, "IDAT");

@@ -111,7 +111,7 @@ static gf_status read_key(gf_rig *rig, const gf_json *json)
 {
     static const char *const keys[] = {"time", "rotation", "offset", "length", "scale"};
     const gf_placement *rest = &rig->reader->model->nodes[rig->keyed_bone].rest;
-    gf_bone_place place = {sizeof place, rest->rotation, rest->translation, rest->scale, rest->length, 0};
+    gf_bone_place place = {sizeof place, rest->rotation, rest->translation, rest->scale, rest->length};
     float seconds = 0;
     GF_TRY(gf_json_check_keys(json, "a key", keys, GF_COUNT(keys), rig->error));
     GF_TRY(gf_json_require(json, "a key", "time", rig->error));

@@ -20,7 +20,7 @@ static gf_status copy_user_types(gf_scene *scene, const gf_scene_options *option
 static gf_status read_scene(gf_scene *scene, const void *text, size_t size, const gf_scene_options *given,
                             gf_error *error)
 {
-    gf_scene_options options = gf_scene_defaults();
+    gf_scene_options options = gf_scene_options_defaults();
     GF_TRY(gf_read_desc(&options, sizeof options, given, "gf_scene_options", error));
     GF_TRY(copy_user_types(scene, &options, error));
     GF_TRY(gf_json_parse(&scene->arena, text, size, &scene->json, error));
@@ -116,6 +116,11 @@ const int *gf_scene_captures(const gf_scene *scene, size_t *count)
 gf_stage *gf_scene_stage(gf_scene *scene)
 {
     return scene->stage;
+}
+
+gf_stage_desc gf_scene_desc(const gf_scene *scene)
+{
+    return scene->stage->desc;
 }
 
 const char *gf_scene_path(const gf_scene *scene)

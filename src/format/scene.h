@@ -39,6 +39,9 @@ const char *gf_scene_path(const gf_scene *scene);
 const struct gf_json *gf_scene_json(const gf_scene *scene);
 const gf_asset *gf_scene_assets(const gf_scene *scene, size_t *count);
 
+/* The settings of a scene's stage, with its engine and the size of its frames written out. */
+gf_stage_desc gf_scene_desc(const gf_scene *scene);
+
 /* The frame that the stage shows; -1 before the first. */
 int gf_scene_frame(const gf_scene *scene);
 

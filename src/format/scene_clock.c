@@ -74,7 +74,7 @@ static gf_status apply_event(gf_scene *scene, const gf_event *event, gf_error *e
         gf_node_stop_all(stage, node);
         break;
     case GF_EVENT_STOP_TAG:
-        gf_stage_stop(stage, gf_node_find_action(stage, node, event->fields.tag));
+        gf_stage_stop_action(stage, gf_node_find_action(stage, node, event->fields.tag));
         break;
     case GF_EVENT_RUN:
         return gf_run_json_action(&scene->assets, stage, node, gf_json_find(event->json, "action"), error);

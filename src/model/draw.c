@@ -132,12 +132,12 @@ static gf_status draw_part(const drawing *job, const gf_part *part, gf_error *er
 
     gf_primitive shown = job->style->draw > mesh->primitive ? job->style->draw : mesh->primitive;
     const float *light = NULL;
-    if (job->style->shading == GF_SHADING_HEADLIGHT && (mesh->normals || shown == GF_TRIANGLES))
+    if (job->style->shading == GF_SHADING_HEADLIGHT && (mesh->normals || shown == GF_PRIMITIVE_TRIANGLES))
         GF_TRY(gf_surface_light(job->list, &draw, job->pose, part, &job->style->model_view, &light, error));
     GF_TRY(gf_surface_color(job->list, &draw, &part->material, light, error));
-    if (shown != GF_TRIANGLES)
+    if (shown != GF_PRIMITIVE_TRIANGLES)
         GF_TRY(gf_surface_outline(job->list, &draw, mesh->primitive, shown,
-                                  shown == GF_LINES ? LINE_WIDTH : POINT_WIDTH, error));
+                                  shown == GF_PRIMITIVE_LINES ? LINE_WIDTH : POINT_WIDTH, error));
     return add(job, &draw, part->name, error);
 }
 
@@ -187,9 +187,10 @@ static gf_status draw_parts(const drawing *job, gf_error *error)
 static gf_status draw_marks(const drawing *job, const gf_vec3 *points, size_t count, gf_primitive kind, gf_error *error)
 {
     gf_draw draw = begin(job, points, count);
-    draw.desc.color = kind == GF_LINES ? (gf_color){255, 200, 0, 255} : (gf_color){255, 64, 32, 255};
-    GF_TRY(gf_surface_outline(job->list, &draw, kind, kind, kind == GF_LINES ? BONE_WIDTH : JOINT_WIDTH, error));
-    return add(job, &draw, kind == GF_LINES ? "bones" : "joints", error);
+    draw.desc.color = kind == GF_PRIMITIVE_LINES ? (gf_color){255, 200, 0, 255} : (gf_color){255, 64, 32, 255};
+    GF_TRY(
+        gf_surface_outline(job->list, &draw, kind, kind, kind == GF_PRIMITIVE_LINES ? BONE_WIDTH : JOINT_WIDTH, error));
+    return add(job, &draw, kind == GF_PRIMITIVE_LINES ? "bones" : "joints", error);
 }
 
 /* A dot at each head, and a line along each bone and from its parent's tail. A bone with no length is all head. */
@@ -210,8 +211,8 @@ static gf_status draw_skeleton(const drawing *job, gf_error *error)
             ends[count++] = heads[bone];
         }
     }
-    GF_TRY(draw_marks(job, ends, count, GF_LINES, error));
-    return draw_marks(job, heads, model->bone_count, GF_POINTS, error);
+    GF_TRY(draw_marks(job, ends, count, GF_PRIMITIVE_LINES, error));
+    return draw_marks(job, heads, model->bone_count, GF_PRIMITIVE_POINTS, error);
 }
 
 gf_status gf_pose_draw_as(const gf_pose *pose, gf_draw_list *list, const gf_model_style *style, gf_bundle_rules rules,
@@ -222,14 +223,14 @@ gf_status gf_pose_draw_as(const gf_pose *pose, gf_draw_list *list, const gf_mode
     drawing job = {pose, list, style, pose->model->is_bundle ? rules : (gf_bundle_rules){0},
                    gf_mat4_multiply(&style->projection, &style->model_view)};
     GF_TRY(draw_parts(&job, error));
-    return style->bones ? draw_skeleton(&job, error) : GF_OK;
+    return style->show_bones ? draw_skeleton(&job, error) : GF_OK;
 }
 
 gf_status gf_pose_draw(const gf_pose *pose, gf_draw_list *list, const gf_model_style *style, gf_error *error)
 {
     gf_model_style known = gf_model_style_defaults();
     GF_TRY(gf_read_desc(&known, sizeof known, style, "gf_model_style", error));
-    if ((unsigned)known.draw > GF_POINTS || (unsigned)known.shading > GF_SHADING_HEADLIGHT)
+    if ((unsigned)known.draw > GF_PRIMITIVE_POINTS || (unsigned)known.shading > GF_SHADING_HEADLIGHT)
         return gf_fail(error, GF_ERROR_ARGUMENT, "gf_model_style has an unknown `draw` or `shading`");
     gf_float_mode callers = gf_float_mode_enter();
     gf_status status = gf_pose_draw_as(pose, list, &known, (gf_bundle_rules){0}, error);

@@ -84,10 +84,10 @@ static void add_edge(quads *out, const gf_draw_desc *desc, size_t from, size_t t
 static void add_all(quads *out, const gf_draw_desc *desc, gf_primitive given, gf_primitive wanted, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        if (given == GF_POINTS || wanted == GF_POINTS) {
-            size_t vertex = given == GF_POINTS ? gf_draw_index(desc, i) : i;
+        if (given == GF_PRIMITIVE_POINTS || wanted == GF_PRIMITIVE_POINTS) {
+            size_t vertex = given == GF_PRIMITIVE_POINTS ? gf_draw_index(desc, i) : i;
             add_edge(out, desc, vertex, vertex);
-        } else if (given == GF_LINES) {
+        } else if (given == GF_PRIMITIVE_LINES) {
             add_edge(out, desc, gf_draw_index(desc, 2 * i), gf_draw_index(desc, 2 * i + 1));
         } else {
             add_edge(out, desc, gf_draw_index(desc, i), gf_draw_index(desc, i % 3 == 2 ? i - 2 : i + 1));
@@ -99,8 +99,8 @@ gf_status gf_surface_outline(gf_draw_list *list, gf_draw *draw, gf_primitive giv
                              gf_error *error)
 {
     gf_draw_desc *desc = &draw->desc;
-    size_t count = given == GF_LINES ? desc->index_count / 2 : desc->index_count;
-    if (wanted == GF_POINTS && given != GF_POINTS)
+    size_t count = given == GF_PRIMITIVE_LINES ? desc->index_count / 2 : desc->index_count;
+    if (wanted == GF_PRIMITIVE_POINTS && given != GF_PRIMITIVE_POINTS)
         count = desc->vertex_count;
     if (count > GF_MAX_VERTICES / 4)
         return gf_fail(error, GF_ERROR_LIMIT, "a mesh has %zu lines or points; the most is %d", count,

@@ -14,7 +14,8 @@ gf_status gf_surface_light(gf_draw_list *list, gf_draw *draw, const gf_pose *pos
                            const gf_mat4 *model_view, const float **light, gf_error *error);
 
 /* Turns a draw whose indices are primitives of the kind `given` into quads of a fixed width in pixels: one along each
- * edge for GF_LINES, or one on each vertex for GF_POINTS. They are flat on the screen, and face every way. */
+ * edge for GF_PRIMITIVE_LINES, or one on each vertex for GF_PRIMITIVE_POINTS. They are flat on the screen, and face
+ * every way. */
 gf_status gf_surface_outline(gf_draw_list *list, gf_draw *draw, gf_primitive given, gf_primitive wanted, float width,
                              gf_error *error);
 

@@ -29,7 +29,7 @@ static gf_status check_rect(const char *key, gf_rect rect, gf_error *error)
 static gf_status check_desc(const gf_node_desc *desc, gf_error *error)
 {
     if ((unsigned)desc->type > GF_NODE_MODEL || (unsigned)desc->filter > GF_FILTER_NEAREST ||
-        (unsigned)desc->draw > GF_POINTS || (unsigned)desc->shading > GF_SHADING_HEADLIGHT)
+        (unsigned)desc->draw > GF_PRIMITIVE_POINTS || (unsigned)desc->shading > GF_SHADING_HEADLIGHT)
         return gf_fail(error, GF_ERROR_ARGUMENT, "a node's type, filter, draw or shading is none of its GF_ values");
     if (desc->name && (!desc->name[0] || strlen(desc->name) > GF_MAX_NAME_BYTES))
         return gf_fail(error, GF_ERROR_ARGUMENT, "a node's name must have 1 to %d bytes", GF_MAX_NAME_BYTES);

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/pool.h"
+#include "format/scene.h"
 #include "image/image.h"
 
 #include <pthread.h>
@@ -215,8 +216,7 @@ gf_status gf_worker_play(gf_worker *worker, gf_scene *scene, const bool *wanted,
                          gf_error *error)
 {
     gf_crew *crew = worker->crew;
-    gf_stage_desc stage = gf_stage_defaults();
-    gf_stage_get_desc(gf_scene_stage(scene), &stage);
+    gf_stage_desc stage = gf_scene_desc(scene);
     play played = {.owner = worker, .scene = scene, .wanted = wanted, .job = job, .context = context};
     played.failed_frame = gf_scene_frame_count(scene);
     played.most_helpers = PIXELS_IN_FLIGHT / stage.frame_width / stage.frame_height;

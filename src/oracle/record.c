@@ -306,8 +306,7 @@ static gf_status record_frame(recorder *recording, gf_worker *worker, gf_scene *
 
 gf_status gf_record_explanations(gf_worker *worker, gf_scene *scene, gf_sum *sum, gf_error *error)
 {
-    gf_stage_desc stage = gf_stage_defaults();
-    gf_stage_get_desc(gf_scene_stage(scene), &stage);
+    gf_stage_desc stage = gf_scene_desc(scene);
     sum->width = stage.frame_width;
     sum->height = stage.frame_height;
     sum->engine = gf_engine_name(stage.engine);

@@ -29,12 +29,12 @@ gf_action_id gf_node_find_action(const gf_stage *stage, gf_node node, int tag)
     return run ? run->id : (gf_action_id){0};
 }
 
-bool gf_stage_is_running(const gf_stage *stage, gf_action_id action)
+bool gf_stage_action_is_running(const gf_stage *stage, gf_action_id action)
 {
     return gf_manager_get(&stage->manager, action) != NULL;
 }
 
-void gf_stage_stop(gf_stage *stage, gf_action_id action)
+void gf_stage_stop_action(gf_stage *stage, gf_action_id action)
 {
     gf_run *run = gf_manager_get(&stage->manager, action);
     if (run)

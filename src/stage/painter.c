@@ -128,7 +128,7 @@ static gf_status paint_model(gf_painter *painter, const gf_tree_node *node, cons
     }
     style.draw = desc->draw;
     style.shading = desc->shading;
-    style.bones = desc->show_bones;
+    style.show_bones = desc->show_bones;
     style.replace_texture = desc->untextured || desc->image;
     style.texture = desc->untextured ? NULL : desc->image;
     style.label = node->label;

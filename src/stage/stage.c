@@ -70,9 +70,11 @@ gf_status gf_stage_renew(gf_stage *stage, gf_error *error)
     return GF_OK;
 }
 
-void gf_stage_get_desc(const gf_stage *stage, gf_stage_desc *desc)
+gf_status gf_stage_get_desc(const gf_stage *stage, gf_stage_desc *desc, gf_error *error)
 {
+    GF_TRY(gf_check_sized(desc, "gf_stage_desc", error));
     gf_write_sized(desc, &stage->desc, sizeof stage->desc);
+    return GF_OK;
 }
 
 void gf_stage_sweep(gf_stage *stage)

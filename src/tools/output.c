@@ -30,7 +30,7 @@ gf_status gf_output_choose(const char *path, gf_output *out, gf_error *error)
         out->kind = GF_OUTPUT_FOLDER;
     } else if (gf_ends_with_word(path, ".apng")) {
         out->kind = GF_OUTPUT_APNG;
-        out->options.alpha = GF_ALPHA_OPAQUE;
+        out->options.alpha = GF_SAVE_ALPHA_OPAQUE;
     } else if (gf_picture_format_of(path, NULL)) {
         out->kind = GF_OUTPUT_STILL;
     } else if (is_for_ffmpeg(path)) {

@@ -142,13 +142,6 @@ gf_status gf_source_write(const gf_source *source, gf_buffer *out, gf_error *err
     return status == GF_OK ? gf_buffer_status(out, error) : status;
 }
 
-gf_stage_desc gf_scene_desc(gf_scene *scene)
-{
-    gf_stage_desc desc = gf_stage_defaults();
-    gf_stage_get_desc(gf_scene_stage(scene), &desc);
-    return desc;
-}
-
 const gf_asset *gf_scene_find_asset(const gf_scene *scene, const char *name)
 {
     size_t count;

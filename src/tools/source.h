@@ -40,9 +40,6 @@ gf_status gf_source_load(const gf_source *source, const gf_variation *variation,
 /* Adds a template's scene as text, with comments, for a person to edit. */
 gf_status gf_source_write(const gf_source *source, gf_buffer *out, gf_error *error);
 
-/* The settings of a scene's stage, with its engine and the size of its frames written out. */
-gf_stage_desc gf_scene_desc(gf_scene *scene);
-
 /* A copy of a scene's JSON that stands without the options: it names the engine which it really follows. */
 gf_status gf_scene_json_with_engine(gf_arena *arena, gf_scene *scene, struct gf_json **out, gf_error *error);
 

@@ -78,10 +78,10 @@ static void check_repeat(test_play play, lap_shape shape, int times, double seco
     gf_action_id id;
     assert_ok(gf_node_run(play.stage, play.node, action, &id, &test_error));
     gf_action_destroy(action);
-    for (int tick = 0; tick < times * seconds * fps + 4 && gf_stage_is_running(play.stage, id); tick++)
+    for (int tick = 0; tick < times * seconds * fps + 4 && gf_stage_action_is_running(play.stage, id); tick++)
         test_play_tick(play, 1, 1 / fps);
     if (counts.laps != times || counts.after != followed || (followed && counts.laps_before_after != times) ||
-        gf_stage_is_running(play.stage, id))
+        gf_stage_action_is_running(play.stage, id))
         fail_msg("shape %d, %d times %g s at %g fps: %d laps, then %d", shape, times, seconds, (double)fps, counts.laps,
                  counts.after);
 }

@@ -169,7 +169,7 @@ static void a_users_effect_composes_like_a_built_in_one(void **state)
     for (size_t i = 0; i < GF_COUNT(rows); i++) {
         int starts = 0;
         gf_action_type_desc type = ramp_type(&starts);
-        gf_scene_options options = gf_scene_defaults();
+        gf_scene_options options = gf_scene_options_defaults();
         options.action_types = (const gf_action_type_desc *[]){&type};
         options.action_type_count = 1;
         gf_scene *scene;

@@ -22,16 +22,16 @@ static void a_tag_finds_the_oldest_top_level_action(void **state)
 {
     test_play play = test_play_begin(GF_ENGINE_2_0_2, GF_NODE_PLAIN);
     test_play_run(play, "{'type': 'RepeatForever', 'action': " SPIN "}");
-    assert_false(gf_stage_is_running(play.stage, gf_node_find_action(play.stage, play.node, 1)));
-    assert_false(gf_stage_is_running(play.stage, gf_node_find_action(play.stage, play.node, -1)));
+    assert_false(gf_stage_action_is_running(play.stage, gf_node_find_action(play.stage, play.node, 1)));
+    assert_false(gf_stage_action_is_running(play.stage, gf_node_find_action(play.stage, play.node, -1)));
     test_play_run(play,
                   "{'type': 'Sequence', 'actions': [{'type': 'MoveBy', 'duration': 8, 'position': [8, 0], 'tag': 1}]}");
     test_play_run(play, SPIN);
     test_play_tick(play, 2, 1);
     gf_action_id oldest = gf_node_find_action(play.stage, play.node, 1);
-    gf_stage_stop(play.stage, oldest);
+    gf_stage_stop_action(play.stage, oldest);
     test_play_run(play, SPIN); /* takes the freed slot */
-    gf_stage_stop(play.stage, oldest);
+    gf_stage_stop_action(play.stage, oldest);
     test_play_tick(play, 1, 1);
     assert_true(test_play_state(play).position.x == 1 && test_play_state(play).running_actions == 3);
     gf_stage_destroy(play.stage);
@@ -78,7 +78,7 @@ static void what_a_callback_adds_behind_it_waits_a_tick(void **state)
 
 static void stop_tagged(gf_stage *stage, gf_node node, void *user)
 {
-    gf_stage_stop(stage, gf_node_find_action(stage, node, 1));
+    gf_stage_stop_action(stage, gf_node_find_action(stage, node, 1));
 }
 
 static void destroy_own_node(gf_stage *stage, gf_node node, void *user)
@@ -231,7 +231,7 @@ static void meddle(gf_stage *stage, gf_node node, void *user)
     else if (deed == 5)
         gf_node_stop_all(stage, victim);
     else if (deed == 6)
-        gf_stage_stop(stage, gf_node_find_action(stage, victim, pick(here, 3)));
+        gf_stage_stop_action(stage, gf_node_find_action(stage, victim, pick(here, 3)));
     else if (deed == 7 || deed == 8)
         (deed == 7 ? gf_node_pause : gf_node_resume)(stage, victim);
     else if (deed == 9)
@@ -253,7 +253,7 @@ static void check_counts(const world *here)
         size_t running = 0;
         for (int j = 0; j < here->run_count; j++)
             running += memcmp(&here->runs[j].node, &here->nodes[i], sizeof(gf_node)) == 0 &&
-                       gf_stage_is_running(here->stage, here->runs[j].id);
+                       gf_stage_action_is_running(here->stage, here->runs[j].id);
         gf_node_state state = gf_node_state_defaults();
         gf_node_get_state(here->stage, here->nodes[i], &state, NULL);
         assert_int_equal(state.running_actions, running);

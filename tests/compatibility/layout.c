@@ -1,4 +1,5 @@
-/* The values and offsets that are compiled into users' programs. A struct that may grow does so at its end. */
+/* The values and offsets that are compiled into users' programs. A struct that may grow does so at its end,
+ * from the size given here: an older program leaves anything at all in its tail padding. */
 #include <goldframe/goldframe.h>
 
 #define FIXED(condition) _Static_assert(condition, "the binary interface has changed")
@@ -22,13 +23,12 @@ FIXED(GF_INDEX_U32 == 0 && GF_INDEX_U16 == 1);
 FIXED(GF_COLOR_BYTES == 0 && GF_COLOR_FLOATS == 1);
 FIXED(GF_GRID_MESH == 0 && GF_GRID_TILED == 1);
 FIXED(GF_ALPHA_MODE_OPAQUE == 0 && GF_ALPHA_MODE_MASK == 1 && GF_ALPHA_MODE_BLEND == 2);
-FIXED(GF_TRIANGLES == 0 && GF_LINES == 1 && GF_POINTS == 2);
+FIXED(GF_PRIMITIVE_TRIANGLES == 0 && GF_PRIMITIVE_LINES == 1 && GF_PRIMITIVE_POINTS == 2);
 FIXED(GF_SHADING_UNLIT == 0 && GF_SHADING_HEADLIGHT == 1);
 FIXED(GF_NODE_PLAIN == 0 && GF_NODE_SPRITE == 1 && GF_NODE_COLOR == 2 && GF_NODE_MODEL == 3);
-FIXED(GF_ALPHA_KEEP == 0 && GF_ALPHA_OPAQUE == 1 && GF_ALPHA_STRAIGHT == 2);
+FIXED(GF_SAVE_ALPHA_KEEP == 0 && GF_SAVE_ALPHA_OPAQUE == 1 && GF_SAVE_ALPHA_STRAIGHT == 2);
 FIXED(GF_BACKEND_CPU == 0 && GF_BACKEND_GL == 1);
-FIXED(GF_ENGINE_DEFAULT == 0 && GF_ENGINE_2_0_2 == 1 && GF_ENGINE_3_17 == 2 && GF_ENGINE_4_0 == 3 &&
-      GF_ENGINE_AXMOL_2 == 3);
+FIXED(GF_ENGINE_DEFAULT == 0 && GF_ENGINE_2_0_2 == 1 && GF_ENGINE_3_17 == 2 && GF_ENGINE_4_0 == 3);
 FIXED(GF_PROJECTION_3D == 0 && GF_PROJECTION_2D == 1);
 FIXED(GF_PROFILE_DESKTOP == 0 && GF_PROFILE_MOBILE == 1);
 FIXED(GF_FINDING_LAWFUL == 0 && GF_FINDING_WRONG_PIXELS == 1 && GF_FINDING_WRONG_SIZE == 2 &&
@@ -40,7 +40,7 @@ FIXED(sizeof(gf_action_id) == 8 && AT(gf_action_id, index, 0) && AT(gf_action_id
 FIXED(sizeof(gf_action_call) >= 48 && AT(gf_action_call, stage, 0) && AT(gf_action_call, node, 8) &&
       AT(gf_action_call, t, 16) && AT(gf_action_call, amplitude_rate, 20) && AT(gf_action_call, grid, 24) &&
       AT(gf_action_call, params, 32) && AT(gf_action_call, user, 40));
-FIXED(sizeof(gf_param) == 40 && AT(gf_param, name, 0) && AT(gf_param, type, 8) && AT(gf_param, offset, 16) &&
+FIXED(sizeof(gf_param) == 56 && AT(gf_param, name, 0) && AT(gf_param, type, 8) && AT(gf_param, offset, 16) &&
       AT(gf_param, fallback, 24));
 FIXED(sizeof(gf_action_type_desc) >= 80 && AT(gf_action_type_desc, name, 8) && AT(gf_action_type_desc, update, 16) &&
       AT(gf_action_type_desc, start, 24) && AT(gf_action_type_desc, user, 32) && AT(gf_action_type_desc, params, 40) &&
@@ -83,7 +83,7 @@ FIXED(sizeof(gf_grid_view) >= 96 && AT(gf_grid_view, kind, 0) && AT(gf_grid_view
 FIXED(sizeof(gf_tile) == 48 && AT(gf_tile, bottom_left, 0) && AT(gf_tile, bottom_right, 12) &&
       AT(gf_tile, top_left, 24) && AT(gf_tile, top_right, 36));
 FIXED(sizeof(gf_bone_place) >= 56 && AT(gf_bone_place, rotation, 8) && AT(gf_bone_place, offset, 24) &&
-      AT(gf_bone_place, scale, 36) && AT(gf_bone_place, length, 48) && AT(gf_bone_place, unused, 52));
+      AT(gf_bone_place, scale, 36) && AT(gf_bone_place, length, 48));
 FIXED(sizeof(gf_mesh_desc) >= 128 && AT(gf_mesh_desc, name, 8) && AT(gf_mesh_desc, vertex_count, 16) &&
       AT(gf_mesh_desc, positions, 24) && AT(gf_mesh_desc, normals, 32) && AT(gf_mesh_desc, texcoords, 40) &&
       AT(gf_mesh_desc, colors, 48) && AT(gf_mesh_desc, influences, 56) && AT(gf_mesh_desc, bones, 64) &&
@@ -93,8 +93,8 @@ FIXED(sizeof(gf_mesh_desc) >= 128 && AT(gf_mesh_desc, name, 8) && AT(gf_mesh_des
       AT(gf_mesh_desc, alpha_cutoff, 124) && AT(gf_mesh_desc, double_sided, 125));
 FIXED(sizeof(gf_model_style) >= 168 && AT(gf_model_style, projection, 8) && AT(gf_model_style, model_view, 72) &&
       AT(gf_model_style, draw, 136) && AT(gf_model_style, shading, 140) && AT(gf_model_style, depth_test, 144) &&
-      AT(gf_model_style, bones, 148) && AT(gf_model_style, replace_texture, 149) && AT(gf_model_style, texture, 152) &&
-      AT(gf_model_style, label, 160));
+      AT(gf_model_style, show_bones, 148) && AT(gf_model_style, replace_texture, 149) &&
+      AT(gf_model_style, texture, 152) && AT(gf_model_style, label, 160));
 FIXED(sizeof(gf_node) == 8 && AT(gf_node, index, 0) && AT(gf_node, generation, 4));
 FIXED(sizeof(gf_node_desc) >= 104 && AT(gf_node_desc, name, 8) && AT(gf_node_desc, type, 16) &&
       AT(gf_node_desc, image, 24) && AT(gf_node_desc, premultiplied, 32) && AT(gf_node_desc, filter, 36) &&

@@ -16,7 +16,7 @@ gf_status tour_pictures(tour *t)
     gf_save_options options = gf_save_options_defaults();
     options.quality = 80;
     TRY(save_and_load(t, "picture.jpg", &options));
-    options.alpha = GF_ALPHA_STRAIGHT;
+    options.alpha = GF_SAVE_ALPHA_STRAIGHT;
     options.compact = true;
     TRY(save_and_load(t, "picture.png", &options));
     tour_see_image(t, t->loaded);
@@ -30,7 +30,7 @@ gf_status tour_pictures(tour *t)
 
     bool premultiplied;
     gf_image_destroy(t->loaded);
-    TRY(gf_texture_load(t->path, GF_ENGINE_AXMOL_2, &t->loaded, &premultiplied, t->error));
+    TRY(gf_texture_load(t->path, GF_ENGINE_4_0, &t->loaded, &premultiplied, t->error));
     EXPECT(t, premultiplied);
     tour_see_image(t, t->loaded);
     return GF_OK;
@@ -61,7 +61,7 @@ gf_status tour_scene(tour *t)
     gf_action_type_desc idle = gf_action_type_defaults();
     idle.name = "Idle";
     idle.update = do_nothing;
-    gf_scene_options options = gf_scene_defaults();
+    gf_scene_options options = gf_scene_options_defaults();
     options.engine = GF_ENGINE_4_0;
     options.isa = GF_ISA_SCALAR;
     options.overrides = (const char *[]){"amplitude=2.7"};

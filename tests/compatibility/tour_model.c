@@ -32,7 +32,6 @@ static gf_status build(tour *t)
     place.offset = (gf_vec3){0.3f, 1.1f, 0};
     place.scale = (gf_vec3){1.1f, 0.9f, 1};
     place.length = 14.3f;
-    place.unused = 0;
     TRY(gf_model_builder_create(&t->builder, t->error));
     TRY(gf_model_builder_add_bone(t->builder, "mast", GF_NO_PARENT, &place, t->error));
     TRY(gf_model_builder_add_bone(t->builder, "boom", 0, &place, t->error));
@@ -52,7 +51,7 @@ static gf_status draw(tour *t, gf_primitive primitive)
     style.draw = primitive;
     style.shading = GF_SHADING_HEADLIGHT;
     style.depth_test = GF_DEPTH_LESS;
-    style.bones = style.replace_texture = primitive != GF_TRIANGLES;
+    style.show_bones = style.replace_texture = primitive != GF_PRIMITIVE_TRIANGLES;
     style.texture = NULL;
     style.label = "boat";
     TRY(gf_draw_list_begin(t->list, 41, 31, t->error));
@@ -81,7 +80,7 @@ gf_status tour_model(tour *t)
     tour_see(t, vertices, count * sizeof *vertices);
     tour_see(t, &bone, sizeof bone);
     tour_see(t, box, sizeof box);
-    TRY(draw(t, GF_TRIANGLES));
-    TRY(draw(t, GF_LINES));
-    return draw(t, GF_POINTS);
+    TRY(draw(t, GF_PRIMITIVE_TRIANGLES));
+    TRY(draw(t, GF_PRIMITIVE_LINES));
+    return draw(t, GF_PRIMITIVE_POINTS);
 }

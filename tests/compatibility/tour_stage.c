@@ -16,7 +16,8 @@ static gf_status make_stage(tour *t)
     desc.isa = GF_ISA_BEST;
     desc.depth_test = false;
     TRY(gf_stage_create(&desc, &t->stage, t->error));
-    gf_stage_get_desc(t->stage, &told);
+    EXPECT_FAILURE(t, gf_stage_get_desc(t->stage, &(gf_stage_desc){.struct_size = 0}, t->error), GF_ERROR_ARGUMENT);
+    TRY(gf_stage_get_desc(t->stage, &told, t->error));
     EXPECT(t, told.frame_width == 60 && strcmp(gf_engine_name(told.engine), "3.17") == 0);
     return GF_OK;
 }
@@ -98,7 +99,7 @@ static gf_status add_model(tour *t, gf_node parent)
     desc.name = "arm";
     desc.type = GF_NODE_MODEL;
     desc.model = t->model;
-    desc.draw = GF_TRIANGLES;
+    desc.draw = GF_PRIMITIVE_TRIANGLES;
     desc.shading = GF_SHADING_HEADLIGHT;
     desc.untextured = desc.show_bones = true;
     TRY(gf_node_create(t->stage, parent, &desc, &node, t->error));
@@ -215,8 +216,8 @@ gf_status tour_actions(tour *t)
     gf_node_resume(t->stage, sprite);
     TRY(tick_and_see(t, 4));
     gf_action_id found = gf_node_find_action(t->stage, sprite, 5);
-    EXPECT(t, found.index == id.index && found.generation == id.generation && gf_stage_is_running(t->stage, id));
-    gf_stage_stop(t->stage, id);
+    EXPECT(t, found.index == id.index && found.generation == id.generation && gf_stage_action_is_running(t->stage, id));
+    gf_stage_stop_action(t->stage, id);
     gf_node_stop_all(t->stage, layer);
     EXPECT_FAILURE(t, run(t, sprite, gf_action_create("NoSuchAction"), NULL), GF_ERROR_ARGUMENT);
     return tick_and_see(t, 1);

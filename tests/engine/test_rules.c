@@ -65,7 +65,7 @@ static void describe_draws(const gf_draw_list *list, gf_buffer *out)
 static const char *observe(const char *keys, int frame, gf_engine engine, gf_rules toggled)
 {
     const char *text = test_requote(test_format("{'size': [48, 32], 'fps': 4, 'frames': 20, %s}", keys));
-    gf_scene_options options = gf_scene_defaults();
+    gf_scene_options options = gf_scene_options_defaults();
     options.engine = engine;
     gf_scene *scene;
     if (gf_scene_parse(text, strlen(text), test_format("%s/scene.json", folder), &options,

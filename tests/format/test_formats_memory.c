@@ -48,7 +48,7 @@ static void text_files_survive(void **state)
 static gf_status save_and_compare(gf_error *error)
 {
     gf_save_options options = gf_save_options_defaults();
-    options.alpha = GF_ALPHA_OPAQUE;
+    options.alpha = GF_SAVE_ALPHA_OPAQUE;
     GF_TRY(gf_image_save(picture, path, &options, error));
     gf_comparison comparison;
     return gf_compare_files(path, "golden/images/balloon-palette.png", (gf_compare_limits){0}, &comparison, error);
@@ -57,7 +57,7 @@ static gf_status save_and_compare(gf_error *error)
 static gf_status animate(gf_error *error)
 {
     gf_apng *apng;
-    GF_TRY(gf_apng_begin(path, 1, 60, GF_ALPHA_KEEP, &apng, error));
+    GF_TRY(gf_apng_begin(path, 1, 60, GF_SAVE_ALPHA_KEEP, &apng, error));
     gf_status status = gf_apng_add(apng, picture, error);
     if (status == GF_OK)
         return gf_apng_commit(apng, error);

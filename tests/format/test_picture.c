@@ -111,9 +111,9 @@ static void alpha_is_dropped_or_divided_out(void **state)
     static const uint8_t opaque[] = {64, 32, 0, 255, 9, 9, 9, 255, 200, 1, 2, 255, 1, 2, 3, 255, 5, 6, 7, 255};
     static const uint8_t straight[] = {128, 64, 0, 128, 0, 0, 0, 0, 255, 3, 5, 100, 1, 2, 3, 255, 15, 18, 21, 85};
     uint8_t got[sizeof frame];
-    gf_alpha_convert(got, frame, 5, GF_ALPHA_OPAQUE);
+    gf_alpha_convert(got, frame, 5, GF_SAVE_ALPHA_OPAQUE);
     assert_memory_equal(got, opaque, sizeof got);
-    gf_alpha_convert(got, frame, 5, GF_ALPHA_STRAIGHT);
+    gf_alpha_convert(got, frame, 5, GF_SAVE_ALPHA_STRAIGHT);
     assert_memory_equal(got, straight, sizeof got);
 }
 

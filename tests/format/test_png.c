@@ -83,7 +83,7 @@ static void check_reading(uint32_t number)
     how.filters = filters[test_random(&seed) % 6];
     how.chunk_bytes = chunk_sizes[test_random(&seed) % 3];
     if (how.color == PNG_COLOR_TYPE_RGB)
-        gf_alpha_convert(image->pixels, image->pixels, gf_image_bytes(image) / 4, GF_ALPHA_OPAQUE);
+        gf_alpha_convert(image->pixels, image->pixels, gf_image_bytes(image) / 4, GF_SAVE_ALPHA_OPAQUE);
     gf_buffer file = write_with_libpng(image, how);
     assert_reads_by_rows(&file, image);
     gf_buffer_free(&file);
@@ -124,7 +124,7 @@ static void check_writing(uint32_t number)
 {
     gf_image *image = random_picture(number);
     gf_save_options options = gf_save_options_defaults();
-    options.alpha = (gf_alpha)(number % 3);
+    options.alpha = (gf_save_alpha)(number % 3);
     options.compact = number % 5 == 1;
     gf_buffer file = {0};
     assert_ok(gf_picture_encode(image, GF_PICTURE_PNG, &options, &file, &test_error));
@@ -225,7 +225,7 @@ static void damage_inside_sound_chunks_is_caught(void **state)
 {
     gf_image *image = test_picture(8, 8, 1);
     gf_buffer stream = {0};
-    assert_ok(gf_png_add_pixels(&stream, image, GF_ALPHA_KEEP, &test_error));
+    assert_ok(gf_png_add_pixels(&stream, image, GF_SAVE_ALPHA_KEEP, &test_error));
     assert_ok(decode_with_stream(8, 8, &stream));
     assert_fails(decode_with_stream(8, 9, &stream), GF_ERROR_FORMAT, "Not enough image data");
     assert_fails(decode_with_stream(60000, 60000, &stream), GF_ERROR_LIMIT, "60000x60000");
@@ -256,7 +256,7 @@ static void ffmpeg_reads_an_animation(void **state)
     const char *folder = test_folder(), *path = test_format("%s/a.apng", folder);
     gf_apng *apng;
     gf_buffer raw = {0};
-    assert_ok(gf_apng_begin(path, 3, 29.97, GF_ALPHA_KEEP, &apng, &test_error));
+    assert_ok(gf_apng_begin(path, 3, 29.97, GF_SAVE_ALPHA_KEEP, &apng, &test_error));
     for (uint64_t i = 0; i < 3; i++) {
         gf_image *frame = test_picture(33, 21, i);
         assert_ok(gf_apng_add(apng, frame, &test_error));
@@ -278,7 +278,7 @@ static void an_unfinished_animation_leaves_no_file(void **state)
     const char *folder = test_folder();
     gf_apng *apng;
     gf_image *small = test_picture(2, 2, 0), *large = test_picture(3, 2, 0);
-    assert_ok(gf_apng_begin(test_format("%s/a.apng", folder), 2, 60, GF_ALPHA_OPAQUE, &apng, &test_error));
+    assert_ok(gf_apng_begin(test_format("%s/a.apng", folder), 2, 60, GF_SAVE_ALPHA_OPAQUE, &apng, &test_error));
     assert_ok(gf_apng_add(apng, small, &test_error));
     assert_fails(gf_apng_add(apng, large, &test_error), GF_ERROR_ARGUMENT, "a frame is 3x2, but the animation is 2x2");
     assert_fails(gf_apng_commit(apng, &test_error), GF_ERROR_ARGUMENT, "has 1 of its 2 frames");

@@ -160,7 +160,7 @@ static void a_mistake_gets_the_file_the_line_and_the_cause(void **state)
 
 static gf_status try_override(const char *override, gf_scene **scene)
 {
-    gf_scene_options options = gf_scene_defaults();
+    gf_scene_options options = gf_scene_options_defaults();
     options.overrides = &override;
     options.override_count = 1;
     return test_scene_try(
@@ -225,7 +225,7 @@ static void events_come_just_before_their_tick_in_file_order(void **state)
 static void a_capture_past_an_end_that_an_option_moved_is_the_last_frame(void **state)
 {
     const char *folder = test_folder(), *text = "{'capture': [0, 61], " RUNS(WAIT(1)) "}";
-    gf_scene_options later = gf_scene_defaults(), shorter = later, asked = later;
+    gf_scene_options later = gf_scene_options_defaults(), shorter = later, asked = later;
     later.engine = GF_ENGINE_3_17;
     shorter.overrides = &(const char *){"duration=0.5"};
     asked.overrides = &(const char *){"capture=[62]"};

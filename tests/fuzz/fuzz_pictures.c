@@ -45,7 +45,7 @@ static void write_and_read_back(const uint8_t *data, size_t size)
     for (int y = 0; y < image->height; y++)
         memcpy(gf_image_at(image, 0, y), data + y / repeats * width * 4, (size_t)width * 4);
     gf_buffer file = {0};
-    FUZZ_REQUIRE(gf_png_encode_fast(image, GF_ALPHA_KEEP, &file, &fuzz_error) == GF_OK);
+    FUZZ_REQUIRE(gf_png_encode_fast(image, GF_SAVE_ALPHA_KEEP, &file, &fuzz_error) == GF_OK);
     read_both_ways(&file, image);
     gf_buffer_free(&file);
     gf_image_destroy(image);

@@ -67,7 +67,7 @@ static void draw_pose(const gf_pose *pose, size_t variety)
     gf_model_style style = gf_model_style_defaults();
     style.draw = (gf_primitive)(variety % 3);
     style.shading = (gf_shading)(variety / 3 % 2);
-    style.bones = variety / 6 % 2;
+    style.show_bones = variety / 6 % 2;
     gf_draw_list *list;
     FUZZ_REQUIRE(gf_draw_list_create(&list, &fuzz_error) == GF_OK);
     gf_pass_desc pass = gf_pass_defaults();

@@ -71,7 +71,7 @@ static void check_case(size_t number, gf_isa isa, gf_renderer *const *renderers)
     gf_isa best;
     assert_ok(gf_isa_resolve(GF_ISA_BEST, &best, &test_error));
     bool takes_turns = isa == GF_ISA_SCALAR && best != GF_ISA_SCALAR;
-    gf_scene_options options = gf_scene_defaults();
+    gf_scene_options options = gf_scene_options_defaults();
     options.isa = isa;
     gf_scene *scene;
     assert_ok(gf_scene_load(folder, &options, &scene, &test_error));

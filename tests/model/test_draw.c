@@ -155,10 +155,10 @@ static int drawn_pixels(void)
 static void lines_are_one_pixel_wide_and_points_three(void **state)
 {
     gf_model_style style = turned(180);
-    style.draw = GF_POINTS;
+    style.draw = GF_PRIMITIVE_POINTS;
     draw(pose_of(square(0, "")), style);
     assert_int_equal(drawn_pixels(), 4 * 9);
-    style.draw = GF_LINES;
+    style.draw = GF_PRIMITIVE_LINES;
     draw(pose_of(square(0, "")), style);
     assert_int_equal(drawn_pixels(), 4 * 9 + 8);
 }
@@ -166,7 +166,7 @@ static void lines_are_one_pixel_wide_and_points_three(void **state)
 static void a_line_that_passes_the_eye_is_cut_at_the_near_plane(void **state)
 {
     gf_model_style style = turned(0);
-    style.draw = GF_LINES;
+    style.draw = GF_PRIMITIVE_LINES;
     style.projection = (gf_mat4){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, -1, -1, 0, 0, -0.2f, 0}};
     draw(pose_of("{'vertices': [[0.25, 0.01, -4], [0.25, 0.01, 4]], 'faces': [[0, 1, 1]]}"), style);
     assert_int_equal(drawn_pixels(), SIDE / 2);
@@ -179,7 +179,7 @@ static void bones_show_through_the_mesh(void **state)
     gf_model *model =
         test_model(test_format("{'format': 'gfrig', 'bones': [%s], 'meshes': [%s]}", bones, square(0, "")));
     gf_model_style style = turned(0);
-    style.bones = true;
+    style.show_bones = true;
     draw(test_rest_pose(model), style);
     assert_int_equal(rgb_at(4, 7), 0xFF4020);
     assert_int_equal(rgb_at(10, 7), 0xFFC800);

@@ -172,7 +172,9 @@ static void every_mode_becomes_separate_primitives(void **state)
     for (int mode = 0; mode < 7; mode++) {
         gf_model *model = test_model(document("'POSITION': 1", test_format("'mode': %d", mode), "", ""));
         const gf_mesh *mesh = model->parts[0].mesh;
-        assert_int_equal(mesh->primitive, mode == 0 ? GF_POINTS : mode < 4 ? GF_LINES : GF_TRIANGLES);
+        assert_int_equal(mesh->primitive, mode == 0  ? GF_PRIMITIVE_POINTS
+                                          : mode < 4 ? GF_PRIMITIVE_LINES
+                                                     : GF_PRIMITIVE_TRIANGLES);
         assert_int_equal(mesh->index_count, strlen(expected[mode]));
         for (size_t i = 0; i < mesh->index_count; i++)
             assert_int_equal('0' + mesh->indices[i], expected[mode][i]);

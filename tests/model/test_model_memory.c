@@ -8,7 +8,7 @@ static gf_status pose_and_draw(gf_pose *pose, gf_draw_list *list, gf_error *erro
 {
     gf_model_style style = gf_model_style_defaults();
     style.shading = GF_SHADING_HEADLIGHT;
-    style.bones = true;
+    style.show_bones = true;
     gf_pose_leave(pose, &(gf_clip_sample){.who = 1, .source = pose->model, .weight = 1});
     GF_TRY(gf_pose_add_clip(pose, NULL, 0, 0.5f, 1, error));
     GF_TRY(gf_pose_update(pose, error));

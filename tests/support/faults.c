@@ -119,7 +119,7 @@ static bool undo_premultiplying(const victim *v)
     if (!v->desc->texture || v->desc->blend.source != GF_BLEND_ONE)
         return false;
     assert_ok(gf_image_copy(v->desc->texture, &straight, &test_error));
-    gf_alpha_convert(straight->pixels, straight->pixels, gf_image_bytes(straight) / 4, GF_ALPHA_STRAIGHT);
+    gf_alpha_convert(straight->pixels, straight->pixels, gf_image_bytes(straight) / 4, GF_SAVE_ALPHA_STRAIGHT);
     gf_image_destroy((gf_image *)v->desc->texture);
     v->desc->texture = straight;
     return true;

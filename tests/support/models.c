@@ -86,8 +86,8 @@ void test_exercise_model(const gf_model *model)
     assert_ok(gf_draw_list_add_pass(list, NULL, &test_error));
     gf_model_style style = gf_model_style_defaults();
     style.shading = GF_SHADING_HEADLIGHT;
-    style.bones = true;
-    for (int draw = GF_TRIANGLES; draw <= GF_POINTS; draw++) {
+    style.show_bones = true;
+    for (int draw = GF_PRIMITIVE_TRIANGLES; draw <= GF_PRIMITIVE_POINTS; draw++) {
         style.draw = (gf_primitive)draw;
         assert_ok(gf_pose_draw(pose, list, &style, &test_error));
     }

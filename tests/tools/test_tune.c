@@ -14,10 +14,10 @@ static gf_tune_server *server;
 static int set_up(void **state)
 {
     folder = test_workshop();
-    session =
-        (gf_tune_session){.request = {.name = test_format("%s/wave.json", folder), .options = gf_scene_defaults()},
-                          .save_folder = test_format("%s/saved", folder),
-                          .program = "goldframe"};
+    session = (gf_tune_session){
+        .request = {.name = test_format("%s/wave.json", folder), .options = gf_scene_options_defaults()},
+        .save_folder = test_format("%s/saved", folder),
+        .program = "goldframe"};
     assert_ok(gf_tune_open(&session, NULL, &test_error));
     assert_ok(gf_tune_serve(&session, 0, &server, &test_error));
     return 0;

@@ -202,7 +202,9 @@ static gf_status read_indices(gf_gltf *gltf, const gf_json *json, gf_mesh *mesh)
     GF_TRY(gf_gltf_follow(gltf, GF_EXACT_KEY(json, "indices"), GF_GLTF_ACCESSORS, &accessor));
     if (accessor.json)
         GF_TRY(gf_gltf_integers(gltf, accessor, 1, &given));
-    mesh->primitive = mode == POINTS ? GF_POINTS : mode < TRIANGLES ? GF_LINES : GF_TRIANGLES;
+    mesh->primitive = mode == POINTS     ? GF_PRIMITIVE_POINTS
+                      : mode < TRIANGLES ? GF_PRIMITIVE_LINES
+                                         : GF_PRIMITIVE_TRIANGLES;
     mesh->index_count = separate_count(mode, given->count);
     uint32_t *indices;
     GF_TRY(gf_reader_spend(gltf->reader, mesh->index_count));

@@ -90,7 +90,7 @@ static gf_status gather(void *context, int frame, gf_evidence *out, gf_error *er
     GF_TRY(gf_worker_draw(trial->worker, GF_BACKEND_CPU, list, &drawn, error));
     GF_TRY(gf_image_copy(drawn, &out->expected, error));
     if (ignores_alpha(judge, out->actual))
-        gf_alpha_convert(out->expected->pixels, drawn->pixels, gf_image_bytes(drawn) / 4, GF_ALPHA_OPAQUE);
+        gf_alpha_convert(out->expected->pixels, drawn->pixels, gf_image_bytes(drawn) / 4, GF_SAVE_ALPHA_OPAQUE);
 
     GF_TRY(gf_image_create(drawn->width, drawn->height, &out->allowed, error));
     gf_verdict verdict;

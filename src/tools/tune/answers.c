@@ -124,7 +124,7 @@ gf_status gf_tune_view(gf_tune_session *session, gf_arena *arena, const gf_json 
         gf_overlay_mesh(session->list, session->frame);
     uint8_t *pixels = gf_buffer_extend(out, gf_image_bytes(session->frame));
     if (pixels)
-        gf_alpha_convert(pixels, session->frame->pixels, gf_image_bytes(session->frame) / 4, GF_ALPHA_OPAQUE);
+        gf_alpha_convert(pixels, session->frame->pixels, gf_image_bytes(session->frame) / 4, GF_SAVE_ALPHA_OPAQUE);
     return GF_OK;
 }
 
