@@ -199,7 +199,8 @@ static void a_list_of_ten_thousand_needs_no_deep_stack(void **state)
         pthread_t thread;
         assert_int_equal(pthread_create(&thread, &small_stack, play_long_list, &lists[i]), 0);
         pthread_join(thread, NULL);
-        assert_float_equal(lists[i].x, lists[i].reverse ? -10000 : 10000, 0.01);
+        float expected = lists[i].reverse ? -10000 : 10000;
+        assert_float_equal(lists[i].x, expected, 0.01);
     }
     pthread_attr_destroy(&small_stack);
 }

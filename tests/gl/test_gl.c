@@ -17,7 +17,7 @@ static gf_verifier *verifier;
 static int set_up(void **state)
 {
     gl = test_renderer(GF_BACKEND_GL);
-    return gf_verifier_create(NULL, &verifier, NULL);
+    return gf_verifier_create(NULL, &verifier, NULL) != GF_OK;
 }
 
 static int tear_down(void **state)
