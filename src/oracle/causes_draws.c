@@ -14,11 +14,13 @@ typedef struct mask {
     int width, height;
     bool *marked; /* NULL until something is */
     size_t count;
+    double bad_pixels; /* how many of the frame's they stand for */
 } mask;
 
 typedef struct walk {
     const gf_draw_list *list;
     mask *masks;
+    double bad_pixels;
     gf_buffer text;
     int named;
     bool failed;
@@ -188,7 +190,11 @@ static void walk_draw(walk *walking, const gf_pass *pass, const gf_draw *draw)
         if (pixels)
             add_triangle(&covered, draw, triangle, pixels);
     }
-    if (covered.pixels && covered.pixels * LEAST_SHARE >= walking->masks[pass->desc.target].count)
+    const mask *target = &walking->masks[pass->desc.target];
+    double bad_pixels = (double)covered.pixels * target->bad_pixels / (double)target->count;
+    if (draw->desc.texture_target != GF_TARGET_FRAME)
+        walking->masks[draw->desc.texture_target].bad_pixels += bad_pixels;
+    if (covered.pixels && bad_pixels * LEAST_SHARE >= walking->bad_pixels)
         tell_draw(walking, draw, &covered);
     gf_free(covered.bone_shares);
 }
@@ -217,6 +223,7 @@ gf_status gf_causes_from_draws(gf_causes *causes, const gf_difference *differenc
         walking.masks[i] = (mask){.width = list->targets[i].width, .height = list->targets[i].height};
     for (gf_pixel at = GF_BEFORE_PIXELS; gf_difference_next(difference, &at);)
         mark(&walking, walking.masks, at.x, difference->actual->height - 1 - at.y);
+    walking.bad_pixels = walking.masks->bad_pixels = (double)walking.masks->count;
     walk_passes(&walking);
     if (!walking.named)
         gf_buffer_add_text(&walking.text, "under the bad pixels: only the background");
