@@ -64,7 +64,7 @@ static gf_status read_options(session *s, gf_error *error)
     int repetitions = DEFAULT_REPETITIONS;
     GF_TRY(gf_option_int(arguments, "--repetitions", 1, GF_MAX_REPETITIONS, &repetitions, error));
     s->bench.repetitions = (size_t)repetitions;
-    s->bench.filter = gf_option_text(arguments, "--filter");
+    s->bench.filters = gf_option_all(arguments, "--filter", &s->bench.filter_count);
 
     gf_renderer_desc renderer;
     GF_TRY(gf_flags_renderer(arguments, &renderer, error));
@@ -72,6 +72,8 @@ static gf_status read_options(session *s, gf_error *error)
     if (arguments->operand_count > 0)
         return gf_renderer_create(&renderer, &s->renderer, error);
 
+    if (renderer.backend == GF_BACKEND_GL)
+        return gf_fail_usage(arguments, error, "--backend gl needs a scene");
     static const char *const for_scenes[] = {"--frames", "--engine", "--set", "--image", "--to"};
     for (size_t k = 0; k < GF_COUNT(for_scenes); k++)
         if (gf_option_given(arguments, for_scenes[k]))
@@ -119,7 +121,7 @@ static gf_status run_session(session *s, gf_error *error)
     GF_TRY(measure(s, error));
     if (!s->bench.first)
         return gf_fail(error, GF_ERROR_ARGUMENT, "no benchmark matches --filter \"%s\"; names are like \"%s\"",
-                       s->bench.filter, s->renderer ? "SCENE/draw" : "Waves3D/15x10");
+                       s->bench.filters[0], s->renderer ? "SCENE/draw" : "Waves3D/15x10");
     if (baseline)
         GF_TRY(compare(s, baseline, baseline_path, error));
     GF_TRY(print_report(s, error));
@@ -147,7 +149,7 @@ static gf_status run(const gf_arguments *arguments, gf_error *error)
 static const gf_option options[] = {
     {"--json", NULL, "print Google Benchmark's JSON in place of the table", 0},
     {"--baseline", "FILE", "exit 1 if anything is slower, beyond the noise, than in this earlier --json", 0},
-    {"--filter", "GLOB", "measure only the rows whose name matches, such as 'Waves*' or '*/draw'", 0},
+    {"--filter", "GLOB", "measure only the rows whose name matches, such as 'Waves*' or '*/draw'; may be repeated", 0},
     {"--repetitions", "N", "how often to measure each row, after a warm-up; default 9", 0},
     {0},
 };

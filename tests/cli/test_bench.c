@@ -49,6 +49,15 @@ static void with_no_scene_it_times_every_effect_and_skinning(void **state)
     json_decref(runs);
 }
 
+static void filters_add_up(void **state)
+{
+    json_t *runs = runs_of(test_run(ONE_LOOP " --filter Twirl/15x10 --json"));
+    assert_int_equal(json_array_size(runs), 2 * (3 + 3));
+    assert_string_equal(text_at(runs, 0, "name"), "Waves3D/15x10");
+    assert_string_equal(text_at(runs, 6, "name"), "Twirl/15x10");
+    json_decref(runs);
+}
+
 static void a_scene_is_timed_in_three_parts(void **state)
 {
     json_t *runs = runs_of(test_run("goldframe bench ./golden/control-stopgrid/ --frames 3-9 --repetitions 1 --json"));
@@ -118,6 +127,7 @@ static void bad_input_exits_2(void **state)
     assert_refused(test_run(ONE_LOOP " --baseline golden/node-skew/scene.json"), "no list of \"benchmarks\"");
     assert_refused(test_run(ONE_LOOP " --baseline missing.json"), "missing.json");
     assert_refused(test_run(ONE_LOOP " --set amplitude=1"), "--set needs a scene");
+    assert_refused(test_run(ONE_LOOP " --backend gl"), "--backend gl needs a scene");
     assert_refused(test_run("goldframe bench --filter nothing"), "no benchmark matches");
     assert_refused(test_run("goldframe bench --repetitions 0"), "--repetitions");
 }
@@ -126,6 +136,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(with_no_scene_it_times_every_effect_and_skinning),
+        cmocka_unit_test(filters_add_up),
         cmocka_unit_test(a_scene_is_timed_in_three_parts),
         cmocka_unit_test(a_slowdown_exits_1),
         cmocka_unit_test(its_own_json_is_a_baseline),

@@ -33,8 +33,9 @@ typedef struct gf_bench_row {
 /* Set the options and zero the rest; free the arena at the end. */
 typedef struct gf_bench {
     size_t repetitions;
-    const char *filter; /* a glob for the rows' names, or NULL */
-    bool only_slower;   /* measure again just the rows that fell behind their baselines */
+    const char *const *filters; /* globs for the rows' names; with none, every row is measured */
+    size_t filter_count;
+    bool only_slower; /* measure again just the rows that fell behind their baselines */
 
     gf_arena arena;
     gf_bench_row *first, *last;

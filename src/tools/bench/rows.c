@@ -22,6 +22,14 @@ static gf_bench_row *add_row(gf_bench *bench, const char *name)
     return bench->last = row;
 }
 
+static bool is_wanted(const gf_bench *bench, const char *subject, const char *name)
+{
+    for (size_t k = 0; k < bench->filter_count; k++)
+        if (fnmatch(bench->filters[k], name, 0) == 0 || fnmatch(bench->filters[k], subject, 0) == 0)
+            return true;
+    return bench->filter_count == 0;
+}
+
 gf_status gf_bench_open_row(gf_bench *bench, const char *subject, const char *part, gf_bench_row **out, gf_error *error)
 {
     *out = NULL;
@@ -39,7 +47,7 @@ gf_status gf_bench_open_row(gf_bench *bench, const char *subject, const char *pa
         }
         return GF_OK;
     }
-    if (row || (bench->filter && fnmatch(bench->filter, name, 0) != 0 && fnmatch(bench->filter, subject, 0) != 0))
+    if (row || !is_wanted(bench, subject, name))
         return GF_OK;
     *out = add_row(bench, name);
     return *out ? GF_OK : gf_fail_memory(error);

@@ -5,7 +5,7 @@
 #include "format/picture.h"
 #include "tools/terminal.h"
 
-/* A frame takes many times as long to encode as to draw, so a few, spread evenly, stand for all. */
+/* A frame must be drawn again to be encoded, so a few, spread evenly, stand for all. */
 enum { MOST_ENCODED = 5 };
 
 typedef struct trial {
