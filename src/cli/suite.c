@@ -3,6 +3,7 @@
 #include "base/digits.h"
 #include "cli/scene_flags.h"
 #include "oracle/foreign_trace.h"
+#include "tools/terminal.h"
 
 static gf_status choose_frames(const void *context, const gf_scene *scene, bool *chosen, gf_error *error)
 {
@@ -63,6 +64,15 @@ static gf_status keep_shard(const gf_arguments *arguments, gf_cases *cases, gf_c
     return report->suite ? GF_OK : gf_fail_memory(error);
 }
 
+/* It is allowed, since a suite may always be checked with one --engine; but a plain check would then fail. */
+static void warn_of_altered_goldens(const gf_suite_options *options, const gf_report *report)
+{
+    bool wrote = gf_report_count_from(report, GF_OUTCOME_UPDATED) > gf_report_count_from(report, GF_OUTCOME_FAILED);
+    if (wrote && options->scene_word_count)
+        gf_print_warning("these goldens were drawn with --set or --engine, not from the scene files alone; "
+                         "give check the same flags, or put the change in the scenes");
+}
+
 gf_status gf_cli_run_suite(const gf_arguments *arguments, gf_cases *cases, gf_suite_options options, gf_error *error)
 {
     gf_renderer_desc renderer;
@@ -84,6 +94,8 @@ gf_status gf_cli_run_suite(const gf_arguments *arguments, gf_cases *cases, gf_su
     if (status == GF_OK)
         status = gf_suite_run(cases, crew, &options, &report, error);
     gf_crew_destroy(crew);
+    if (status == GF_OK)
+        warn_of_altered_goldens(&options, &report);
     if (status == GF_OK)
         status = gf_results_finish(&output, &report, error);
     gf_report_free(&report);

@@ -31,6 +31,12 @@ void gf_print_error(const gf_error *error)
                   error->message);
 }
 
+void gf_print_warning(const char *text)
+{
+    (void)fprintf(stderr, "%sgoldframe: warning:%s %s\n", gf_style(stderr, GF_STYLE_YELLOW),
+                  gf_style(stderr, GF_STYLE_PLAIN), text);
+}
+
 void gf_print_note(const char *format, ...)
 {
     if (!isatty(STDERR_FILENO))

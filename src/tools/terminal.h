@@ -22,6 +22,9 @@ const char *gf_style(FILE *stream, gf_text_style style);
 /* "goldframe: file: place: cause", on stderr. */
 void gf_print_error(const gf_error *error);
 
+/* "goldframe: warning: text", on stderr. */
+void gf_print_warning(const char *text);
+
 /* A line on stderr for a person at a terminal; a script gets silence. */
 void gf_print_note(const char *format, ...) GF_PRINTF(1, 2);
 

@@ -237,6 +237,49 @@ static void a_cut_sum_is_not_blamed_on_the_pictures(void **state)
     failed_log(20, "frame-count");
 }
 
+static void bless_with_default_captures(void)
+{
+    plant("\"capture\": [0, 10, 20, 29], ", "");
+    assert_exit(test_run_in(folder, "goldframe check --update --prune"), 0);
+}
+
+static void frames_that_are_newly_captured_are_not_taken_for_bad(void **state)
+{
+    bless_with_default_captures();
+    plant("\"frames\": 30", "\"frames\": 41");
+    assert_contains(failed_log(30, "frame-count missing"), "4 captured frames' pictures are missing: 10,20,30,40\n");
+}
+
+static void a_scene_of_another_length_is_compared_with_its_former_pictures(void **state)
+{
+    bless_with_default_captures();
+    plant("\"frames\": 30", "\"frames\": 41");
+    plant("\"amplitude\": 3", "\"amplitude\": 4");
+    assert_contains(failed_log(2, "frame-count geometry node:stage difference shift under missing"), "- frame 7: ");
+    assert_exit(test_run_in(folder, "goldframe check --report report; test -f report/cases/*/0007-expected.png && "
+                                    "goldframe accept report a && goldframe check"),
+                0);
+}
+
+/* The sheet fills its grab, but the one tile that is left of it covers few of the bad pixels. */
+static void a_speck_in_a_grid_is_not_said_to_be_under_the_bad_pixels(void **state)
+{
+    test_write_text(case_folder, "scene.json",
+                    "{\"size\": [32, 32], \"fps\": 16, \"frames\": 64, \"capture\": [63], \"nodes\": ["
+                    "{\"name\": \"wall\", \"type\": \"color\", \"color\": [90, 0, 0]},"
+                    "{\"children\": [{\"name\": \"sheet\", \"type\": \"color\", \"opacity\": 99}],"
+                    " \"actions\": [{\"type\": \"TurnOffTiles\", \"duration\": 4, \"grid\": [8, 8]}]}]}");
+    bless_as_it_is();
+    assert_contains(test_run_in(folder,
+                                "goldframe render golden/a --frames 63 --set /nodes/0/visible=false -o a.png && "
+                                "goldframe render golden/a --frames 63 --set /nodes/0/visible=false "
+                                "--set /nodes/1/visible=false -o b.png; goldframe diff a.png b.png")
+                        .out,
+                    "16 of 1024 pixels");
+    plant("[90, 0, 0]", "[0, 90, 0]");
+    assert_contains(failed_log(0, "pixels node:wall difference under"), "under the bad pixels: \"wall\"\n");
+}
+
 static void the_suggested_commands_work(void **state)
 {
     plant("[80, 50]", "[83, 48]");
@@ -271,6 +314,9 @@ int main(void)
         cmocka_unit_test_setup(a_harmless_change_does_not_hide_the_cause, bless),
         cmocka_unit_test_setup(a_larger_frame_is_not_blamed_on_the_renderer, bless),
         cmocka_unit_test_setup(a_cut_sum_is_not_blamed_on_the_pictures, bless),
+        cmocka_unit_test_setup(frames_that_are_newly_captured_are_not_taken_for_bad, bless),
+        cmocka_unit_test_setup(a_scene_of_another_length_is_compared_with_its_former_pictures, bless),
+        cmocka_unit_test_setup(a_speck_in_a_grid_is_not_said_to_be_under_the_bad_pixels, bless),
         cmocka_unit_test_setup(the_suggested_commands_work, bless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -17,7 +17,9 @@ static void update_writes_only_what_is_missing_or_differs(void **state)
 {
     const char *folder = test_folder();
     test_case(folder, "a");
-    assert_contains(check(folder, "", 1).out, "golden/a/frames.sum is missing");
+    assert_contains(
+        check(folder, "", 1).out,
+        "  - golden/a/frames.sum is missing\n  - 4 captured frames' pictures are missing: 0,10,20,29\n  to");
     assert_contains(check(folder, "--update", 0).out, "updated a: wrote 4 pictures and frames.sum");
     const char *sum = test_read(test_format("%s/golden/a/frames.sum", folder), NULL), *stamp = test_stamp(folder);
     assert_memory_equal(sum, "goldframe frames.sum 1 pixels 1\n", 32);
@@ -154,6 +156,30 @@ static void an_update_that_cannot_write_keeps_the_old_goldens(void **state)
     assert_string_equal(test_stamp(folder), stamp);
 }
 
+static void a_report_that_cannot_be_written_is_one_error_and_hides_no_cause(void **state)
+{
+    const char *folder = test_blessed("a");
+    test_edit(folder, "golden/a/scene.json", "[80, 50]", "[81, 50]");
+    assert_exit(test_run_in(folder, "cp -r golden/a golden/b"), 0);
+    test_output output = test_run_in(folder, "ulimit -f 4; goldframe check --report report");
+    assert_exit(output, 2);
+    assert_contains(output.err, "goldframe: report/cases/a-");
+    assert_contains(output.err, "cannot write");
+    assert_string_equal(strchr(output.err, '\n'), "\n");
+    assert_contains(output.out, "FAIL b: first bad frame 0");
+    assert_contains(output.out, "node \"badge\" changed");
+    assert_contains(output.out, "to accept:   goldframe check golden/a --update");
+}
+
+static void an_update_of_altered_scenes_warns(void **state)
+{
+    const char *folder = test_blessed("a"), *warning = "warning: these goldens were drawn with --set or --engine";
+    assert_contains(check(folder, "--update --set amplitude=5", 0).err, warning);
+    assert_string_equal(check(folder, "--set amplitude=5", 0).err, "");
+    assert_contains(check(folder, "--update --engine 4.0", 0).err, warning);
+    assert_string_equal(check(folder, "--update", 0).err, "");
+}
+
 /* Kills the command as soon as it has made, written or renamed a file of the case that many times. */
 static void kill_at_change(const char *folder, const char *command, int changes)
 {
@@ -210,6 +236,8 @@ int main(void)
         cmocka_unit_test(frames_narrows_a_check),
         cmocka_unit_test(prune_deletes_only_pictures_that_nothing_needs),
         cmocka_unit_test(an_update_that_cannot_write_keeps_the_old_goldens),
+        cmocka_unit_test(a_report_that_cannot_be_written_is_one_error_and_hides_no_cause),
+        cmocka_unit_test(an_update_of_altered_scenes_warns),
         cmocka_unit_test(a_killed_update_or_accept_loses_nothing_and_the_next_finishes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

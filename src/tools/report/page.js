@@ -125,7 +125,7 @@ function makeRow(entry) {
     entry.box = Object.assign(document.createElement("input"), { type: "checkbox", onchange: showAcceptCommand });
     entry.box.setAttribute("aria-label", `Accept ${result.name}`);
   }
-  const score = result.status === "error" ? "error" : result.bad_count ? `${result.bad_count} bad` : "";
+  const score = result.bad_count ? `${result.bad_count} bad` : hasFailed(result) ? result.status : "";
   entry.row.append(entry.box ?? element("span", "mark", hasFailed(result) ? "\u2715" : "\u2713"),
     element("span", "name", result.name), element("span", "score", score));
   return entry.row;

@@ -75,16 +75,16 @@ static gf_status describe(gf_trial *trial, int frame, const gf_evidence *evidenc
     return gf_causes_from_draws(&trial->causes, &difference, list, error);
 }
 
-static gf_status show(const gf_trial *trial, int frame, const gf_evidence *evidence, gf_error *error)
+static gf_status show(gf_trial *trial, int frame, const gf_evidence *evidence, gf_error *error)
 {
     gf_image *difference = NULL;
     const gf_image *right = evidence->allowed ? evidence->allowed : evidence->expected;
     if (right)
         GF_TRY(gf_difference_picture(right, evidence->actual, (gf_compare_limits){0}, &difference, error));
-    gf_status status = gf_report_add_frame(trial->options->report_folder, trial->subject->name, frame,
-                                           evidence->expected, evidence->actual, difference, error);
+    (void)gf_report_add_frame(trial->options->report_folder, trial->subject->name, frame, evidence->expected,
+                              evidence->actual, difference, &trial->report_failure);
     gf_image_destroy(difference);
-    return status;
+    return GF_OK;
 }
 
 /* A report would be huge with every bad frame. It has the first; then those with pictures; then the first of each run
@@ -120,7 +120,7 @@ gf_status gf_trial_inquire(gf_trial *trial, const gf_inquiry *inquiry, gf_error 
             continue;
         gf_evidence evidence = {0};
         status = inquiry->gather(inquiry->context, frame, &evidence, error);
-        if (status == GF_OK && trial->shown[frame])
+        if (status == GF_OK && trial->shown[frame] && trial->report_failure.status == GF_OK)
             status = show(trial, frame, &evidence, error);
         if (status == GF_OK && frame == first)
             status = describe(trial, frame, &evidence, error);

@@ -10,6 +10,7 @@
 
 enum {
     MOST_PICTURES_NAMED = 3,
+    MOST_FRAMES_NAMED = 12,
     /* A delay rounds each frame's time anew, so a frame that is late is seldom the very same as its golden. */
     ROUNDING_LEVELS = 2,
     ROUNDING_SHARE = 50 /* at most 1/50 as many pixels may differ as do without the delay */
@@ -20,6 +21,7 @@ typedef struct exact {
     gf_sum stored, drawn;
     bool has_sum;
     int faulty_pictures;
+    bool *lacking; /* captured frames with no picture, where there is no frames.sum or it has another length */
 } exact;
 
 /* Goldens that are missing or damaged fail the case, and --update mends them. Any other failure is an error. */
@@ -67,6 +69,11 @@ static void tell_odd_picture(exact *check, const char *path, int frame, gf_hash 
     gf_causes_take(&check->trial->causes, "stored-picture", NULL, frame, &text);
 }
 
+static bool has_other_length(const exact *check)
+{
+    return check->has_sum && check->stored.frame_count != check->drawn.frame_count;
+}
+
 static gf_status check_picture(exact *check, int frame, gf_error *error)
 {
     gf_trial *trial = check->trial;
@@ -80,6 +87,11 @@ static gf_status check_picture(exact *check, int frame, gf_error *error)
     if (status == GF_ERROR_MEMORY || (status == GF_ERROR_IO && !is_missing))
         return gf_pass_on(&why, error);
     trial->judged[frame] = true;
+    if (is_missing && (!check->has_sum || has_other_length(check))) {
+        check->lacking[frame] = true;
+        trial->bad[frame] |= !check->has_sum; /* else its hash decides: the case fails by its length in any event */
+        return GF_OK;
+    }
     if (status != GF_OK) {
         trial->bad[frame] = true;
         if (++check->faulty_pictures <= MOST_PICTURES_NAMED)
@@ -101,6 +113,9 @@ static gf_status compare(exact *check, gf_error *error)
 {
     gf_trial *trial = check->trial;
     GF_TRY(gf_sum_set_frame_count(&check->drawn, (size_t)trial->frame_count, error));
+    check->lacking = gf_arena_alloc(&trial->arena, (size_t)trial->frame_count, sizeof *check->lacking);
+    if (!check->lacking)
+        return gf_fail_memory(error);
     GF_TRY(load_sum(check, error));
     GF_TRY(gf_worker_hash_frames(trial->worker, trial->scene, trial->chosen, check->drawn.frames, error));
     for (int frame = 0; frame < trial->frame_count; frame++) {
@@ -177,9 +192,39 @@ static gf_status offer_goldens(exact *check, gf_error *error)
     gf_status status = text.failed ? gf_fail_memory(error) : gf_file_write(sum_path, text.data, text.size, error);
     gf_buffer_free(&text);
     GF_TRY(status);
-    trial->can_accept = true;
     GF_TRY(gf_case_fingerprint(trial->scene, subject->root, subject->inside, &trial->fingerprint, error));
     return gf_seal_case(subject->path, folder, trial->fingerprint, error);
+}
+
+/* The default captures move with the scene's length. The pictures of the old ones still show what was expected. */
+static void use_former_pictures(exact *check)
+{
+    gf_trial *trial = check->trial;
+    for (int frame = 0; frame < trial->frame_count; frame++) {
+        gf_image *picture;
+        if (!trial->bad[frame] || trial->captured[frame] ||
+            gf_golden_load(trial->subject->path, frame, &picture, NULL) != GF_OK)
+            continue;
+        trial->pictured[frame] = sum_has(check, frame, gf_worker_hash(trial->worker, picture));
+        gf_image_destroy(picture);
+    }
+}
+
+/* In one line, and last, since it follows from another cause. */
+static void tell_lacking(exact *check)
+{
+    gf_trial *trial = check->trial;
+    int count = gf_trial_count(trial, check->lacking);
+    if (!count)
+        return;
+    gf_buffer text = {0};
+    gf_buffer_printf(&text, "%d captured frame%s %s missing", count, count == 1 ? "'s picture" : "s' pictures",
+                     count == 1 ? "is" : "are");
+    if (count <= MOST_FRAMES_NAMED) {
+        gf_buffer_add_text(&text, ": ");
+        gf_trial_print_ranges(&text, trial, check->lacking);
+    }
+    gf_causes_take(&trial->causes, "missing", NULL, gf_trial_first(trial, check->lacking), &text);
 }
 
 static gf_status find_causes(exact *check, gf_error *error)
@@ -190,12 +235,16 @@ static gf_status find_causes(exact *check, gf_error *error)
     GF_TRY(gf_record_explanations(trial->worker, trial->scene, &check->drawn, error));
     if (check->has_sum)
         gf_causes_from_sums(&trial->causes, &check->stored, &check->drawn);
+    if (has_other_length(check))
+        use_former_pictures(check);
     /* A picture that was swapped for its neighbour would pass for a delay. */
     bool trusts_pictures = !gf_causes_have(&trial->causes, "stored-picture");
     gf_inquiry inquiry = {trial, gather, trusts_pictures ? fits_late : NULL, 1, "the same but for rounding"};
     GF_TRY(gf_trial_inquire(trial, &inquiry, error));
-    bool can_accept = trial->options->report_folder && trial->options->scene_word_count == 0;
-    return can_accept ? offer_goldens(check, error) : GF_OK;
+    tell_lacking(check);
+    if (trial->options->report_folder && trial->options->scene_word_count == 0 && trial->report_failure.status == GF_OK)
+        trial->can_accept = offer_goldens(check, &trial->report_failure) == GF_OK;
+    return GF_OK;
 }
 
 gf_status gf_trial_compare_goldens(gf_trial *trial, gf_error *error)

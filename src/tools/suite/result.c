@@ -27,8 +27,7 @@ static void add_path(gf_buffer *out, const char *key, const char *path)
     gf_report_write_path(out, path);
 }
 
-/* As --frames takes them: "0,10-20,45". */
-static void print_ranges(gf_buffer *text, const gf_trial *trial, const bool *flags)
+void gf_trial_print_ranges(gf_buffer *text, const gf_trial *trial, const bool *flags)
 {
     const char *joint = "";
     for (int frame = 0; frame < trial->frame_count; frame++) {
@@ -45,7 +44,7 @@ static void print_ranges(gf_buffer *text, const gf_trial *trial, const bool *fla
 static void add_ranges(gf_buffer *out, const char *key, const gf_trial *trial, const bool *flags)
 {
     gf_buffer text = {0};
-    print_ranges(&text, trial, flags);
+    gf_trial_print_ranges(&text, trial, flags);
     take_member(out, key, &text);
 }
 
@@ -55,7 +54,7 @@ static void print_bad_frames(gf_buffer *text, const gf_trial *trial, int bad, in
                      judged, gf_plural(judged), bad == 1 ? "is" : "are");
     size_t without_list = text->size;
     gf_buffer_add_text(text, ": ");
-    print_ranges(text, trial, trial->bad);
+    gf_trial_print_ranges(text, trial, trial->bad);
     if (bad == 1 || text->size > LONGEST_SUMMARY)
         gf_buffer_truncate(text, without_list);
 }

@@ -14,6 +14,8 @@ typedef struct suite_run {
     gf_report *report;
     size_t told;
     gf_error failure;
+    gf_error report_failure; /* of the first case that had one, whichever finished first */
+    size_t unreported_case;
 } suite_run;
 
 typedef struct case_progress {
@@ -72,6 +74,10 @@ static void run_case(void *context, size_t index, gf_worker *worker)
     run->report->wide_pixels += trial.wide_pixels;
     if (!result.json)
         gf_error_set(&run->failure, GF_ERROR_MEMORY, "out of memory");
+    if (trial.report_failure.status != GF_OK && index < run->unreported_case) {
+        run->report_failure = trial.report_failure;
+        run->unreported_case = index;
+    }
     tell_in_order(run);
     pthread_mutex_unlock(&run->lock);
     advance(&progress, 1, 1);
@@ -105,12 +111,13 @@ gf_status gf_suite_run(const gf_cases *cases, gf_crew *crew, const gf_suite_opti
         return gf_fail_memory(error);
     report->count = report->capacity = cases->count;
 
-    suite_run run = {.cases = cases, .options = options, .report = report};
+    suite_run run = {.cases = cases, .options = options, .report = report, .unreported_case = cases->count};
     pthread_mutex_init(&run.lock, NULL);
     gf_progress_begin(&run.progress, options->mode == GF_SUITE_UPDATE ? "updating" : "checking",
                       steps_of(cases->count, cases->count));
     gf_crew_run(crew, cases->count, run_case, &run);
     gf_progress_end(&run.progress);
     pthread_mutex_destroy(&run.lock);
-    return run.failure.status == GF_OK ? GF_OK : gf_pass_on(&run.failure, error);
+    const gf_error *failure = run.failure.status != GF_OK ? &run.failure : &run.report_failure;
+    return failure->status == GF_OK ? GF_OK : gf_pass_on(failure, error);
 }

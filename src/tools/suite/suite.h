@@ -38,7 +38,8 @@ typedef struct gf_suite_options {
 } gf_suite_options;
 
 /* Fills the report's results, renderer and profile, and writes the files of failed cases into the report's folder. A
- * case that cannot be judged is a result like any other; this fails only if the run as a whole does. */
+ * case that cannot be judged is a result like any other; this fails only if the run as a whole does, or, once
+ * every case has been told, if the report's files could not be written. */
 gf_status gf_suite_run(const gf_cases *cases, gf_crew *crew, const gf_suite_options *options, gf_report *report,
                        gf_error *error);
 

@@ -31,6 +31,7 @@ typedef struct gf_trial {
 
     bool can_accept; /* the report holds new goldens, for the scene with this fingerprint */
     gf_hash fingerprint;
+    gf_error report_failure; /* why its files could not be written, which spoils the run and not the verdict */
 
     gf_arena arena;
 } gf_trial;
@@ -85,6 +86,9 @@ enum { GF_MOST_FRAMES_LATE = 4 };
 
 /* `failure` is why the case could not be judged, or NULL. */
 void gf_trial_write_result(const gf_trial *trial, const gf_error *failure, gf_result *out);
+
+/* Adds the frames whose flag is set, as --frames takes them: "0,10-20,45". */
+void gf_trial_print_ranges(gf_buffer *text, const gf_trial *trial, const bool *flags);
 
 /* The first frame whose flag is set, or -1; and how many are. */
 int gf_trial_first(const gf_trial *trial, const bool *flags);
