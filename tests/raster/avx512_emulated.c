@@ -72,6 +72,15 @@ static __m128 emulated_load_high(__m128 low, const void *from)
     return low;
 }
 
+/* SIMDe's own shifts into the sign of an int. */
+static uint32_t emulated_test_shorts(emulated_words a, emulated_words b)
+{
+    uint32_t mask = 0;
+    for (int i = 0; i < 32; i++)
+        mask |= (uint32_t)(((a[i / 2] & b[i / 2]) >> i % 2 * 16 & 0xffff) != 0) << i;
+    return mask;
+}
+
 /* NOLINTBEGIN(bugprone-reserved-identifier): these are the instructions' own names. */
 #undef _mm512_fmadd_ps
 #undef _mm512_floor_ps
@@ -85,6 +94,7 @@ static __m128 emulated_load_high(__m128 low, const void *from)
 #undef _mm_loadh_pi
 #undef _mm512_mulhi_epu16
 #undef _mm512_madd_epi16
+#undef _mm512_test_epi16_mask
 #define _mm512_fmadd_ps emulated_fmadd
 #define _mm512_floor_ps emulated_floor
 #define _mm512_mask_roundscale_ps(kept, mask, a, mode) emulated_round(a)
@@ -97,6 +107,7 @@ static __m128 emulated_load_high(__m128 low, const void *from)
 #define _mm512_knot(mask) (__mmask16) ~(mask)
 #define _mm512_madd_epi16 simde_mm512_madd_epi16
 #define _mm512_mulhi_epu16(a, b) (__m512i) emulated_high_products((emulated_words)(a), (emulated_words)(b))
+#define _mm512_test_epi16_mask(a, b) emulated_test_shorts((emulated_words)(a), (emulated_words)(b))
 #define _mm512_stream_si512 _mm512_store_si512
 #define _mm_loadh_pi emulated_load_high
 #define _MM_PERM_BADC 0x4e
