@@ -2,6 +2,7 @@
 #include "action/behaviours.h"
 #include "action/description.h"
 #include "action/manager.h"
+#include "base/limits.h"
 
 const gf_behaviour gf_nothing_behaviour = {.timing = GF_INSTANT};
 
@@ -77,6 +78,9 @@ static gf_status prepare_call(gf_task *task, const gf_action *action, gf_turn *t
 static gf_status record_label(gf_task *task, const gf_turn *turn)
 {
     gf_manager *manager = turn->manager;
+    if ((manager->label_bytes += strlen(task->args.label) + 1) > GF_MAX_LABEL_BYTES)
+        return gf_fail(turn->error, GF_ERROR_LIMIT, "the labels of one tick's CallFuncs may come to at most %d bytes",
+                       GF_MAX_LABEL_BYTES);
     if (task->state.call.recorded_in != manager->tick || !task->state.call.recorded) {
         task->state.call.recorded = gf_arena_string(&manager->label_texts, task->args.label);
         task->state.call.recorded_in = manager->tick;

@@ -47,7 +47,7 @@ struct gf_manager {
     size_t waiting_count, waiting_capacity;
 
     const char **labels; /* of this tick's CallFuncs */
-    size_t label_count, label_capacity;
+    size_t label_count, label_capacity, label_bytes;
     gf_arena label_texts;
 
     const gf_action_type **user_types;

@@ -7,7 +7,8 @@ enum {
     GF_MAX_FILE_BYTES = 512 * 1024 * 1024,
     GF_MAX_SCENE_BYTES = 8 * 1024 * 1024, /* also of a sprite sheet */
     GF_MAX_LINE_BYTES = 128 * 1024 * 1024,
-    GF_MAX_JSON_NESTING = 1100, /* room for nested nodes and actions, at two levels each */
+    GF_MAX_SPARE_LINE_BYTES = 4 * 1024 * 1024, /* of a line of a trace, past what its scene can need */
+    GF_MAX_JSON_NESTING = 1100,                /* room for nested nodes and actions, at two levels each */
     GF_MAX_PLIST_NESTING = 64,
     GF_MAX_IMAGE_SIDE = 16384, /* also of a window or a target */
     GF_MAX_IMAGE_PIXELS = 8192 * 8192,
@@ -20,11 +21,12 @@ enum {
     GF_MAX_NESTING = 256,     /* of nodes, and of actions */
     GF_MAX_NAME_BYTES = 1024, /* of a node's name, a label or a path in a scene */
     GF_MAX_GRID_CELLS = 2048 * 2048,
-    GF_MAX_SECONDS = 1000000,        /* of one action */
-    GF_MAX_REPEATS = 1000000,        /* of one Repeat, or of several nested, multiplied */
-    GF_MAX_ACTION_WORK = 1000000000, /* of one action: its laps times their grid cells, and 50 for each part */
-    GF_MAX_CHAINED_RUNS = 1000000,   /* actions that callbacks may begin in one tick */
-    GF_MAX_PARAMS = 256,             /* of a user's type of action */
+    GF_MAX_SECONDS = 1000000,         /* of one action */
+    GF_MAX_REPEATS = 1000000,         /* of one Repeat, or of several nested, multiplied */
+    GF_MAX_ACTION_WORK = 1000000000,  /* of one action: its laps times their grid cells, and 50 for each part */
+    GF_MAX_CHAINED_RUNS = 1000000,    /* actions that callbacks may begin in one tick */
+    GF_MAX_LABEL_BYTES = 1024 * 1024, /* of all the CallFuncs of one tick */
+    GF_MAX_PARAMS = 256,              /* of a user's type of action */
     GF_MAX_PARAMS_BYTES = 1024 * 1024,
     GF_MAX_TARGETS = 4096,
     GF_MAX_VERTICES = 32 * 1024 * 1024, /* of one draw, or of one model */
@@ -58,6 +60,8 @@ enum {
 /* These are too large for an enum. */
 #define GF_MAX_FRAME_PIXELS 4e9 /* of the window and all grabs */
 #define GF_MAX_PLAYED_PIXELS 1e12
+#define GF_MAX_FRAME_COVER 2e10 /* pixels under all of a frame's triangles */
+#define GF_MAX_PLAYED_COVER 2e13
 #define GF_MAX_PLAYED_VERTICES 1e11
 #define GF_MAX_PLAYED_WORK 1e10
 

@@ -11,8 +11,6 @@
 
 #include <jerror.h>
 
-/* Real files have about ten. Each walks the whole image, and may take a few bytes to ask for. */
-
 typedef struct session {
     struct jpeg_decompress_struct jpeg;
     struct jpeg_error_mgr errors;
@@ -48,6 +46,7 @@ static void on_message(j_common_ptr jpeg, int level)
         on_error(jpeg);
 }
 
+/* Real files have about ten scans. Each walks the whole image, and may take a few bytes to ask for. */
 static void on_progress(j_common_ptr jpeg)
 {
     session *s = jpeg->client_data;
@@ -64,7 +63,9 @@ static gf_status read_image(session *s, const uint8_t *data, gf_image **out, gf_
     jpeg->progress = &s->progress;
     jpeg_mem_src(jpeg, data, s->size);
     jpeg_read_header(jpeg, TRUE);
-    GF_TRY(gf_image_check_size("image", jpeg->image_width, jpeg->image_height, s->error));
+    GF_TRY(gf_picture_claims(jpeg->image_width, jpeg->image_height, facts, s->error));
+    if (!out)
+        return GF_OK;
     if (jpeg->num_components == 4)
         return gf_fail(s->error, GF_ERROR_FORMAT, "the JPEG is CMYK; save it as RGB");
     facts->is_grey = jpeg->num_components == 1;

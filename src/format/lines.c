@@ -18,6 +18,7 @@ struct gf_lines {
     size_t start;
     gf_buffer line;
     int number;
+    size_t longest, passed; /* the second is of the blank lines since the last that was given */
 };
 
 static gf_status read_chunk(gf_lines *lines, gf_error *error)
@@ -29,9 +30,6 @@ static gf_status read_chunk(gf_lines *lines, gf_error *error)
         lines->start = 0;
     }
     size_t before = unread->size;
-    if (before > GF_MAX_LINE_BYTES)
-        return gf_fail(error, GF_ERROR_LIMIT, "a line, or a whole file in UTF-16, may have at most %d MB",
-                       GF_MAX_LINE_BYTES >> 20);
     void *room = gf_buffer_extend(unread, CHUNK_BYTES);
     if (!room)
         return gf_fail_memory(error);
@@ -54,16 +52,22 @@ static gf_status decode_if_wide(gf_lines *lines, gf_error *error)
     gf_buffer decoded;
     if (!memchr(lines->unread.data, 0, lines->unread.size < 4 ? lines->unread.size : 4))
         return GF_OK;
-    while (!lines->at_end)
+    size_t most = gzdirect(lines->file) ? GF_MAX_LINE_BYTES : lines->longest;
+    while (!lines->at_end) {
+        if (lines->unread.size > most)
+            return gf_fail(error, GF_ERROR_LIMIT, "in UTF-16 the file may have at most %zu MB; save it as UTF-8",
+                           most >> 20);
         GF_TRY(read_chunk(lines, error));
+    }
     GF_TRY(gf_text_decode(lines->unread.data, lines->unread.size, &decoded, error));
     gf_buffer_free(&lines->unread);
     lines->unread = decoded;
     return GF_OK;
 }
 
-static gf_status start(gf_lines *lines, const char *path, gf_error *error)
+static gf_status start(gf_lines *lines, const char *path, size_t longest, gf_error *error)
 {
+    lines->longest = longest;
     if (gf_file_kind_of(path) == GF_FILE_FOLDER)
         return gf_fail_errno(error, EISDIR, path, "read");
     errno = ENOMEM;
@@ -74,10 +78,10 @@ static gf_status start(gf_lines *lines, const char *path, gf_error *error)
     return decode_if_wide(lines, error);
 }
 
-gf_status gf_lines_open(const char *path, gf_lines **out, gf_error *error)
+gf_status gf_lines_open(const char *path, size_t longest, gf_lines **out, gf_error *error)
 {
     *out = gf_alloc(1, sizeof **out);
-    gf_status status = *out ? start(*out, path, error) : gf_fail_memory(error);
+    gf_status status = *out ? start(*out, path, longest, error) : gf_fail_memory(error);
     if (status != GF_OK) {
         gf_error_file(error, path);
         gf_lines_close(*out);
@@ -106,6 +110,11 @@ static gf_status measure_line(gf_lines *lines, size_t *length, gf_error *error)
         size_t left = lines->unread.size - lines->start - *length;
         if (left > 0 && text[*length] == '\0')
             return gf_fail(error, GF_ERROR_FORMAT, "the file has a NUL byte, so it is not text");
+        if (lines->passed + *length > lines->longest)
+            return gf_fail(
+                error, GF_ERROR_LIMIT,
+                "this line, with any blank ones before it, has over %zu bytes, which is more than it can need",
+                lines->longest);
         if (left >= 2 || lines->at_end)
             return GF_OK;
         GF_TRY(read_chunk(lines, error));
@@ -121,12 +130,14 @@ static gf_status take_line(gf_lines *lines, gf_error *error)
     GF_TRY(measure_line(lines, &length, error));
     const char *text = gf_buffer_text(&lines->unread) + lines->start, *ending = text + length;
     lines->start += length + (ending[0] == '\r' && ending[1] == '\n' ? 2 : ending[0] != '\0');
+    lines->passed += length + 1;
     gf_buffer_free(&lines->line);
     return length ? gf_text_decode(text, length, &lines->line, error) : GF_OK;
 }
 
 gf_status gf_lines_next(gf_lines *lines, const char **text, int *number, gf_error *error)
 {
+    lines->passed = 0;
     for (*text = NULL; !*text && !(lines->at_end && lines->start == lines->unread.size);) {
         gf_status status = take_line(lines, error);
         if (status != GF_OK) {
@@ -134,7 +145,8 @@ gf_status gf_lines_next(gf_lines *lines, const char **text, int *number, gf_erro
             return status;
         }
         const char *line = gf_buffer_text(&lines->line);
-        if (line[strspn(line, " \t")])
+        line += strspn(line, " \t");
+        if (*line && strncmp(line, "//", 2) != 0)
             *text = line;
     }
     *number = lines->number;

@@ -6,11 +6,12 @@
 
 typedef struct gf_lines gf_lines;
 
-gf_status gf_lines_open(const char *path, gf_lines **out, gf_error *error);
+/* A line, with the blank ones before it, may have `longest` bytes: gzip can hide a gigabyte in a megabyte. */
+gf_status gf_lines_open(const char *path, size_t longest, gf_lines **out, gf_error *error);
 void gf_lines_close(gf_lines *lines);
 
-/* Gives the next line that is not blank, decoded as by format/text.h, and its number, from 1. After the last, *text is
- * NULL. The text is valid until the next call. The caller adds the file's name to an error. */
+/* Gives the next line that is not blank or a // comment, decoded as by format/text.h, and its number, from 1. After the
+ * last, *text is NULL. The text is valid until the next call. The caller adds the file's name to an error. */
 gf_status gf_lines_next(gf_lines *lines, const char **text, int *number, gf_error *error);
 
 #endif

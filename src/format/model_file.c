@@ -86,13 +86,34 @@ static gf_status fill(gf_model_reader *reader, gf_bytes file, const char *path)
     return gf_model_seal(reader->model, reader->error);
 }
 
+typedef struct model_load {
+    gf_bytes file;
+    const char *path;
+    gf_model_options options;
+} model_load;
+
+static gf_status rehearse(const void *context, gf_error *error)
+{
+    model_load load = *(const model_load *)context;
+    gf_picture_meter meter = {.rehearsing = true};
+    load.options.meter = &meter;
+    gf_model *model;
+    gf_status status = gf_model_parse(load.file.data, load.file.size, load.path, load.options, &model, error);
+    gf_model_destroy(model);
+    return status;
+}
+
 gf_status gf_model_parse(const void *data, size_t size, const char *path, gf_model_options options, gf_model **out,
                          gf_error *error)
 {
     GF_TRY(gf_model_create(out, error));
+    model_load load = {{data, size}, path, options};
+    gf_picture_meter own_meter = {.rehearse = rehearse, .load = &load};
+    if (!options.meter)
+        options.meter = &own_meter;
     gf_model_reader reader = {.model = *out, .options = options, .allowance = FIRST_ALLOWANCE, .error = error};
     gf_float_mode callers = gf_float_mode_enter();
-    gf_status status = fill(&reader, (gf_bytes){data, size}, path);
+    gf_status status = fill(&reader, load.file, path);
     gf_float_mode_leave(callers);
     gf_arena_free(&reader.scratch);
     if (status != GF_OK) {
@@ -100,6 +121,7 @@ gf_status gf_model_parse(const void *data, size_t size, const char *path, gf_mod
         gf_model_destroy(*out);
         *out = NULL;
     }
+    gf_meter_finish(&own_meter, error);
     return status;
 }
 

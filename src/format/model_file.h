@@ -2,6 +2,7 @@
 #ifndef GF_FORMAT_MODEL_FILE_H
 #define GF_FORMAT_MODEL_FILE_H
 
+#include "format/picture_meter.h"
 #include "model/model.h"
 
 /* Zero is what gf_model_load does. */
@@ -9,6 +10,7 @@ typedef struct gf_model_options {
     bool skip_textures; /* none is read, so none can be missing */
     /* For a bundle's textures. Off: all are premultiplied. On: only colour PNGs are, as from Cocos2d-x 3.17. */
     bool premultiply_only_color_png;
+    gf_picture_meter *meter; /* of a load that this one is part of */
 } gf_model_options;
 
 /* model->files lists what was read. A missing texture's error suggests "texture": null. */

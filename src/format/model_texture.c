@@ -19,9 +19,9 @@ gf_status gf_reader_texture_in(gf_model_reader *reader, gf_bytes picture, gf_tex
     if (!slot->prepared[mode]) {
         gf_image *image;
         gf_picture_facts facts;
-        GF_TRY(gf_picture_decode(picture.data, picture.size, &image, &facts, reader->error));
+        GF_TRY(gf_meter_decode(reader->options.meter, picture.data, picture.size, &image, &facts, reader->error));
         GF_TRY(gf_model_add_image(reader->model, image, reader->error));
-        if ((reader->texels += gf_image_bytes(image) / 4) > GF_MAX_MODEL_TEXELS)
+        if ((reader->texels += facts.pixels) > GF_MAX_MODEL_TEXELS)
             return gf_fail(reader->error, GF_ERROR_LIMIT, "a model's textures may have at most %d pixels in all",
                            GF_MAX_MODEL_TEXELS);
         if (reader->model->is_bundle)
@@ -46,7 +46,7 @@ gf_status gf_model_load_texture(const gf_model *model, const char *path, gf_mode
                                 gf_error *error)
 {
     gf_picture_facts facts;
-    GF_TRY(gf_picture_load(path, out, &facts, error));
+    GF_TRY(gf_picture_load_metered(options.meter, path, out, &facts, error));
     if (model->is_bundle)
         prepare_for_bundle(*out, facts, options);
     else if (blends(model))

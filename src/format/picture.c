@@ -4,6 +4,7 @@
 #include "base/words.h"
 #include "format/codecs.h"
 #include "format/file.h"
+#include "format/picture_meter.h"
 #include "format/text.h"
 #include "image/image.h"
 
@@ -49,16 +50,28 @@ gf_status gf_picture_decode(const void *data, size_t size, gf_image **out, gf_pi
     return status;
 }
 
-gf_status gf_picture_load(const char *path, gf_image **out, gf_picture_facts *facts, gf_error *error)
+gf_status gf_picture_measure(const void *data, size_t size, gf_picture_facts *facts, gf_error *error)
+{
+    *facts = (gf_picture_facts){0};
+    return decode(data, size, NULL, facts, error);
+}
+
+gf_status gf_picture_load_metered(gf_picture_meter *meter, const char *path, gf_image **out, gf_picture_facts *facts,
+                                  gf_error *error)
 {
     *out = NULL;
     gf_buffer file;
     GF_TRY(gf_file_read(path, GF_MAX_FILE_BYTES, &file, error));
-    gf_status status = gf_picture_decode(file.data, file.size, out, facts, error);
+    gf_status status = gf_meter_decode(meter, file.data, file.size, out, facts, error);
     gf_buffer_free(&file);
     if (status != GF_OK)
         gf_error_file(error, path);
     return status;
+}
+
+gf_status gf_picture_load(const char *path, gf_image **out, gf_picture_facts *facts, gf_error *error)
+{
+    return gf_picture_load_metered(NULL, path, out, facts, error);
 }
 
 gf_status gf_image_load(const char *path, gf_image **out, bool *has_alpha, gf_error *error)

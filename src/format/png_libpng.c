@@ -70,7 +70,9 @@ static gf_status read_image(session *s, gf_image **out, gf_picture_facts *facts)
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1); /* all but the pixels and tRNS */
     png_read_info(png, s->info);
     png_uint_32 width = png_get_image_width(png, s->info), height = png_get_image_height(png, s->info);
-    GF_TRY(gf_image_check_size("image", width, height, s->error));
+    GF_TRY(gf_picture_claims(width, height, facts, s->error));
+    if (!out)
+        return GF_OK;
     int color = png_get_color_type(png, s->info);
     facts->is_grey = !(color & PNG_COLOR_MASK_COLOR);
     facts->has_alpha = (color & PNG_COLOR_MASK_ALPHA) || png_get_valid(png, s->info, PNG_INFO_tRNS);
@@ -118,6 +120,7 @@ static gf_status decode_plain(const uint8_t *data, size_t size, gf_image **out, 
     gf_png_shape shape;
     GF_TRY(gf_png_rows_open(data, size, &rows, &shape));
     facts->has_alpha = shape.has_alpha;
+    facts->pixels = (uint64_t)shape.width * (uint64_t)shape.height;
     gf_status status = gf_image_create_unset(shape.width, shape.height, out, NULL);
     for (int y = 0; y < shape.height && status == GF_OK; y++)
         status = gf_png_rows_next(rows, y ? gf_image_at(*out, 0, y - 1) : NULL, gf_image_at(*out, 0, y));
@@ -127,6 +130,8 @@ static gf_status decode_plain(const uint8_t *data, size_t size, gf_image **out, 
 
 gf_status gf_png_decode(const uint8_t *data, size_t size, gf_image **out, gf_picture_facts *facts, gf_error *error)
 {
+    if (!out)
+        return gf_png_decode_any(data, size, NULL, facts, error);
     gf_status status = decode_plain(data, size, out, facts);
     if (status != GF_ERROR_FORMAT)
         return status == GF_OK ? GF_OK : gf_fail_memory(error);

@@ -28,29 +28,45 @@ static gf_status read_scene(gf_scene *scene, const void *text, size_t size, cons
         GF_TRY(gf_scene_override(scene, options.overrides[i], error));
     GF_TRY(gf_scene_read_settings(scene, &options, error));
     GF_TRY(gf_scene_survey(scene, error));
+    if (scene->assets.meter.rehearsing)
+        return GF_OK;
     GF_TRY(gf_scene_read_captures(scene, error));
     return gf_scene_rewind(scene, error);
 }
 
-gf_status gf_scene_parse(const void *text, size_t size, const char *path, const gf_scene_options *options,
-                         const gf_scene_extras *extras, gf_scene **out, gf_error *error)
+typedef struct scene_load {
+    const void *text;
+    size_t size;
+    const char *path;
+    const gf_scene_options *options;
+    const gf_scene_extras *extras;
+} scene_load;
+
+static gf_status rehearse(const void *load, gf_error *error);
+
+static gf_status make_scene(const scene_load *load, bool rehearsing, gf_scene **out, gf_error *error)
 {
+    const char *path = load->path;
+    const gf_scene_extras *extras = load->extras;
     *out = NULL;
     gf_scene *scene = gf_alloc(1, sizeof *scene);
     if (!scene)
         return gf_fail_memory(error);
     scene->path = gf_arena_string(&scene->arena, path);
     scene->assets.folder = gf_path_folder(&scene->arena, path);
+    scene->assets.meter = (gf_picture_meter){.rehearsing = rehearsing, .rehearse = rehearse, .load = load};
     if (extras) {
         scene->assets.given = extras->given;
         scene->assets.given_count = extras->given_count;
         scene->toggled_rules = extras->toggled_rules;
     }
     gf_float_mode callers = gf_float_mode_enter();
-    gf_status status =
-        scene->path && scene->assets.folder ? read_scene(scene, text, size, options, error) : gf_fail_memory(error);
+    gf_status status = scene->path && scene->assets.folder
+                           ? read_scene(scene, load->text, load->size, load->options, error)
+                           : gf_fail_memory(error);
     gf_float_mode_leave(callers);
     scene->assets.given_count = 0; /* the scene has its own hold on those that it needs */
+    gf_meter_finish(&scene->assets.meter, error);
     if (status == GF_OK) {
         *out = scene;
     } else {
@@ -58,6 +74,20 @@ gf_status gf_scene_parse(const void *text, size_t size, const char *path, const 
         gf_scene_destroy(scene);
     }
     return status;
+}
+
+static gf_status rehearse(const void *load, gf_error *error)
+{
+    gf_scene *scene;
+    gf_status status = make_scene(load, true, &scene, error);
+    gf_scene_destroy(scene);
+    return status;
+}
+
+gf_status gf_scene_parse(const void *text, size_t size, const char *path, const gf_scene_options *options,
+                         const gf_scene_extras *extras, gf_scene **out, gf_error *error)
+{
+    return make_scene(&(scene_load){text, size, path, options, extras}, false, out, error);
 }
 
 gf_status gf_scene_load_with(const char *path, const gf_scene_options *options, const gf_scene_extras *extras,
@@ -137,6 +167,11 @@ const gf_asset *gf_scene_assets(const gf_scene *scene, size_t *count)
 {
     *count = scene->assets.count;
     return scene->assets.list;
+}
+
+size_t gf_scene_longest_trace_line(const gf_scene *scene)
+{
+    return scene->longest_trace_line;
 }
 
 int gf_scene_frame(const gf_scene *scene)

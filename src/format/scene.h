@@ -42,6 +42,9 @@ const gf_asset *gf_scene_assets(const gf_scene *scene, size_t *count);
 /* The settings of a scene's stage, with its engine and the size of its frames written out. */
 gf_stage_desc gf_scene_desc(const gf_scene *scene);
 
+/* The most bytes that a line of another engine's trace of it is believed to need. */
+size_t gf_scene_longest_trace_line(const gf_scene *scene);
+
 /* The frame that the stage shows; -1 before the first. */
 int gf_scene_frame(const gf_scene *scene);
 

@@ -42,11 +42,11 @@ gf_status gf_assets_parse(gf_assets *assets, const char *json, gf_json **out, gf
     return gf_json_parse(&assets->arena, json ? json : "", json ? strlen(json) : 0, out, error);
 }
 
-static gf_status decode_picture(gf_asset *asset, gf_error *error)
+static gf_status decode_picture(gf_picture_meter *meter, gf_asset *asset, gf_error *error)
 {
     gf_image *image;
     gf_picture_facts facts;
-    GF_TRY(gf_picture_load(asset->path, &image, &facts, error));
+    GF_TRY(gf_picture_load_metered(meter, asset->path, &image, &facts, error));
     asset->image = image;
     asset->has_alpha = facts.has_alpha;
     asset->is_grey = facts.is_grey;
@@ -78,7 +78,7 @@ gf_status gf_texture_load(const char *path, gf_engine engine, gf_image **out, bo
     gf_asset asset = {.path = path};
     gf_asset_use use = {0};
     GF_TRY(gf_engine_resolve(engine, &engine, error));
-    GF_TRY(decode_picture(&asset, error));
+    GF_TRY(decode_picture(NULL, &asset, error));
     gf_status status = prepare_texture(&asset, gf_engine_rules(engine), &use, error);
     gf_image_destroy((gf_image *)asset.image);
     *out = use.texture;
@@ -133,12 +133,13 @@ static gf_status read_file(gf_assets *assets, const gf_model *wearer, gf_asset *
                            gf_error *error)
 {
     if (use->as == SPRITE) {
-        GF_TRY(decode_picture(asset, error));
+        GF_TRY(decode_picture(&assets->meter, asset, error));
         return prepare_texture(asset, assets->rules, use, error);
     }
     if (use->as == SHEET)
         return gf_atlas_load(&assets->arena, asset->path, &use->atlas, error);
     gf_model_options options = {.skip_textures = use->as == BARE_MODEL,
+                                .meter = &assets->meter,
                                 .premultiply_only_color_png =
                                     gf_holds(assets->rules, GF_RULE_PREMULTIPLY_COLOR_PNG_ONLY)};
     if (wearer) {
@@ -154,16 +155,10 @@ static gf_status read_file(gf_assets *assets, const gf_model *wearer, gf_asset *
 }
 
 /* Roughly. */
-static size_t bytes_held(const gf_asset *asset)
+static size_t bytes_of_meshes(const gf_model *model)
 {
     enum { BYTES_OF_A_VERTEX = 48 };
-    const gf_model *model = asset->model;
-    if (!model)
-        return asset->image ? gf_image_bytes(asset->image) : 0;
-    size_t bytes = model->vertex_count * BYTES_OF_A_VERTEX + model->index_count * sizeof(uint32_t);
-    for (size_t i = 0; i < model->image_count; i++)
-        bytes += gf_image_bytes(model->images[i]);
-    return bytes;
+    return model ? model->vertex_count * BYTES_OF_A_VERTEX + model->index_count * sizeof(uint32_t) : 0;
 }
 
 static gf_status load(gf_assets *assets, const gf_model *wearer, gf_asset *asset, gf_asset_use *use, gf_error *error)
@@ -180,8 +175,11 @@ static gf_status load(gf_assets *assets, const gf_model *wearer, gf_asset *asset
     use->folder = gf_file_id_of(folder);
     if (take_twin(assets, asset, use))
         return GF_OK;
+    if (assets->meter.rehearsing && gf_file_kind_of(asset->path) == GF_FILE_OTHER)
+        return gf_fail(error, GF_ERROR_IO, "a pipe cannot be read twice");
     GF_TRY(read_file(assets, wearer, asset, use, error));
-    if ((assets->bytes += bytes_held(asset)) > GF_MAX_SCENE_FILE_MEMORY)
+    assets->mesh_bytes += bytes_of_meshes(asset->model);
+    if (assets->mesh_bytes + 4 * assets->meter.pixels > GF_MAX_SCENE_FILE_MEMORY)
         return gf_fail(error, GF_ERROR_LIMIT, "with this one, the scene's files take over %d bytes once decoded",
                        GF_MAX_SCENE_FILE_MEMORY);
     return GF_OK;

@@ -5,18 +5,20 @@
 #include "format/scene.h"
 
 #include "base/memory.h"
+#include "format/picture_meter.h"
 
-/* Set the first four fields, and zero the rest. It holds all that it hands out. */
+/* Set the first five fields, and zero the rest. It holds all that it hands out. */
 typedef struct gf_assets {
     const char *folder; /* where relative names start */
     gf_rules rules;
     const gf_asset *given;
     size_t given_count;
+    gf_picture_meter meter;
 
     gf_asset *list;
     struct gf_asset_use *uses; /* one for each in the list */
     size_t count, list_capacity, use_capacity;
-    uint64_t bytes; /* that the decoded files take */
+    uint64_t mesh_bytes;
     gf_arena arena;
 } gf_assets;
 

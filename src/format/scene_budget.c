@@ -9,6 +9,7 @@ enum { VERTICES_FOR_A_BONE = 16 }; /* a bone's matrices take about the room and 
 static void add_subtree(gf_scene_budget *budget, const gf_tree_node *node, int grabs_above)
 {
     const gf_model *model = node->desc.model;
+    budget->nodes++;
     if (model)
         budget->vertices +=
             (double)model->vertex_count + VERTICES_FOR_A_BONE * (double)(model->node_count + model->joint_count);
@@ -45,6 +46,15 @@ gf_status gf_scene_budget_make(const gf_scene *scene, gf_scene_budget *out, gf_e
                  "the window's pixels times the effects that lie one inside another", error));
     GF_TRY(check(out->pixels, GF_MAX_FRAME_PIXELS, "the window's pixels times the nodes that have effects", error));
     return gf_scene_budget_check(out, 1, error);
+}
+
+/* Several times what we write, for an engine that prints doubles and spaces. */
+size_t gf_scene_budget_trace_line(const gf_scene_budget *budget)
+{
+    enum { FOR_A_NODE = 2048, FOR_A_CELL = 1024, FOR_A_VERTEX = 128 };
+    double bytes = GF_MAX_SPARE_LINE_BYTES + FOR_A_NODE * budget->nodes + FOR_A_CELL * budget->actions.cells +
+                   FOR_A_VERTEX * budget->vertices;
+    return bytes < GF_MAX_LINE_BYTES ? (size_t)bytes : GF_MAX_LINE_BYTES;
 }
 
 gf_status gf_scene_budget_check(const gf_scene_budget *budget, double frames, gf_error *error)

@@ -134,7 +134,11 @@ gf_status gf_scene_seek(gf_scene *scene, int frame, gf_error *error)
 gf_status gf_scene_draw(gf_scene *scene, int frame, gf_draw_list *list, gf_error *error)
 {
     GF_TRY(gf_scene_seek(scene, frame, error));
+    gf_float_mode callers = gf_float_mode_enter();
     gf_status status = gf_stage_draw(scene->stage, list, error);
+    if (status == GF_OK)
+        status = gf_scene_check_cover(scene, list, error);
+    gf_float_mode_leave(callers);
     if (status != GF_OK) {
         add_frame_to_place(frame, error);
         gf_error_file(error, scene->path);
@@ -180,6 +184,7 @@ gf_status gf_scene_survey(gf_scene *scene, gf_error *error)
     gf_scene_budget budget;
     GF_TRY(restart(scene, true, error));
     GF_TRY(gf_scene_budget_make(scene, &budget, error));
+    scene->longest_trace_line = gf_scene_budget_trace_line(&budget);
     if (scene->frame_count == 0)
         GF_TRY(count_frames(scene, &budget, error));
     return gf_scene_budget_check(&budget, scene->frame_count, error);

@@ -187,9 +187,20 @@ static gf_status start_actions(const builder *build)
     return GF_OK;
 }
 
+/* Counted first, since making so many can take seconds if each goes in before all its siblings. */
+static gf_status count_nodes(const gf_json *list, size_t *count, gf_error *error)
+{
+    for (size_t i = 0; gf_json_is(list, GF_JSON_ARRAY) && i < list->count; i++) {
+        GF_TRY(gf_at_line(gf_tree_check_count(++*count, error), gf_line_of(&list->items[i]), error));
+        GF_TRY(count_nodes(gf_json_find(&list->items[i], "children"), count, error));
+    }
+    return GF_OK;
+}
+
 gf_status gf_scene_populate(gf_scene *scene, gf_stage *stage, gf_error *error)
 {
     builder build = {.assets = &scene->assets, .stage = stage, .error = error};
+    GF_TRY(count_nodes(gf_json_find(scene->json, "nodes"), &(size_t){0}, error));
     gf_status status = make_nodes(&build, GF_KEY(scene->json, "nodes"), gf_stage_root(stage));
     if (status == GF_OK && build.actors)
         status = start_actions(&build);

@@ -29,6 +29,8 @@ struct gf_scene {
     gf_event *events; /* by frame, and then in file order */
     size_t event_count;
 
+    size_t longest_trace_line;
+
     gf_stage *stage;
     int frame;
     size_t next_event;
@@ -58,12 +60,16 @@ gf_status gf_scene_survey(gf_scene *scene, gf_error *error);
 
 typedef struct gf_scene_budget {
     gf_demand actions;
-    double fps, vertices, pixels; /* the last two are of one frame */
+    double fps, vertices, pixels, nodes; /* the last three are of one frame */
     int grabs, nested_grabs;
 } gf_scene_budget;
 
 /* scene_budget.c: both fail past a limit. The first takes a scene that stands before frame 0. */
 gf_status gf_scene_budget_make(const gf_scene *scene, gf_scene_budget *out, gf_error *error);
 gf_status gf_scene_budget_check(const gf_scene_budget *budget, double frames, gf_error *error);
+size_t gf_scene_budget_trace_line(const gf_scene_budget *budget);
+
+/* scene_cover.c: fails if drawing this frame of the scene would fill too many pixels. */
+gf_status gf_scene_check_cover(const gf_scene *scene, const gf_draw_list *list, gf_error *error);
 
 #endif

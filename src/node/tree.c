@@ -142,10 +142,15 @@ static char *make_label(const gf_tree_node *parent, const gf_tree_node *node)
     return gf_copy_string(length < (int)sizeof label ? label : parent->label);
 }
 
+gf_status gf_tree_check_count(size_t count, gf_error *error)
+{
+    return count <= GF_MAX_NODES ? GF_OK
+                                 : gf_fail(error, GF_ERROR_LIMIT, "a stage may have at most %d nodes", GF_MAX_NODES);
+}
+
 static gf_status admit(gf_tree *tree, gf_tree_node *parent, gf_tree_node *node, gf_error *error)
 {
-    if (tree->node_count > GF_MAX_NODES)
-        return gf_fail(error, GF_ERROR_LIMIT, "a stage may have at most %d nodes", GF_MAX_NODES);
+    GF_TRY(gf_tree_check_count(tree->node_count, error));
     if (parent && parent->depth >= GF_MAX_NESTING)
         return gf_fail(error, GF_ERROR_LIMIT, "nodes may be nested at most %d deep", GF_MAX_NESTING);
     if (node->desc.name && gf_tree_find(tree, node->desc.name))

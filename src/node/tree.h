@@ -16,6 +16,9 @@ typedef struct gf_tree {
     gf_tree_node *destroyed; /* out of the tree, but not yet freed: a callback may be running on one */
 } gf_tree;
 
+/* Fails if a stage may not have so many nodes beside its root. */
+gf_status gf_tree_check_count(size_t count, gf_error *error);
+
 /* Takes the node over, even on failure. With no parent it becomes the root. */
 gf_status gf_tree_add(gf_tree *tree, gf_tree_node *parent, gf_tree_node *node, gf_error *error);
 

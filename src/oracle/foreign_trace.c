@@ -56,8 +56,14 @@ static gf_status read_line(gf_foreign_trace *trace, gf_error *error)
     GF_TRY(gf_lines_next(trace->lines, &text, &number, error));
     if (!text)
         return trace->frame < 0 ? gf_fail(error, GF_ERROR_FORMAT, "the trace has no frame") : GF_OK;
-    GF_TRY(gf_json_parse_text(&trace->arena, text, number, &line, error));
-    gf_status status = check_line(trace, line, error);
+    bool only_opens = strchr("{[", text[0]) && !text[1 + strspn(text + 1, " \t")];
+    gf_status status =
+        only_opens
+            ? gf_fail(error, GF_ERROR_FORMAT,
+                      "a trace has each frame's whole object on one line, as jq -c prints it, and no list round them")
+            : gf_json_parse_text(&trace->arena, text, number, &line, error);
+    if (status == GF_OK)
+        status = check_line(trace, line, error);
     if (status == GF_OK)
         trace->waiting = line;
     else
@@ -73,20 +79,20 @@ static gf_status move_on(gf_foreign_trace *trace, gf_error *error)
     return status;
 }
 
-static gf_status start(gf_foreign_trace *trace, const char *path, gf_error *error)
+static gf_status start(gf_foreign_trace *trace, const char *path, size_t longest_line, gf_error *error)
 {
     trace->frame = -1;
     trace->path = gf_copy_string(path);
     if (!trace->path)
         return gf_fail_memory(error);
-    GF_TRY(gf_lines_open(path, &trace->lines, error));
+    GF_TRY(gf_lines_open(path, longest_line, &trace->lines, error));
     return move_on(trace, error);
 }
 
-gf_status gf_foreign_trace_open(const char *path, gf_foreign_trace **out, gf_error *error)
+gf_status gf_foreign_trace_open(const char *path, size_t longest_line, gf_foreign_trace **out, gf_error *error)
 {
     *out = gf_alloc(1, sizeof **out);
-    gf_status status = *out ? start(*out, path, error) : gf_fail_memory(error);
+    gf_status status = *out ? start(*out, path, longest_line, error) : gf_fail_memory(error);
     if (status != GF_OK) {
         gf_foreign_trace_close(*out);
         *out = NULL;

@@ -24,8 +24,9 @@ typedef struct gf_trace_fault {
         text[1024]; /* one line with all but the frame: node "stage": grid vertex (3, 4): z is 7.5, not 7; off by 0.5 */
 } gf_trace_fault;
 
-/* JSON Lines, plain or gzipped, read a line at a time. A trace with no line is an error. */
-gf_status gf_foreign_trace_open(const char *path, gf_foreign_trace **out, gf_error *error);
+/* JSON Lines, plain or gzipped, read a line at a time. A trace with no line is an error. `longest_line` comes from
+ * gf_scene_longest_trace_line. */
+gf_status gf_foreign_trace_open(const char *path, size_t longest_line, gf_foreign_trace **out, gf_error *error);
 void gf_foreign_trace_close(gf_foreign_trace *trace);
 
 /* The frame of the line that waits to be judged; -1 after the last. */

@@ -1,6 +1,7 @@
 #include "support/test.h"
 
 #include <goldframe/golden.h>
+#include <goldframe/scene.h>
 
 #include "format/apng.h"
 #include "format/atlas.h"
@@ -90,9 +91,31 @@ static void pictures_survive(void **state)
     gf_image_destroy(picture);
 }
 
+static const char *vast_scene;
+
+/* Its picture is large, so the load is rehearsed, which finds the limit. */
+static gf_status refuse_vast_scene(gf_error *error)
+{
+    gf_scene *scene;
+    gf_status status = gf_scene_load(vast_scene, NULL, &scene, error);
+    assert_null(scene);
+    return status == GF_ERROR_LIMIT ? GF_OK : status;
+}
+
+static void a_rehearsed_load(void **state)
+{
+    const char *place = test_folder();
+    test_write_hollow_png(place, "vast.png", 8192);
+    vast_scene = test_write_text(place, "scene.json",
+                                 "{\"size\": [8192, 8192], \"frames\": 100000, "
+                                 "\"nodes\": [{\"type\": \"sprite\", \"image\": \"vast.png\"}]}");
+    test_each_allocation(refuse_vast_scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_rehearsed_load),
         cmocka_unit_test(text_files_survive),
         cmocka_unit_test(pictures_survive),
     };

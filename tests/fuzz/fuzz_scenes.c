@@ -55,7 +55,7 @@ void fuzz_trace(const uint8_t *data, size_t size)
     char path[32];
     snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
     gf_foreign_trace *trace;
-    if (fuzz_ok(gf_foreign_trace_open(path, &trace, &fuzz_error))) {
+    if (fuzz_ok(gf_foreign_trace_open(path, 1 << 20, &trace, &fuzz_error))) {
         judge_trace(trace);
         gf_foreign_trace_close(trace);
     }

@@ -4,6 +4,7 @@
 #include <goldframe/goldframe.h>
 
 #include "format/file.h"
+#include "format/scene.h"
 #include "format/trace.h"
 #include "oracle/compare.h"
 #include "oracle/foreign_trace.h"
@@ -39,7 +40,8 @@ static void check_trace(const char *folder, gf_scene *scene, void *context)
 {
     gf_foreign_trace *trace;
     gf_buffer line = {0};
-    assert_ok(gf_foreign_trace_open(test_format("%s/trace.jsonl.gz", folder), &trace, &test_error));
+    assert_ok(gf_foreign_trace_open(test_format("%s/trace.jsonl.gz", folder), gf_scene_longest_trace_line(scene),
+                                    &trace, &test_error));
     for (int frame = 0; frame < gf_scene_frame_count(scene); frame++) {
         assert_int_equal(gf_foreign_trace_next_frame(trace), frame);
         assert_ok(gf_scene_seek(scene, frame, &test_error));

@@ -1,5 +1,6 @@
 /* Small files that ask for too much are refused, and cheaply; large real scenes are not. */
 #include "support/commands.h"
+#include "support/pictures.h"
 
 #include <goldframe/goldframe.h>
 
@@ -8,7 +9,6 @@
 #include "model/model.h"
 
 #include <sys/resource.h>
-#include <zlib.h>
 
 static const char *folder;
 
@@ -105,22 +105,35 @@ static void too_many_and_too_deep(void **state)
 static void a_file_that_is_too_long(void **state)
 {
     refuses(scene_of("", list_of(GF_MAX_SCENE_BYTES / 2, "0")), "8 MB");
-    refuses(scene_of("", list_of(GF_MAX_SCENE_BYTES / 2 - 20, "0")), "a node");
+    refuses(scene_of("", list_of(GF_MAX_SCENE_BYTES / 2 - 20, "0")), "100000 nodes");
     assert_exit(test_do("truncate -s %d long.png", GF_MAX_FILE_BYTES + 1), 0);
     refuses(scene_of("", "[{\"type\": \"sprite\", \"image\": \"long.png\"}]"), "512 MB");
 }
 
 static void a_picture_that_claims_too_much(void **state)
 {
-    enum { CHUNK = 12, WIDTH = 16, CHECKSUM = 29 };
-    size_t size;
-    uint8_t *png = (uint8_t *)test_read(test_format("%s/a.png", folder), &size);
-    memcpy(png + WIDTH, (uint8_t[]){0, 0, 0xEA, 0x60, 0, 0, 0xEA, 0x60}, 8);
-    uLong checksum = crc32(0, png + CHUNK, CHECKSUM - CHUNK);
-    for (int i = 0; i < 4; i++)
-        png[CHECKSUM + i] = (uint8_t)(checksum >> (24 - 8 * i));
-    test_write(folder, "vast.png", png, size);
+    test_write_hollow_png(folder, "vast.png", 60000);
     refuses(scene_of("", "[{\"type\": \"sprite\", \"image\": \"vast.png\"}]"), "60000x60000");
+}
+
+/* Decoding any of these would fail in another way, so each refusal comes from the headers alone. */
+static void pictures_that_add_up(void **state)
+{
+    const char *sprites = "{}", *meshes = "";
+    for (int i = 0; i < 8; i++) {
+        test_write_hollow_png(folder, test_format("%d.png", i), 8192);
+        sprites = test_format("%s,\n{\"type\": \"sprite\", \"image\": \"%d.png\"}", sprites, i);
+        meshes = test_format("%s\n{\"vertices\": %s, \"faces\": [[0, 1, 2]], \"texture\": \"%d.png\"},", meshes,
+                             list_of(3, "{\"position\": [0, 0, 0], \"uv\": [0, 0]}"), i);
+    }
+    refuses(scene_of("", test_format("[%s]", sprites)), "line 9: \"image\": with this one");
+    test_write_text(folder, "many.gfrig",
+                    test_format("{\"format\": \"gfrig\", \"version\": 1, \"meshes\": [%s]}", meshes));
+    assert_refused(test_do("goldframe info many.gfrig"), "line 6: texture: 4.png: a model's textures may have at most");
+    refuses(scene_of("", "[{\"type\": \"model\", \"file\": \"many.gfrig\"}]"), "many.gfrig: line 6: texture: 4.png");
+    static const char one[] = "[{\"type\": \"sprite\", \"image\": \"0.png\"}]";
+    refuses(scene_of("\"size\": [8192, 8192], \"frames\": 100000,", one), "the frames times the pixels");
+    refuses(scene_of("", one), "0.png: byte");
 }
 
 /* A glTF whose accessor has no buffer, and so is all zeroes, with that many nodes that show it. */
@@ -177,6 +190,54 @@ static void scenes_that_go_on_and_on(void **state)
                     "\"actions\": [{\"type\": \"DelayTime\", \"duration\": 1000}, %s]}}",
                     burst);
     refuses(scene_of("", running(1, wobble)), "the laps of all the actions");
+}
+
+static void triangles_that_pile_up(void **state)
+{
+    static const char layer[] = "{\"type\": \"color\"}";
+    refuses(scene_of("\"size\": [2048, 2048],",
+                     running(1, "{\"type\": \"ShakyTiles3D\", \"grid\": [200, 200], \"range\": 2000}")),
+            "frame 0: the triangles, one on top of another, cover over 20000000000 pixels");
+    refuses(scene_of("\"frames\": 100000,", list_of(1400, layer)), "cover over 200000000 pixels");
+
+    /* Just inside the limit; and a grid that is past it only if each triangle is taken to fill the window. */
+    const char *fine[] = {list_of(1300, layer), running(1, "{\"type\": \"Ripple3D\", \"grid\": [200, 200]}")};
+    for (size_t i = 0; i < GF_COUNT(fine); i++) {
+        gf_scene *scene;
+        gf_draw_list *list;
+        assert_ok(gf_scene_load(scene_of("\"frames\": 100000,", fine[i]), NULL, &scene, &test_error));
+        assert_ok(gf_draw_list_create(&list, &test_error));
+        assert_ok(gf_scene_draw(scene, 10, list, &test_error));
+        gf_draw_list_destroy(list);
+        gf_scene_destroy(scene);
+    }
+}
+
+static void labels_that_fill_a_trace(void **state)
+{
+    const char *call = test_format("{\"type\": \"CallFunc\", \"label\": \"%s\"}", times(1000, "x"));
+    refuses(scene_of("", running(1, repeat(1000000, call))), "the labels of one tick");
+    assert_exit(test_do("goldframe trace '%s' -o calls.jsonl", scene_of("", running(1, repeat(1000, call)))), 0);
+}
+
+static void a_trace_that_unpacks_to_too_much(void **state)
+{
+    /* A long line, blank lines, and UTF-16. */
+    static const char *const megabytes[] = {"yes 0, | tr -d '\\n'", "yes ''", "yes | tr '\\n' '\\0'"};
+    for (size_t i = 0; i < GF_COUNT(megabytes); i++) {
+        assert_exit(test_do("{ %s; } 2>/dev/null | head -c 1000000 | gzip >part && cat %s >trace.gz", megabytes[i],
+                            times(100, "part ")),
+                    0);
+        assert_refused(test_do("goldframe verify wave.json --trace trace.gz"),
+                       i < 2 ? "more than it can need" : "at most 4 MB");
+        assert_cheap();
+    }
+    const char *path = scene_of(
+        "\"frames\": 1,", "[{\"name\": \"n\", \"actions\": [{\"type\": \"ShakyTiles3D\", \"grid\": [160, 160]}]}]");
+    assert_exit(test_do("goldframe trace '%s' | sed 's/,/,     /g' >long.jsonl && [ $(wc -c <long.jsonl) -gt %d ]",
+                        path, GF_MAX_SPARE_LINE_BYTES),
+                0);
+    assert_exit(test_do("goldframe verify '%s' --trace long.jsonl", path), 0);
 }
 
 static void a_file_is_read_once_however_it_is_spelt(void **state)
@@ -244,6 +305,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_value_past_its_limit),   cmocka_unit_test(too_many_and_too_deep),
         cmocka_unit_test(a_file_that_is_too_long),    cmocka_unit_test(a_picture_that_claims_too_much),
+        cmocka_unit_test(pictures_that_add_up),       cmocka_unit_test(triangles_that_pile_up),
+        cmocka_unit_test(labels_that_fill_a_trace),   cmocka_unit_test(a_trace_that_unpacks_to_too_much),
         cmocka_unit_test(models_that_multiply),       cmocka_unit_test(grids_that_multiply),
         cmocka_unit_test(scenes_that_go_on_and_on),   cmocka_unit_test(a_file_is_read_once_however_it_is_spelt),
         cmocka_unit_test(so_is_a_texture_of_a_model), cmocka_unit_test(heavy_real_scenes_are_accepted),

@@ -52,7 +52,7 @@ static gf_trace_fault fault;
 static gf_status judge_file(const char *path)
 {
     gf_foreign_trace *trace;
-    gf_status status = gf_foreign_trace_open(path, &trace, &test_error);
+    gf_status status = gf_foreign_trace_open(path, 1 << 20, &trace, &test_error);
     while (status == GF_OK && gf_foreign_trace_next_frame(trace) >= 0)
         status = gf_foreign_trace_judge(trace, json(ours), GF_DEFAULT_TRACE_TOLERANCE, &fault, &test_error);
     gf_foreign_trace_close(trace);
@@ -140,6 +140,9 @@ static void a_damaged_trace_is_an_error_and_no_verdict(void **state)
     assert_fails(judge_text("{'frame': 1e99}"), GF_ERROR_FORMAT, "whole number");
     assert_fails(judge_text("{'frame': 0, 'nodes': []}"), GF_ERROR_FORMAT, "\"nodes\" must be an object");
     assert_fails(judge_text("{'frame': 0, 'calls': [1]}"), GF_ERROR_FORMAT, "\"calls\"");
+    assert_fails(judge_text("{\n  'frame': 0\n}"), GF_ERROR_FORMAT, "line 1: a trace has each frame's whole object");
+    assert_fails(judge_text("[\n{'frame': 0}\n]"), GF_ERROR_FORMAT, "no list round them");
+    assert_fails(judge_text("// recorded today\n{'frame': -1}"), GF_ERROR_FORMAT, "line 2: \"frame\" must");
     assert_fails(judge_file(folder), GF_ERROR_IO, "directory");
     assert_exit(test_run("seq -f '{\"frame\": %%g}' 0 99 | gzip | head -c 99 >%s/cut", folder), 0);
     assert_fails(judge_file(test_format("%s/cut", folder)), GF_ERROR_FORMAT, "ends early");

@@ -5,6 +5,8 @@
 #include "format/file.h"
 #include "format/picture.h"
 
+#include <zlib.h>
+
 gf_image *test_picture(int width, int height, uint64_t seed)
 {
     gf_image *image;
@@ -40,4 +42,20 @@ void assert_same_picture(const gf_image *expected, const gf_image *actual)
     assert_int_equal(actual->width, expected->width);
     assert_int_equal(actual->height, expected->height);
     assert_true(memcmp(actual->pixels, expected->pixels, gf_image_bytes(expected)) == 0);
+}
+
+const char *test_write_hollow_png(const char *folder, const char *name, uint32_t side)
+{
+    enum { CHUNK = 12, WIDTH = 16, HEIGHT = 20, CHECKSUM = 29 };
+    gf_image *image;
+    size_t size;
+    assert_ok(gf_image_create(8, 8, &image, &test_error));
+    uint8_t *png = (uint8_t *)test_read(test_save_picture(folder, name, image), &size);
+    gf_image_destroy(image);
+    for (int i = 0; i < 4; i++)
+        png[WIDTH + i] = png[HEIGHT + i] = (uint8_t)(side >> (24 - 8 * i));
+    uLong checksum = crc32(0, png + CHUNK, CHECKSUM - CHUNK);
+    for (int i = 0; i < 4; i++)
+        png[CHECKSUM + i] = (uint8_t)(checksum >> (24 - 8 * i));
+    return test_write(folder, name, png, size);
 }

@@ -14,4 +14,7 @@ const char *test_save_picture(const char *folder, const char *name, const gf_ima
 
 void assert_same_picture(const gf_image *expected, const gf_image *actual);
 
+/* Writes a PNG whose header claims that size, with the rows of an 8x8 one. Gives its path. */
+const char *test_write_hollow_png(const char *folder, const char *name, uint32_t side);
+
 #endif

@@ -1,6 +1,7 @@
 /* Another engine's trace against the scene. */
 #include "tools/suite/trial.h"
 
+#include "format/scene.h"
 #include "format/trace.h"
 #include "oracle/foreign_trace.h"
 
@@ -47,7 +48,7 @@ static gf_status judge_line(reading *read, int frame, gf_error *error)
 
 static gf_status read_trace(reading *read, gf_error *error)
 {
-    GF_TRY(gf_foreign_trace_open(read->path, &read->trace, error));
+    GF_TRY(gf_foreign_trace_open(read->path, gf_scene_longest_trace_line(read->trial->scene), &read->trace, error));
     gf_status status = GF_OK;
     for (int frame; status == GF_OK && (frame = gf_foreign_trace_next_frame(read->trace)) >= 0;) {
         if (frame >= read->trial->frame_count)

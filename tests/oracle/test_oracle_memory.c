@@ -1,0 +1,105 @@
+/* Any allocation may fail while a difference is judged and explained. The public calls are in the tour. */
+#include "support/failing_memory.h"
+#include "support/pictures.h"
+#include "support/test.h"
+
+#include <goldframe/goldframe.h>
+
+#include "format/scene.h"
+#include "format/trace.h"
+#include "oracle/causes.h"
+#include "oracle/explain.h"
+#include "oracle/foreign_frames.h"
+#include "oracle/foreign_trace.h"
+
+#define STORED "tests/compatibility/stored/"
+
+static gf_scene *scene;
+static gf_draw_list *list;
+static gf_buffer our_line;
+static gf_sum stored, drawn;
+static gf_difference difference;
+static const char *difference_path;
+
+static gf_status find_causes(gf_error *error)
+{
+    gf_causes causes = {0};
+    gf_causes_from_sums(&causes, &stored, &drawn);
+    gf_causes_from_pixels(&causes, &difference);
+    gf_status status = gf_causes_from_draws(&causes, &difference, list, error);
+    if (status == GF_OK && causes.failed)
+        status = gf_fail_memory(error);
+    assert_true(status != GF_OK || causes.count >= 2);
+    gf_causes_free(&causes);
+    return status;
+}
+
+static gf_status tell_a_story(gf_error *error)
+{
+    gf_arena arena = {0};
+    gf_story story;
+    gf_status status = gf_story_of(&arena, list, 14, 14, &story, error);
+    gf_arena_free(&arena);
+    return status;
+}
+
+static gf_status compare_files(gf_error *error)
+{
+    gf_comparison comparison;
+    gf_compare_limits exact = {0};
+    GF_TRY(gf_difference_save(difference.expected, difference.actual, exact, difference_path, error));
+    return gf_compare_files(STORED "scene-1/0002.png", STORED "scene-1/0005.png", exact, &comparison, error);
+}
+
+static gf_status find_frames(gf_error *error)
+{
+    gf_foreign_frames frames;
+    gf_status status = gf_foreign_frames_find(STORED "scene-1", &frames, error);
+    gf_foreign_frames_free(&frames);
+    return status;
+}
+
+static gf_status judge_a_trace(gf_error *error)
+{
+    gf_foreign_trace *trace;
+    gf_trace_fault fault;
+    GF_TRY(gf_foreign_trace_open(STORED "trace-1.jsonl", gf_scene_longest_trace_line(scene), &trace, error));
+    gf_status status = gf_foreign_trace_judge(trace, our_line.data, GF_DEFAULT_TRACE_TOLERANCE, &fault, error);
+    gf_foreign_trace_close(trace);
+    return status;
+}
+
+static void judging_and_explaining(void **state)
+{
+    difference_path = test_format("%s/difference.png", test_folder());
+    assert_ok(gf_scene_load(STORED "scene-1", NULL, &scene, &test_error));
+    assert_ok(gf_draw_list_create(&list, &test_error));
+    assert_ok(gf_scene_seek(scene, 0, &test_error));
+    assert_ok(gf_trace_line(&our_line, gf_scene_stage(scene), 0, &test_error));
+    assert_ok(gf_scene_draw(scene, 2, list, &test_error));
+    assert_ok(gf_sum_load(STORED "scene-1/frames.sum", &stored, &test_error));
+    assert_ok(gf_sum_load(STORED "report-1/cases/scene-1-8da44d69b1f5af15/new.sum", &drawn, &test_error));
+    gf_image *expected = test_load_picture(STORED "scene-1/0005.png"),
+             *actual = test_load_picture(STORED "scene-1/0002.png");
+    difference = (gf_difference){2, expected, actual, expected, gf_compare(expected, actual, (gf_compare_limits){0})};
+
+    test_each_allocation(find_causes);
+    test_each_allocation(tell_a_story);
+    test_each_allocation(compare_files);
+    test_each_allocation(find_frames);
+    test_each_allocation(judge_a_trace);
+
+    gf_image_destroy(expected);
+    gf_image_destroy(actual);
+    gf_sum_free(&stored);
+    gf_sum_free(&drawn);
+    gf_buffer_free(&our_line);
+    gf_draw_list_destroy(list);
+    gf_scene_destroy(scene);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {cmocka_unit_test(judging_and_explaining)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
