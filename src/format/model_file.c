@@ -122,6 +122,7 @@ gf_status gf_model_parse(const void *data, size_t size, const char *path, gf_mod
         *out = NULL;
     }
     gf_meter_finish(&own_meter, error);
+    gf_text_blame_encoding(data, size, status, error);
     return status;
 }
 

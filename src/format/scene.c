@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "format/file.h"
 #include "format/scene_parts.h"
+#include "format/text.h"
 #include "stage/stage.h"
 
 static gf_status copy_user_types(gf_scene *scene, const gf_scene_options *options, gf_error *error)
@@ -67,6 +68,7 @@ static gf_status make_scene(const scene_load *load, bool rehearsing, gf_scene **
     gf_float_mode_leave(callers);
     scene->assets.given_count = 0; /* the scene has its own hold on those that it needs */
     gf_meter_finish(&scene->assets.meter, error);
+    gf_text_blame_encoding(load->text, load->size, status, error);
     if (status == GF_OK) {
         *out = scene;
     } else {

@@ -143,6 +143,26 @@ gf_status gf_text_decode(const void *data, size_t size, gf_buffer *out, gf_error
     return status;
 }
 
+static bool is_utf8(const char *text, size_t size)
+{
+    for (size_t at = 0, length; at < size; at += length)
+        if (!(length = gf_utf8_read(text + at, size - at, NULL)))
+            return false;
+    return true;
+}
+
+void gf_text_blame_encoding(const void *data, size_t size, gf_status status, gf_error *error)
+{
+    if (!error || status == GF_OK || status == GF_ERROR_LIMIT || status == GF_ERROR_MEMORY || is_utf8(data, size) ||
+        memchr(data, 0, size) || gf_describe_content(data, size))
+        return;
+    gf_error was = *error;
+    gf_error_set(error, status, "%s (this text is not UTF-8, and was read as Windows-1252; save it as UTF-8)",
+                 was.cause);
+    gf_error_place(error, "%s", was.place);
+    gf_error_file(error, was.file[0] ? was.file : NULL);
+}
+
 gf_status gf_text_read(const char *path, size_t limit, gf_buffer *out, gf_error *error)
 {
     GF_TRY(gf_file_read(path, limit, out, error));

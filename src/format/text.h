@@ -12,6 +12,10 @@ gf_status gf_text_decode(const void *data, size_t size, gf_buffer *out, gf_error
 /* gf_file_read, then gf_text_decode. */
 gf_status gf_text_read(const char *path, size_t limit, gf_buffer *out, gf_error *error);
 
+/* After a file was refused: if it is text that had to be read as Windows-1252, says so in the error. GBK or Shift JIS
+ * then has names that lead nowhere, and stray backslashes. */
+void gf_text_blame_encoding(const void *data, size_t size, gf_status status, gf_error *error);
+
 /* The length of the valid UTF-8 character that starts the `size` bytes at `text`, or 0. `code` may be NULL. */
 size_t gf_utf8_read(const char *text, size_t size, uint32_t *code);
 

@@ -2,6 +2,8 @@
 
 #include "format/text.h"
 
+#include <goldframe/scene.h>
+
 #include <iconv.h>
 
 static const char clean[] = "{\"caf\xC3\xA9\":\n\"\xE5\x9B\xBE\xF0\x9F\x98\x80\"}\n\n";
@@ -63,9 +65,28 @@ static void every_character_survives_utf8(void **state)
     }
 }
 
+static void a_legacy_encoding_is_named_when_it_leads_to_an_error(void **state)
+{
+    static const char gbk_name[] = "{\"nodes\": [\n{\"type\": \"sprite\", \"image\": \"\xCD\xBC.\xB2\xA8\"}]}";
+    static const char shift_jis_backslash[] = "{\"nodes\": [{\"name\": \"\x95\\\"}]}";
+    gf_scene *scene;
+    gf_model *model;
+    assert_fails(gf_scene_load_text(gbk_name, "a.json", NULL, &scene, &test_error), GF_ERROR_IO,
+                 "no such file (this text is not UTF-8");
+    assert_contains(test_error.message, "a.json: line 2: ");
+    assert_fails(gf_scene_load_text(shift_jis_backslash, NULL, NULL, &scene, &test_error), GF_ERROR_FORMAT,
+                 "save it as UTF-8");
+    assert_fails(gf_model_load(test_write_text(test_folder(), "a.gltf", shift_jis_backslash), &model, &test_error),
+                 GF_ERROR_FORMAT, "save it as UTF-8");
+    assert_fails(gf_scene_load_text("{\"caf\xC3\xA9\": 1", NULL, NULL, &scene, &test_error), GF_ERROR_FORMAT,
+                 "ends early");
+    assert_null(strstr(test_error.message, "UTF-8"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_legacy_encoding_is_named_when_it_leads_to_an_error),
         cmocka_unit_test(every_encoding_and_line_end_gives_the_same_text),
         cmocka_unit_test(other_bytes_are_windows_1252),
         cmocka_unit_test(what_is_not_text_is_named),
