@@ -4,6 +4,7 @@
 
 #include "draw/list.h"
 #include "image/image.h"
+#include "support/stage.h"
 #include "support/test.h"
 
 #include <goldframe/renderer.h>
@@ -46,21 +47,6 @@ static inline gf_draw_desc whole_quad(gf_draw_list *list, float z)
 static inline void add_draw(gf_draw_list *list, const gf_draw_desc *draw)
 {
     assert_ok(gf_draw_list_add_draw(list, draw, &test_error));
-}
-
-/* The caller destroys the frame. */
-static inline gf_image *draw_with(gf_isa isa, const gf_draw_list *list)
-{
-    gf_renderer_desc desc = gf_renderer_defaults();
-    desc.isa = isa;
-    desc.threads = 1;
-    gf_renderer *renderer;
-    gf_image *frame;
-    assert_ok(gf_renderer_create(&desc, &renderer, &test_error));
-    assert_ok(gf_image_create(gf_draw_list_width(list), gf_draw_list_height(list), &frame, &test_error));
-    assert_ok(gf_renderer_draw(renderer, list, frame, &test_error));
-    gf_renderer_destroy(renderer);
-    return frame;
 }
 
 #endif

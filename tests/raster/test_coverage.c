@@ -20,7 +20,7 @@ static void assert_each_pixel_drawn(gf_draw_list *list, int times)
     for (gf_isa isa = GF_ISA_SCALAR; isa <= GF_ISA_NEON; isa++) {
         if (!gf_isa_available(isa))
             continue;
-        gf_image *frame = draw_with(isa, list);
+        gf_image *frame = test_render_with(isa, list);
         for (int i = 0; i < frame->width * frame->height; i++)
             if (frame->pixels[4 * i] != times)
                 fail_msg("pixel %d,%d is drawn %d times", i % frame->width, i / frame->width, frame->pixels[4 * i]);

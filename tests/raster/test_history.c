@@ -47,7 +47,7 @@ static void check_history(uint32_t number)
 {
     uint64_t random = number;
     gf_draw_list *list = test_random_list(number, TEST_LIST_ANY);
-    gf_image *frame = draw_with(GF_ISA_BEST, list);
+    gf_image *frame = test_render_with(GF_ISA_BEST, list);
     int x = test_random_int(&random, 0, frame->width / 2),
         y = test_random_int(&random, frame->height / 2, frame->height - 1);
     gf_pixel_history history, inner;

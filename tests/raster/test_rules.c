@@ -4,7 +4,7 @@
 /* One channel of the whole frame, top row first, as "0 255 / 0 0". Destroys the list. */
 static const char *channel_of(gf_draw_list *list, int channel)
 {
-    gf_image *frame = draw_with(GF_ISA_SCALAR, list);
+    gf_image *frame = test_render_with(GF_ISA_SCALAR, list);
     const char *text = "";
     for (int y = 0; y < frame->height; y++)
         for (int x = 0; x < frame->width; x++)
@@ -135,7 +135,7 @@ static void check_blend(uint32_t number)
     memcpy(&draw.blend_color, constant, 4);
     draw.blend = blend;
     add_draw(list, &draw);
-    gf_image *frame = draw_with(number % 2 ? GF_ISA_BEST : GF_ISA_SCALAR, list);
+    gf_image *frame = test_render_with(number % 2 ? GF_ISA_BEST : GF_ISA_SCALAR, list);
     for (int i = 0; i < 4; i++) {
         int s = source[i] * factor_of(blend.source, source, target, constant, i);
         int t = target[i] * factor_of(blend.destination, source, target, constant, i);

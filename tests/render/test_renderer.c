@@ -64,9 +64,9 @@ static void a_frame_must_suit_its_list(void **state)
 static void check_rounding(uint32_t number)
 {
     gf_draw_list *list = test_random_list(number, TEST_LIST_ANY);
-    gf_image *wanted = draw_with(GF_ISA_BEST, list);
+    gf_image *wanted = test_render_with(GF_ISA_BEST, list);
     fesetround(FE_UPWARD);
-    gf_image *got = draw_with(GF_ISA_BEST, list);
+    gf_image *got = test_render_with(GF_ISA_BEST, list);
     int after = fegetround();
     fesetround(FE_TONEAREST);
     assert_int_equal(after, FE_UPWARD);

@@ -72,7 +72,13 @@ gf_scene *test_scene(const char *text)
 
 gf_image *test_render_list(const gf_draw_list *list)
 {
+    return test_render_with(GF_ISA_BEST, list);
+}
+
+gf_image *test_render_with(gf_isa isa, const gf_draw_list *list)
+{
     gf_renderer_desc desc = gf_renderer_defaults();
+    desc.isa = isa;
     desc.threads = 1;
     gf_renderer *renderer;
     gf_image *frame;

@@ -31,6 +31,7 @@ gf_scene *test_scene(const char *text);
 
 /* The caller destroys these. */
 gf_image *test_render_list(const gf_draw_list *list);
+gf_image *test_render_with(gf_isa isa, const gf_draw_list *list);
 gf_image *test_render_stage(const gf_stage *stage);
 gf_image *test_render_frame(gf_scene *scene, int frame);
 
