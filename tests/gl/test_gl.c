@@ -2,6 +2,7 @@
 
 #include "gl/context.h"
 #include "render/renderer.h"
+#include "support/cases.h"
 #include "support/drawing.h"
 #include "support/pictures.h"
 #include "support/random_list.h"
@@ -214,6 +215,35 @@ static void a_missing_library_is_named_with_its_package(void **state)
     assert_exit(test_run("GOLDFRAME_GL=vulkan %s --backend gl", check), 2);
 }
 
+static void a_driver_that_osmesa_lacks_is_not_asked_of_it(void **state)
+{
+    test_output output = test_run("GOLDFRAME_GL=osmesa GALLIUM_DRIVER=d3d12 goldframe check --backend gl");
+    assert_exit(output, 3);
+    assert_contains(output.err, "GALLIUM_DRIVER is \"d3d12\"");
+}
+
+/* Beams across a large window: thin ones, and broad ones from which clipping cuts a sliver. */
+static void gradients_that_were_found_in_floats_are_lawful(void **state)
+{
+    const char *folder = test_folder();
+    uint64_t random = 1;
+    gf_image *noise = test_random_image(&random, 1400, 1, true);
+    test_save_picture(folder, "noise.png", noise);
+    gf_image_destroy(noise);
+    for (int clipped = 0; clipped < 2; clipped++) {
+        const char *beams = "";
+        for (int i = 0; i < 24; i++)
+            beams = test_format("%s{\"type\": \"sprite\", \"image\": \"noise.png\", \"anchor\": [0, 0], "
+                                "\"position\": [%g, %d], \"rotation\": %g, \"scale\": [1, %g]},",
+                                beams, clipped ? -1 - 0.7 * i : 9, 720 + 11 * i, 29 - 0.31 * i, clipped ? 9 : 0.5);
+        test_write_text(folder, "scene.json", test_format("{\"size\": [1400, 1000], \"nodes\": [%s]}", beams));
+        assert_exit(test_run_in(folder, "GALLIUM_DRIVER=softpipe goldframe render scene.json --backend gl -o drawn && "
+                                        "goldframe verify scene.json drawn"),
+                    0);
+    }
+    assert_exit(test_run_in(folder, "goldframe verify scene.json drawn --set /nodes/23/scale=[1.0002,9]"), 1);
+}
+
 /* The command carries its shaders as text, so a copy of it can be given a fault without any hook in the product. */
 static void a_fault_planted_in_a_shader_fails_the_check(void **state)
 {
@@ -246,6 +276,8 @@ int main(void)
         WITH_GL(renderers_work_side_by_side),
         WITH_GL(a_hosts_context_stays_current),
         cmocka_unit_test(a_missing_library_is_named_with_its_package),
+        cmocka_unit_test(a_driver_that_osmesa_lacks_is_not_asked_of_it),
+        cmocka_unit_test(gradients_that_were_found_in_floats_are_lawful),
         cmocka_unit_test(a_fault_planted_in_a_shader_fails_the_check),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

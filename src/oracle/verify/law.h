@@ -12,6 +12,9 @@
 /* Likewise for a model's pose. An engine works that out for itself, and Cocos2d-x's slerp is off by up to 5e-6. */
 #define GF_POSE_ERROR (128 * GF_ROUNDING)
 
+/* Of a gradient, for each time that cancelling multiplies the rounding of a triangle's area (slivers.h). */
+#define GF_SETUP_ERROR (8 * GF_ROUNDING)
+
 /* What differs between profiles. */
 typedef struct gf_law {
     double snap;          /* pixels that a corner may move along each axis */

@@ -174,13 +174,19 @@ static bool may_overflow(const gf_corner corners[3])
 
 static void measure_doubt(const polygon *shape, gf_viewport view, const gf_law *law, gf_outline *out)
 {
+    gf_interval depth = {INFINITY, -INFINITY};
     out->float_doubt = out->depth_doubt = 0;
+    out->least_w = INFINITY;
     for (int i = 0; i < shape->count; i++) {
         const gf_corner *corner = &shape->corners[i];
         double error = gf_larger(corner->x_error * view.width, corner->y_error * view.height);
         out->float_doubt = gf_larger(out->float_doubt, error / (2 * corner->w));
         out->depth_doubt = gf_larger(out->depth_doubt, corner->z_error / (2 * corner->w));
+        out->least_w = gf_smaller(out->least_w, corner->w);
+        double z = corner->z / (2 * corner->w);
+        depth = (gf_interval){gf_smaller(depth.low, z), gf_larger(depth.high, z)};
     }
+    out->depth_span = depth.high - depth.low;
     out->float_doubt += GF_POSITION_ERROR * gf_larger(abs(view.x), abs(view.y));
     out->doubt = out->float_doubt + law->snap;
 }
@@ -198,6 +204,8 @@ static void measure_shape(const gf_point *points, int count, gf_outline *out)
     }
     double doubt = out->doubt;
     out->sliver = fabs(twice_area) <= doubt * (perimeter + 8 * doubt);
+    out->setup_error = gf_setup_error((x.high - x.low) * (y.high - y.low),
+                                      gf_larger(fabs(twice_area), out->float_doubt * perimeter / 2));
     gf_narrow_to_centres((gf_interval){x.low - doubt, x.high + doubt}, &out->area.left, &out->area.right);
     gf_narrow_to_centres((gf_interval){y.low - doubt, y.high + doubt}, &out->area.bottom, &out->area.top);
 }
@@ -221,6 +229,8 @@ bool gf_outline_find(const gf_draw *draw, size_t triangle, gf_viewport view, gf_
         measure_shape(points, shape.count, out);
     } else {
         out->doubt = out->float_doubt = out->depth_doubt = (double)view.width + view.height;
+        out->setup_error = out->depth_span = 0;
+        out->least_w = INFINITY;
         out->sliver = true;
     }
     return !gf_area_is_empty(out->area);

@@ -25,8 +25,10 @@ typedef struct gf_outline {
     double float_doubt; /* pixels, along each axis */
     double doubt;       /* the same, and snapping */
     double depth_doubt;
-    bool sliver;  /* so thin that it may face either way */
-    bool clipped; /* as float arithmetic has it */
+    double setup_error;         /* as in slivers.h, of the outline as a whole */
+    double least_w, depth_span; /* of the part that may show */
+    bool sliver;                /* so thin that it may face either way */
+    bool clipped;               /* as float arithmetic has it */
     bool meets_near_or_far;
 } gf_outline;
 
@@ -52,6 +54,12 @@ static inline double gf_larger(double a, double b)
 static inline double gf_smaller(double a, double b)
 {
     return a < b ? a : b;
+}
+
+/* A triangle with a level and an upright side fills half of its box, and nothing cancels in its area. */
+static inline double gf_setup_error(double box_area, double twice_area)
+{
+    return box_area > twice_area ? GF_SETUP_ERROR * (box_area / twice_area - 1) : 0;
 }
 
 /* The pixels, from `first` to just before `past`, whose centres lie in an interval; which need not be finite. */

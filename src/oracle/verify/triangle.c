@@ -4,6 +4,7 @@
 #include "oracle/verify/triangle.h"
 
 #include "oracle/verify/seams.h"
+#include "oracle/verify/slivers.h"
 
 #include <math.h>
 
@@ -28,7 +29,9 @@ typedef struct edge {
 typedef struct triangle_setup {
     gf_outline outline;
     edge edges[3];
+    gf_slivers slivers;
     linear weight; /* the sum of the corners' */
+    double greatest_weight;
     varying varyings[VARYINGS];
     bool shaded; /* its corners' colours differ */
     bool white;  /* else, if not: */
@@ -173,6 +176,8 @@ static bool set_up(triangle_setup *t, const gf_strip *strip, const gf_draw_setti
     if (!t->outline.sliver && draw->cull == (determinant < 0 ? GF_CULL_BACK : GF_CULL_FRONT))
         return false;
     set_edges(t, setting, weights, determinant >= 0);
+    gf_slivers_find(&t->outline, setting->view, &t->slivers);
+    t->greatest_weight = fabs(determinant) / t->outline.least_w;
     set_varyings(t, draw, weights);
     set_depth(t, setting, weights, determinant);
     return true;
@@ -208,7 +213,8 @@ static inline int32_t depth_units(double depth)
 /* Returns false if the near or the far plane surely cuts the fragment off. */
 static inline bool find_depth(const triangle_setup *t, const gf_law *law, double x, double y, gf_fragment *fragment)
 {
-    double depth = value_at(&t->depth, x, y), low = depth - t->depth_doubt, high = depth + t->depth_doubt;
+    double doubt = t->depth_doubt + gf_slivers_error(&t->slivers, x, y) * t->outline.depth_span;
+    double depth = value_at(&t->depth, x, y), low = depth - doubt, high = depth + doubt;
     if (t->outline.meets_near_or_far) {
         if (high < 0 || low > 1)
             return false;
@@ -233,8 +239,9 @@ static inline place find_place(const triangle_setup *t, const gf_law *law, doubl
     if (!(least_weight > 0))
         return (place){x, y, 0, 1e300, 1e30}; /* edge on, or at the horizon: it may take any value */
     double per_least = 1 / least_weight;
-    return (place){x, y, 1 / weight, t->outline.doubt * per_least,
-                   law->varying_error + t->outline.float_doubt * slope(&t->weight) * per_least};
+    double weight_error =
+        t->outline.float_doubt * slope(&t->weight) + gf_slivers_error(&t->slivers, x, y) * t->greatest_weight;
+    return (place){x, y, 1 / weight, t->outline.doubt * per_least, law->varying_error + weight_error * per_least};
 }
 
 static inline gf_interval interpolate(const triangle_setup *t, int which, const place *at)
