@@ -2,6 +2,8 @@
 #include "base/error.h"
 #include "gl/context.h"
 
+#include <stdlib.h>
+
 enum {
     OSMESA_FORMAT = 0x22,
     OSMESA_PROFILE = 0x33,
@@ -21,6 +23,11 @@ static gf_status create(gf_gl_context *context, gf_error *error)
                                         {OSMESA_CONTEXT_MAJOR_VERSION, 3},
                                         {OSMESA_CONTEXT_MINOR_VERSION, 3},
                                         {0, 0}};
+    /* OSMesa crashes if it is asked for a driver that it lacks, such as d3d12 under WSL. */
+    const char *driver = getenv("GALLIUM_DRIVER");
+    if (driver && *driver && strcmp(driver, "llvmpipe") != 0 && strcmp(driver, "softpipe") != 0)
+        return gf_fail(error, GF_ERROR_UNAVAILABLE,
+                       "GALLIUM_DRIVER is \"%.40s\", but it has only llvmpipe and softpipe", driver);
     create_function *create_context = (create_function *)gf_gl_export(context, "OSMesaCreateContextAttribs");
     context->handle = create_context ? create_context((const int *)attributes, NULL) : NULL;
     return context->handle ? GF_OK : gf_fail(error, GF_ERROR_UNAVAILABLE, "it gives no 3.3 core context");
