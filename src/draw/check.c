@@ -68,9 +68,10 @@ gf_status gf_pass_settle(const gf_draw_list *list, gf_pass_desc *pass, gf_error 
         *view = (gf_viewport){0, 0, list->targets[pass->target].width, list->targets[pass->target].height};
     if (view->width < 1 || view->height < 1 || llabs(view->x) + view->width > GF_MAX_IMAGE_SIDE ||
         llabs(view->y) + view->height > GF_MAX_IMAGE_SIDE)
-        return gf_fail(error, GF_ERROR_ARGUMENT,
-                       "the viewport is %dx%d at %d,%d; it must have an area, and lie within %d pixels of the origin",
-                       view->width, view->height, view->x, view->y, GF_MAX_IMAGE_SIDE);
+        return gf_fail(
+            error, GF_ERROR_ARGUMENT,
+            "the viewport is %dx%d at %d,%d; it must have an area, and |x| + width and |y| + height may be at most %d",
+            view->width, view->height, view->x, view->y, GF_MAX_IMAGE_SIDE);
     return GF_OK;
 }
 

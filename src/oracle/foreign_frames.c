@@ -4,6 +4,7 @@
 #include "format/file.h"
 #include "format/picture.h"
 #include "image/image.h"
+#include "oracle/golden.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -89,7 +90,26 @@ static gf_status number_frames(const char *folder, gf_foreign_frames *frames, gf
     return GF_OK;
 }
 
-gf_status gf_foreign_frames_find(const char *folder, gf_foreign_frames *out, gf_error *error)
+static void take_trace(const gf_folder_entry *entry, gf_foreign_frames *out)
+{
+    if (!out->trace && (gf_same_word(entry->name, "trace.jsonl") || gf_same_word(entry->name, "trace.jsonl.gz")))
+        out->trace = entry->path;
+    else if (gf_starts_with_word(entry->name, "trace.json") || gf_ends_with_word(entry->name, ".jsonl") ||
+             gf_ends_with_word(entry->name, ".jsonl.gz"))
+        out->stray_trace = entry->path;
+}
+
+static bool is_unreadable_picture(const char *name)
+{
+    static const char *const endings[] = {".exr", ".gif",  ".heic", ".pam",  ".ppm",
+                                          ".raw", ".rgba", ".tif",  ".tiff", ".webp"};
+    for (size_t i = 0; i < GF_COUNT(endings); i++)
+        if (gf_ends_with_word(name, endings[i]))
+            return true;
+    return false;
+}
+
+gf_status gf_foreign_frames_find(const char *folder, const gf_scene *scene, gf_foreign_frames *out, gf_error *error)
 {
     gf_folder_listing listing;
     const char *lossy = NULL;
@@ -100,16 +120,20 @@ gf_status gf_foreign_frames_find(const char *folder, gf_foreign_frames *out, gf_
         gf_picture_format format;
         if (entry->kind == GF_FILE_FOLDER)
             continue;
-        if (!out->trace && (gf_same_word(entry->name, "trace.jsonl") || gf_same_word(entry->name, "trace.jsonl.gz")))
-            out->trace = entry->path;
-        if (!gf_picture_format_of(entry->name, &format) || numbers_in(entry->name).count == 0)
+        take_trace(entry, out);
+        bool is_readable = gf_picture_format_of(entry->name, &format);
+        if ((!is_readable && !is_unreadable_picture(entry->name)) || !strpbrk(entry->name, "0123456789") ||
+            (scene && gf_scene_reads_file(scene, entry->path)))
             continue;
-        if (format == GF_PICTURE_JPEG)
-            lossy = entry->path;
-        else if (GF_RESERVE(out->frames, out->capacity, out->count + 1))
+        bool is_frame = is_readable && numbers_in(entry->name).count > 0;
+        if (!is_frame || format == GF_PICTURE_JPEG) {
+            lossy = is_frame ? entry->path : lossy;
+            out->stray_picture = out->stray_picture ? out->stray_picture : entry->path;
+        } else if (GF_RESERVE(out->frames, out->capacity, out->count + 1)) {
             out->frames[out->count++].path = entry->path;
-        else
+        } else {
             return gf_fail_memory(error);
+        }
     }
     if (out->count > 0)
         return number_frames(folder, out, error);

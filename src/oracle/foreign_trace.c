@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/float_mode.h"
 #include "base/limits.h"
+#include "base/words.h"
 #include "format/lines.h"
 #include "oracle/trace_node.h"
 
@@ -14,6 +15,7 @@ struct gf_foreign_trace {
     gf_arena arena;
     gf_json *waiting; /* NULL after the last line */
     int frame;
+    gf_trace_tally tally;
 
     /* A trace with any calls has them all, so calls that it lacked become a fault only once it shows one. */
     bool has_calls, lacked_calls;
@@ -25,11 +27,25 @@ static bool is_optional(const gf_json *value, gf_json_type type)
     return !value || value->type == GF_JSON_NULL || value->type == type;
 }
 
+/* A misspelt "nodes" must not pass for a line that leaves all its nodes out. */
+static gf_status check_keys(const gf_json *line, gf_error *error)
+{
+    for (size_t i = 0; i < line->count; i++) {
+        const char *key = line->members[i].key;
+        if (!gf_same_word(key, "frame") && !gf_same_word(key, "nodes") && !gf_same_word(key, "calls"))
+            return gf_fail(error, GF_ERROR_FORMAT,
+                           "\"%.64s\" is no key of a trace's line, which may have \"frame\", \"nodes\" and \"calls\"",
+                           key);
+    }
+    return GF_OK;
+}
+
 static gf_status check_line(gf_foreign_trace *trace, const gf_json *line, gf_error *error)
 {
     const gf_json *frame = gf_json_find(line, "frame"), *calls = gf_json_find(line, "calls");
     if (!gf_json_is(frame, GF_JSON_NUMBER))
         return gf_fail(error, GF_ERROR_FORMAT, "each line of a trace must be an object with a \"frame\" number");
+    GF_TRY(check_keys(line, error));
     if (frame->number < 0 || frame->number >= GF_MAX_FRAMES || frame->number != (int)frame->number)
         return gf_fail(error, GF_ERROR_FORMAT, "\"frame\" must be a whole number from 0 to %d", GF_MAX_FRAMES - 1);
     if (frame->number <= trace->frame)
@@ -115,6 +131,11 @@ int gf_foreign_trace_next_frame(const gf_foreign_trace *trace)
     return trace->waiting ? trace->frame : -1;
 }
 
+const gf_trace_tally *gf_foreign_trace_tally(const gf_foreign_trace *trace)
+{
+    return &trace->tally;
+}
+
 static void name_call(const gf_json *label, char *out, size_t size)
 {
     if (label && label->type == GF_JSON_STRING)
@@ -142,6 +163,7 @@ static bool calls_match(const gf_json *their_calls, const gf_json *our_calls, gf
 static bool line_matches(gf_foreign_trace *trace, const gf_json *ours, double tolerance, gf_trace_fault *fault)
 {
     const gf_json *their_calls = gf_json_find(trace->waiting, "calls"), *our_calls = gf_json_get(ours, "calls");
+    trace->tally = (gf_trace_tally){.compared = gf_json_count(their_calls)};
     if (gf_json_is(their_calls, GF_JSON_ARRAY) && !trace->has_calls) {
         trace->has_calls = true;
         if (trace->lacked_calls) {
@@ -154,7 +176,8 @@ static bool line_matches(gf_foreign_trace *trace, const gf_json *ours, double to
         trace->lacked_calls = !calls_match(NULL, our_calls, &trace->first_lack);
     }
     *fault = (gf_trace_fault){.frame = trace->frame};
-    if (!gf_trace_nodes_match(gf_json_find(trace->waiting, "nodes"), gf_json_get(ours, "nodes"), tolerance, fault))
+    if (!gf_trace_nodes_match(gf_json_find(trace->waiting, "nodes"), gf_json_get(ours, "nodes"), tolerance, fault,
+                              &trace->tally))
         return false;
     return !trace->has_calls || gf_json_is(their_calls, GF_JSON_NULL) || calls_match(their_calls, our_calls, fault);
 }

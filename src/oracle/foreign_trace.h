@@ -24,6 +24,13 @@ typedef struct gf_trace_fault {
         text[1024]; /* one line with all but the frame: node "stage": grid vertex (3, 4): z is 7.5, not 7; off by 0.5 */
 } gf_trace_fault;
 
+/* How much of a line was judged. */
+typedef struct gf_trace_tally {
+    size_t compared;      /* values */
+    size_t nulls;         /* where the scene has a number; an engine's NaN is written so */
+    char first_null[400]; /* node "stage": rotation */
+} gf_trace_tally;
+
 /* JSON Lines, plain or gzipped, read a line at a time. A trace with no line is an error. `longest_line` comes from
  * gf_scene_longest_trace_line. */
 gf_status gf_foreign_trace_open(const char *path, size_t longest_line, gf_foreign_trace **out, gf_error *error);
@@ -36,5 +43,8 @@ int gf_foreign_trace_next_frame(const gf_foreign_trace *trace);
  * fills `fault` if something is off by more than `tolerance`; any other failure means that the file is damaged. */
 gf_status gf_foreign_trace_judge(gf_foreign_trace *trace, const char *ours, double tolerance, gf_trace_fault *fault,
                                  gf_error *error);
+
+/* Of the line that was judged last. */
+const gf_trace_tally *gf_foreign_trace_tally(const gf_foreign_trace *trace);
 
 #endif

@@ -20,6 +20,7 @@ typedef struct comparison {
     const gf_json *ours; /* the node */
     double tolerance;
     gf_trace_fault *fault;
+    gf_trace_tally *tally;
 } comparison;
 
 /* Always false. */
@@ -109,6 +110,17 @@ static double tolerance_at(numbers_rule rule, const gf_json *ours, size_t index,
     return turning_tolerance * fmax(1, ours[index].type == GF_JSON_NUMBER ? fabs(ours[index].number) : 0);
 }
 
+static void tally_numbers(const comparison *c, const char *key, const gf_json *theirs, const gf_json *ours,
+                          size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (theirs[i].type != GF_JSON_NULL)
+            c->tally->compared++;
+        else if (ours[i].type == GF_JSON_NUMBER && c->tally->nulls++ == 0)
+            snprintf(c->tally->first_null, sizeof c->tally->first_null, "node \"%.128s\": %.255s", c->node, key);
+    }
+}
+
 static bool numbers_match(const comparison *c, const char *key, const gf_json *their_value, const gf_json *our_value,
                           numbers_rule rule)
 {
@@ -116,6 +128,7 @@ static bool numbers_match(const comparison *c, const char *key, const gf_json *t
     const gf_json *ours = items_of(our_value, &count), *theirs = items_of(their_value, &their_count);
     if (their_count != count)
         return differ(c, key, "has %zu number%s, but should have %zu", their_count, their_count == 1 ? "" : "s", count);
+    tally_numbers(c, key, theirs, ours, count);
     double most = 0, first_off = 0;
     for (size_t i = count; i-- > 0;) {
         double off = off_by(&theirs[i], &ours[i], tolerance_at(rule, ours, i, c->tolerance));
@@ -144,8 +157,13 @@ static bool numbers_match(const comparison *c, const char *key, const gf_json *t
 static bool value_matches(const comparison *c, const char *key, const gf_json *theirs, const gf_json *ours,
                           numbers_rule rule)
 {
+    if (theirs && theirs->type == GF_JSON_NULL)
+        tally_numbers(c, key, theirs, ours, 1);
     if (is_absent(theirs))
         return true;
+    if (ours->type != GF_JSON_BOOL && ours->type != GF_JSON_STRING)
+        return numbers_match(c, key, theirs, ours, rule);
+    c->tally->compared++;
     if (ours->type == GF_JSON_BOOL) {
         /* A C program that writes a trace with printf may well give 0 and 1. */
         if (theirs->type != GF_JSON_BOOL && theirs->type != GF_JSON_NUMBER)
@@ -154,8 +172,6 @@ static bool value_matches(const comparison *c, const char *key, const gf_json *t
         return value == ours->boolean ||
                differ(c, key, "is %s, but should be %s", value ? "true" : "false", value ? "false" : "true");
     }
-    if (ours->type != GF_JSON_STRING)
-        return numbers_match(c, key, theirs, ours, rule);
     const char *word = theirs->type == GF_JSON_STRING ? theirs->string : gf_json_type_name(theirs->type);
     return gf_same_word(word, ours->string) || differ(c, key, "is %.64s, but should be %s", word, ours->string);
 }
@@ -289,11 +305,12 @@ static bool node_matches(const comparison *c, const gf_json *theirs)
     return keys_are_known(c, theirs, c->ours);
 }
 
-bool gf_trace_nodes_match(const gf_json *theirs, const gf_json *ours, double tolerance, gf_trace_fault *fault)
+bool gf_trace_nodes_match(const gf_json *theirs, const gf_json *ours, double tolerance, gf_trace_fault *fault,
+                          gf_trace_tally *tally)
 {
     for (size_t i = 0; i < gf_json_count(theirs); i++) {
         const gf_json_member *node = &theirs->members[i];
-        comparison c = {node->key, counterpart(ours, node->key, i), tolerance, fault};
+        comparison c = {node->key, counterpart(ours, node->key, i), tolerance, fault, tally};
         if (is_absent(&node->value))
             continue;
         if (!c.ours)

@@ -5,7 +5,8 @@
 #include "format/json.h"
 #include "oracle/foreign_trace.h"
 
-/* Each is the object under "nodes". On a difference, fills all of `fault` but its frame. */
-bool gf_trace_nodes_match(const gf_json *theirs, const gf_json *ours, double tolerance, gf_trace_fault *fault);
+/* Each is the object under "nodes". On a difference, fills all of `fault` but its frame. Adds to `tally`. */
+bool gf_trace_nodes_match(const gf_json *theirs, const gf_json *ours, double tolerance, gf_trace_fault *fault,
+                          gf_trace_tally *tally);
 
 #endif

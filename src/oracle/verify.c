@@ -30,7 +30,8 @@ static const struct mistake {
      "the picture has red and blue exchanged, and is otherwise right; BGRA was saved as RGBA"},
     {GF_FINDING_UPSIDE_DOWN_AND_EXCHANGED, true, true, false,
      "the picture is upside down and has red and blue exchanged, and is otherwise right"},
-    {GF_FINDING_WRONG_ALPHA, false, false, true, "only the picture's alpha is wrong"},
+    {GF_FINDING_WRONG_ALPHA, false, false, true,
+     "only the picture's alpha is wrong; if its surface keeps none, save it as RGB"},
 };
 
 struct gf_verifier {
@@ -112,8 +113,9 @@ static void record_bad_pixel(trial *t, const gf_pixels *pixels, size_t at, int x
         verdict->worst_x = x;
         verdict->worst_y = y;
         verdict->worst_color = end_of(color, GF_LOW);
-        verdict->worst_low = end_of(nearest, GF_LOW);
-        verdict->worst_high = end_of(nearest, GF_HIGH);
+        gf_range allowed = (nearest & t->judged) | (GF_ANY_COLOR & ~t->judged);
+        verdict->worst_low = end_of(allowed, GF_LOW);
+        verdict->worst_high = end_of(allowed, GF_HIGH);
     }
     if (t->nearest_lawful) {
         gf_range outside = excess_over(gf_range_pack(nearest), color, t->judged);

@@ -9,7 +9,7 @@ static const char *frames_of(const char *names)
     const char *folder = test_folder(), *found = "";
     gf_foreign_frames frames;
     assert_exit(test_run("cd %s && touch %s", folder, names), 0);
-    if (gf_foreign_frames_find(folder, &frames, &test_error) != GF_OK)
+    if (gf_foreign_frames_find(folder, NULL, &frames, &test_error) != GF_OK)
         found = test_error.cause;
     else
         for (size_t i = 0; i < frames.count; i++)
@@ -139,6 +139,7 @@ static void a_damaged_trace_is_an_error_and_no_verdict(void **state)
     assert_fails(judge_text("[1]"), GF_ERROR_FORMAT, "\"frame\"");
     assert_fails(judge_text("{'frame': 1e99}"), GF_ERROR_FORMAT, "whole number");
     assert_fails(judge_text("{'frame': 0, 'nodes': []}"), GF_ERROR_FORMAT, "\"nodes\" must be an object");
+    assert_fails(judge_text("{'frame': 0, 'node': {}}"), GF_ERROR_FORMAT, "line 1: \"node\" is no key");
     assert_fails(judge_text("{'frame': 0, 'calls': [1]}"), GF_ERROR_FORMAT, "\"calls\"");
     assert_fails(judge_text("{\n  'frame': 0\n}"), GF_ERROR_FORMAT, "line 1: a trace has each frame's whole object");
     assert_fails(judge_text("[\n{'frame': 0}\n]"), GF_ERROR_FORMAT, "no list round them");

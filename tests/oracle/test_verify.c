@@ -253,6 +253,9 @@ static void mistakes_in_reading_back_are_named_only_if_they_are_all_that_is_wron
     assert_finding(GF_FINDING_WRONG_ALPHA, "alpha");
     assert_ok(
         gf_verifier_judge_with(desktop, list, frame, &(gf_judge_options){.ignore_alpha = true}, NULL, &test_error));
+    gf_image_at(frame, 5, 5)[0] ^= 128;
+    gf_verifier_judge_with(desktop, list, frame, &(gf_judge_options){.ignore_alpha = true}, &verdict, &test_error);
+    assert_int_equal(verdict.worst_high.a - verdict.worst_low.a, 255);
 
     gf_image_destroy(frame);
     frame = test_picture(600, 1000, 1);

@@ -3,6 +3,7 @@
 
 #include "support/commands.h"
 #include "support/pictures.h"
+#include "support/random_list.h"
 
 /* The case "a", with no goldens, and in theirs/a what an engine with that fault would leave. */
 static const char *recorded(const char *fault)
@@ -31,9 +32,9 @@ static void right_frames_and_traces_pass_with_no_goldens(void **state)
     assert_contains(log, "% of the pixels were allowed a wide range");
     log_of(folder, "check --from theirs golden/a", 0);
     assert_contains(log_of(folder, "verify golden/a theirs/a --trace trace.jsonl --profile mobile -v", 0), "30 frames");
-    assert_exit(test_run_in(folder, "cp theirs/a/*.png golden/a && cd golden/a && mv badge.png badge2.png"), 0);
-    test_edit(folder, "golden/a/scene.json", "badge.png", "badge2.png");
-    log_of(folder, "check --from golden golden", 0);
+    assert_exit(test_run_in(folder, "cp theirs/a/*.png golden/a && cd golden/a && mv badge.png badge10.png"), 0);
+    test_edit(folder, "golden/a/scene.json", "badge.png", "badge10.png");
+    log_of(folder, "check --from golden golden --strict", 0);
     assert_exit(test_run_in(folder, "rm theirs/a/*.png && gzip <trace.jsonl >theirs/a/trace.jsonl.gz"), 0);
     log_of(folder, "check --from theirs", 0);
 }
@@ -61,6 +62,60 @@ static void what_is_not_there_does_not_pass_unnoticed(void **state)
     assert_contains(log_of(folder, "verify golden/a theirs/a", 2), "0030.png: this is named as frame 30");
     assert_contains(log_of(folder, "verify golden/a --trace trace.jsonl --set /frames=29 --set /capture=[0]", 1),
                     "goes on to frame 29");
+}
+
+static void assert_noted(const char *folder, const char *command, const char *note)
+{
+    assert_contains(log_of(folder, command, 0), note);
+    assert_contains(log_of(folder, test_format("%s --strict", command), 1), note);
+}
+
+static void a_file_that_is_passed_over_is_noted(void **state)
+{
+    static const char *const strays[] = {"0011a.png", "0011.jpg", "0011.ppm", "trace.json"};
+    const char *folder = recorded("");
+    assert_exit(test_run_in(folder, "touch theirs/a/poster.png theirs/a/run1.log"), 0);
+    log_of(folder, "check --from theirs --strict", 0);
+    for (size_t i = 0; i < GF_COUNT(strays); i++) {
+        assert_exit(test_run_in(folder, "touch theirs/a/%s", strays[i]), 0);
+        assert_noted(folder, "check --from theirs", test_format("theirs/a/%s was not judged", strays[i]));
+        assert_exit(test_run_in(folder, "rm theirs/a/%s", strays[i]), 0);
+    }
+    assert_contains(log_of(folder, "verify golden/a theirs/a --frames 7", 2),
+                    "none of the frames that --frames asks for");
+}
+
+static void a_trace_that_says_little_does_not_pass_unnoticed(void **state)
+{
+    const char *folder = recorded("");
+    log_of(folder, "verify golden/a --trace trace.jsonl --strict", 0);
+    assert_exit(test_run_in(folder, "head -n 12 trace.jsonl >cut"), 0);
+    assert_noted(folder, "verify golden/a --trace cut", "cut ends at frame 11, before the captured frame 20");
+    log_of(folder, "verify golden/a --trace cut --frames 0-11 --strict", 0);
+
+    test_write_text(folder, "nans",
+                    "{\"frame\": 29, \"nodes\": {\"badge\": {\"rotation\": null, \"scale\": [1, null]}}}");
+    assert_noted(folder, "verify golden/a --trace nans",
+                 "2 numbers of the scene; the first is in frame 29, node \"badge\": rotation");
+
+    test_write_text(folder, "bare", "{\"frame\": 29, \"nodes\": {}}");
+    assert_contains(log_of(folder, "verify golden/a --trace bare", 1), "bare has no value to compare");
+    assert_noted(folder, "verify golden/a theirs/a --trace bare", "bare has no value to compare");
+}
+
+static void a_pass_that_says_little_is_noted(void **state)
+{
+    const char *folder = test_folder();
+    uint64_t random = 1;
+    gf_image *noise = test_random_image(&random, 512, 512, true);
+    test_save_picture(folder, "golden/a/noise.png", noise);
+    gf_image_destroy(noise);
+    test_write_text(folder, "golden/a/scene.json",
+                    "{\"size\": [32, 32], \"frames\": 3, \"capture\": [], \"nodes\": [{\"type\": \"sprite\", "
+                    "\"image\": \"noise.png\", "
+                    "\"position\": [16, 16], \"scale\": 0.07}]}");
+    assert_contains(log_of(folder, "check --backend gl", 0), "in 3 frames, from frame 0, most pixels were allowed");
+    assert_lacks(log_of(folder, "check --backend gl --set /nodes/0/scale=1", 0), "most pixels");
 }
 
 static void a_moved_sprite_is_explained_and_reported(void **state)
@@ -116,6 +171,9 @@ int main(void)
         cmocka_unit_test(right_frames_and_traces_pass_with_no_goldens),
         cmocka_unit_test(gl_is_judged_and_named),
         cmocka_unit_test(what_is_not_there_does_not_pass_unnoticed),
+        cmocka_unit_test(a_file_that_is_passed_over_is_noted),
+        cmocka_unit_test(a_trace_that_says_little_does_not_pass_unnoticed),
+        cmocka_unit_test(a_pass_that_says_little_is_noted),
         cmocka_unit_test(a_moved_sprite_is_explained_and_reported),
         cmocka_unit_test(a_late_engine_is_told_so),
         cmocka_unit_test(an_untidy_picture_is_named),

@@ -8,6 +8,7 @@
 #include "oracle/foreign_frames.h"
 #include "oracle/verify.h"
 
+#include <limits.h>
 #include <stdatomic.h>
 
 typedef struct lawful {
@@ -15,6 +16,7 @@ typedef struct lawful {
     gf_foreign_frames found;
     const char **paths; /* for each frame; NULL if GL draws them */
     bool *unlawful;     /* for each frame */
+    bool *loose;        /* for each frame: most of its pixels are wide */
     bool has_right_trace;
     atomic_int_least64_t pixels, wide_pixels;
 } lawful;
@@ -57,6 +59,7 @@ static gf_status judge_frame(void *context, gf_worker *worker, int frame, const 
     gf_image_destroy(picture);
     GF_TRY(status);
     judge->unlawful[frame] = verdict.finding != GF_FINDING_LAWFUL;
+    judge->loose[frame] = !judge->unlawful[frame] && verdict.wide_pixels > verdict.pixels / 2;
     judge->pixels += (int64_t)verdict.pixels;
     judge->wide_pixels += (int64_t)verdict.wide_pixels;
     return GF_OK;
@@ -124,11 +127,23 @@ static gf_status fits_late(void *context, int frame, int late, bool *fits, gf_er
     return status == GF_OK ? GF_OK : gf_pass_on(&why, error);
 }
 
+/* The share that a run prints is of all its cases, and would hide such a one. */
+static void tell_loose_frames(const lawful *judge)
+{
+    gf_trial *trial = judge->trial;
+    int count = gf_trial_count(trial, judge->loose), first = gf_trial_first(trial, judge->loose);
+    if (count)
+        gf_causes_add(&trial->causes, "wide", NULL, first,
+                      "in %d frame%s, from frame %d, most pixels were allowed a wide range, so passing says less",
+                      count, gf_plural(count), first);
+}
+
 static gf_status judge_pictures(lawful *judge, gf_error *error)
 {
     gf_trial *trial = judge->trial;
     judge->unlawful = gf_arena_alloc(&trial->arena, (size_t)trial->frame_count, sizeof(bool));
-    if (!judge->unlawful)
+    judge->loose = gf_arena_alloc(&trial->arena, (size_t)trial->frame_count, sizeof(bool));
+    if (!judge->unlawful || !judge->loose)
         return gf_fail_memory(error);
     GF_TRY(gf_worker_play(trial->worker, trial->scene, trial->pictured, judge_frame, judge, error));
     trial->pixels = judge->pixels;
@@ -140,7 +155,9 @@ static gf_status judge_pictures(lawful *judge, gf_error *error)
     }
     /* Our own GL path draws the very list that it is judged by, and so cannot be late. */
     gf_inquiry inquiry = {judge, gather, judge->paths ? fits_late : NULL, -1, "lawful"};
-    return gf_trial_inquire(trial, &inquiry, error);
+    GF_TRY(gf_trial_inquire(trial, &inquiry, error));
+    tell_loose_frames(judge);
+    return GF_OK;
 }
 
 /* DIR/NAME; or, since a case that is named by its own path has only its last part for a name, a longer end of that
@@ -164,6 +181,19 @@ static gf_status find_case_folder(gf_trial *trial, const char **out, gf_error *e
     return GF_OK;
 }
 
+static gf_status refuse_past_end(const gf_trial *trial, const gf_foreign_frame *picture, gf_error *error)
+{
+    if (picture->frame == INT_MAX)
+        gf_error_set(error, GF_ERROR_ARGUMENT, "the number in this name is too large for a frame's");
+    else
+        gf_error_set(
+            error, GF_ERROR_ARGUMENT,
+            "this is named as frame %d, but the scene's frames are 0 to %d; --frames all leaves later ones out",
+            picture->frame, trial->frame_count - 1);
+    gf_error_file(error, picture->path);
+    return GF_ERROR_ARGUMENT;
+}
+
 static gf_status list_pictures(lawful *judge, gf_error *error)
 {
     gf_trial *trial = judge->trial;
@@ -172,16 +202,11 @@ static gf_status list_pictures(lawful *judge, gf_error *error)
         return gf_fail_memory(error);
     for (size_t i = 0; i < judge->found.count; i++) {
         const gf_foreign_frame *picture = &judge->found.frames[i];
-        if (gf_scene_reads_file(trial->scene, picture->path))
-            continue; /* such as tile2.png, where the frames were left in the case's own folder */
         if (picture->frame < trial->frame_count) {
             judge->paths[picture->frame] = picture->path;
             trial->pictured[picture->frame] = trial->chosen[picture->frame];
         } else if (!trial->options->choose_frames) {
-            gf_error_set(error, GF_ERROR_ARGUMENT, "this is named as frame %d, but the scene's last is %d",
-                         picture->frame, trial->frame_count - 1);
-            gf_error_file(error, picture->path);
-            return GF_ERROR_ARGUMENT;
+            return refuse_past_end(trial, picture, error);
         }
     }
     return GF_OK;
@@ -197,9 +222,31 @@ static void tell_missing_captures(gf_trial *trial, const char *folder)
         }
     }
     if (missing)
-        gf_causes_add(&trial->causes, "missing", NULL, first, "%s has no picture of %d captured frame%s, from frame %d",
-                      folder, missing, gf_plural(missing), first);
-    trial->failed |= missing && trial->options->strict;
+        gf_trial_note_unjudged(trial, first, "%s has no picture of %d captured frame%s, from frame %d", folder, missing,
+                               gf_plural(missing), first);
+}
+
+#define WHAT_A_FRAME_IS "a frame is a PNG, BMP or TGA with a name like 0045.png or frame_45.png"
+
+static gf_status refuse_no_frame(const gf_foreign_frames *found, const char *folder, gf_error *error)
+{
+    if (found->count)
+        gf_error_set(error, GF_ERROR_ARGUMENT, "none of the frames that --frames asks for is there; the first is %d",
+                     found->frames[0].frame);
+    else
+        gf_error_set(error, GF_ERROR_ARGUMENT, "no frame was found; " WHAT_A_FRAME_IS "%s",
+                     found->trace ? ". To judge the trace there, give it to --trace" : "");
+    gf_error_file(error, folder);
+    return GF_ERROR_ARGUMENT;
+}
+
+static void tell_strays(gf_trial *trial, const gf_foreign_frames *found)
+{
+    if (found->stray_picture)
+        gf_trial_note_unjudged(trial, -1, "%s was not judged: " WHAT_A_FRAME_IS, found->stray_picture);
+    if (found->stray_trace && trial->options->mode == GF_SUITE_FROM)
+        gf_trial_note_unjudged(trial, -1, "%s was not judged: a case has one trace, trace.jsonl or trace.jsonl.gz",
+                               found->stray_trace);
 }
 
 static gf_status judge_folder(lawful *judge, gf_error *error)
@@ -210,19 +257,14 @@ static gf_status judge_folder(lawful *judge, gf_error *error)
     if (is_suite)
         GF_TRY(find_case_folder(trial, &folder, error));
     if (folder && (!is_suite || gf_file_kind_of(folder) == GF_FILE_FOLDER))
-        GF_TRY(gf_foreign_frames_find(folder, &judge->found, error));
+        GF_TRY(gf_foreign_frames_find(folder, trial->scene, &judge->found, error));
     GF_TRY(list_pictures(judge, error));
     bool has_pictures = gf_trial_first(trial, trial->pictured) >= 0;
-    if (folder && !is_suite && !has_pictures) {
-        gf_error_set(error, GF_ERROR_ARGUMENT, "no frame was found; a frame's name is like 0045.png or frame_45.png%s",
-                     judge->found.trace ? ". To judge the trace there, give it to --trace" : "");
-        gf_error_file(error, folder);
-        return GF_ERROR_ARGUMENT;
-    }
+    if (folder && !is_suite && !has_pictures)
+        return refuse_no_frame(&judge->found, folder, error);
     const char *trace = is_suite ? judge->found.trace : trial->options->trace;
     if (trace)
-        GF_TRY(gf_trial_judge_trace(trial, trace, error));
-    judge->has_right_trace = trace && trial->causes.count == 0;
+        GF_TRY(gf_trial_judge_trace(trial, trace, &judge->has_right_trace, error));
     if (!trace && !has_pictures) {
         trial->failed = true;
         gf_causes_add(&trial->causes, "missing", NULL, -1, "%s %s", folder,
@@ -230,6 +272,7 @@ static gf_status judge_folder(lawful *judge, gf_error *error)
     } else if (folder && (trial->options->strict || (is_suite && has_pictures))) {
         tell_missing_captures(trial, folder);
     }
+    tell_strays(trial, &judge->found);
     return judge_pictures(judge, error);
 }
 
@@ -249,8 +292,9 @@ gf_status gf_trial_judge_lawful(gf_trial *trial, gf_error *error)
 {
     lawful judge = {.trial = trial};
     if (trial->options->mode == GF_SUITE_GL) {
-        memcpy(trial->pictured, trial->options->choose_frames ? trial->chosen : trial->captured,
-               (size_t)trial->frame_count);
+        /* A scene that captures nothing must not pass unseen. */
+        bool as_captured = !trial->options->choose_frames && gf_trial_first(trial, trial->captured) >= 0;
+        memcpy(trial->pictured, as_captured ? trial->captured : trial->chosen, (size_t)trial->frame_count);
         return judge_pictures(&judge, error);
     }
     gf_status status = judge_folder(&judge, error);

@@ -16,7 +16,21 @@ typedef struct reading {
     int good_lines, bad_lines;
     gf_trace_fault first_fault;
     int frame_past_end; /* 0 if there is none */
+    int last_frame;
+    gf_trace_tally tally;
+    int first_null_frame;
 } reading;
+
+static void add_tally(reading *read, int frame)
+{
+    const gf_trace_tally *line = gf_foreign_trace_tally(read->trace);
+    if (line->nulls && !read->tally.nulls) {
+        read->first_null_frame = frame;
+        memcpy(read->tally.first_null, line->first_null, sizeof line->first_null);
+    }
+    read->tally.compared += line->compared;
+    read->tally.nulls += line->nulls;
+}
 
 static gf_status judge_line(reading *read, int frame, gf_error *error)
 {
@@ -32,8 +46,10 @@ static gf_status judge_line(reading *read, int frame, gf_error *error)
     gf_status status = gf_foreign_trace_judge(read->trace, read->ours.data, trial->options->tolerance, &fault, &why);
     if (status != GF_OK && status != GF_ERROR_MISMATCH)
         return gf_pass_on(&why, error);
+    read->last_frame = frame;
     if (!counts)
         return GF_OK;
+    add_tally(read, frame);
     if (status == GF_OK)
         read->good_lines++;
     else if (read->bad_lines++ == 0)
@@ -83,8 +99,32 @@ static gf_status find_lateness(const reading *on_time, gf_error *error)
     return GF_OK;
 }
 
-gf_status gf_trial_judge_trace(gf_trial *trial, const char *path, gf_error *error)
+/* A trace may leave anything out, and so one that was cut short, or is full of NaNs, has no line that is wrong. */
+static void tell_unjudged(const reading *read)
 {
+    gf_trial *trial = read->trial;
+    const gf_trace_tally *tally = &read->tally;
+    if (tally->nulls)
+        gf_trial_note_unjudged(
+            trial, read->first_null_frame,
+            "%s has null, as a NaN is written, for %zu number%s of the scene; the first is in frame %d, %s", read->path,
+            tally->nulls, gf_plural((int64_t)tally->nulls), read->first_null_frame, tally->first_null);
+    if (!tally->compared && !read->bad_lines) {
+        gf_trial_note_unjudged(trial, -1, "%s has no value to compare; a trace records the nodes that have a name",
+                               read->path);
+        trial->failed |= gf_trial_first(trial, trial->pictured) < 0;
+    }
+    int frame = read->last_frame + 1;
+    while (frame < trial->frame_count && !(trial->captured[frame] && trial->chosen[frame]))
+        frame++;
+    if (frame < trial->frame_count)
+        gf_trial_note_unjudged(trial, frame, "%s ends at frame %d, before the captured frame %d", read->path,
+                               read->last_frame, frame);
+}
+
+gf_status gf_trial_judge_trace(gf_trial *trial, const char *path, bool *is_right, gf_error *error)
+{
+    size_t causes_before = trial->causes.count;
     reading read = {.trial = trial, .path = path};
     GF_TRY(read_trace(&read, error));
     if (read.frame_past_end && !trial->options->choose_frames) {
@@ -95,7 +135,10 @@ gf_status gf_trial_judge_trace(gf_trial *trial, const char *path, gf_error *erro
     } else if (read.good_lines + read.bad_lines == 0) {
         trial->failed = true;
         gf_causes_add(&trial->causes, "missing", NULL, -1, "%s has none of the frames that were asked for", path);
+    } else {
+        tell_unjudged(&read);
     }
+    *is_right = !read.bad_lines && trial->causes.count == causes_before;
     if (!read.bad_lines)
         return GF_OK;
     const gf_trace_fault *fault = &read.first_fault;

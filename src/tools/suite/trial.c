@@ -2,6 +2,9 @@
 
 #include "oracle/record.h"
 
+#include <stdarg.h>
+#include <stdio.h>
+
 int gf_trial_first(const gf_trial *trial, const bool *flags)
 {
     for (int frame = 0; frame < trial->frame_count; frame++)
@@ -16,6 +19,17 @@ int gf_trial_count(const gf_trial *trial, const bool *flags)
     for (int frame = 0; frame < trial->frame_count; frame++)
         count += flags[frame];
     return count;
+}
+
+void gf_trial_note_unjudged(gf_trial *trial, int frame, const char *format, ...)
+{
+    char text[8192];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    gf_causes_add(&trial->causes, "missing", NULL, frame, "%s", text);
+    trial->failed |= trial->options->strict;
 }
 
 gf_status gf_case_fingerprint(const gf_scene *scene, const char *root, const char *inside, gf_hash *out,

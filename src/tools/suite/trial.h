@@ -43,8 +43,11 @@ void gf_trial_run(gf_trial *trial, gf_result *out);
 gf_status gf_trial_compare_goldens(gf_trial *trial, gf_error *error);
 gf_status gf_trial_judge_lawful(gf_trial *trial, gf_error *error);
 
-/* Judges another engine's trace (traces.c). */
-gf_status gf_trial_judge_trace(gf_trial *trial, const char *path, gf_error *error);
+/* Judges another engine's trace (traces.c). *is_right says that nothing was found wrong with it, or missing. */
+gf_status gf_trial_judge_trace(gf_trial *trial, const char *path, bool *is_right, gf_error *error);
+
+/* Notes that something of another engine's went unjudged, which fails the case only under --strict. */
+void gf_trial_note_unjudged(gf_trial *trial, int frame, const char *format, ...) GF_PRINTF(3, 4);
 
 /* Makes an error that was caught the caller's own. */
 static inline gf_status gf_pass_on(const gf_error *caught, gf_error *error)
