@@ -9,7 +9,7 @@
 #define GF_OPTIONS_OF_SUITES                                                                            \
     {"--profile", "desktop|mobile", "what a lawful renderer may do; the default is desktop", 0},        \
     {"--tolerance", "POINTS", "how far a trace's numbers may be off; the default is 0.001", 0},         \
-    {"--strict", NULL, "fail if a captured frame, a file or a trace's null goes unjudged", 0},          \
+    {"--strict", NULL, "fail if a captured frame, or a file like a frame, goes unjudged", 0},           \
     {"--report", "DIR", "write a page that shows the failures", 0},                                     \
     GF_OPTIONS_OF_RESULTS
 /* clang-format on */

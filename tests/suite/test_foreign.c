@@ -95,12 +95,12 @@ static void a_trace_that_says_little_does_not_pass_unnoticed(void **state)
 
     test_write_text(folder, "nans",
                     "{\"frame\": 29, \"nodes\": {\"badge\": {\"rotation\": null, \"scale\": [1, null]}}}");
-    assert_noted(folder, "verify golden/a --trace nans",
-                 "2 numbers of the scene; the first is in frame 29, node \"badge\": rotation");
+    assert_contains(log_of(folder, "verify golden/a --trace nans --strict", 0),
+                    "2 numbers of the scene; the first is in frame 29, node \"badge\": rotation");
 
     test_write_text(folder, "bare", "{\"frame\": 29, \"nodes\": {}}");
     assert_contains(log_of(folder, "verify golden/a --trace bare", 1), "bare has no value to compare");
-    assert_noted(folder, "verify golden/a theirs/a --trace bare", "bare has no value to compare");
+    assert_contains(log_of(folder, "verify golden/a theirs/a --trace bare", 0), "bare has no value to compare");
 }
 
 static void a_pass_that_says_little_is_noted(void **state)

@@ -104,14 +104,15 @@ static void tell_unjudged(const reading *read)
 {
     gf_trial *trial = read->trial;
     const gf_trace_tally *tally = &read->tally;
+    /* Not even --strict fails a null: Cocos2d-x 2.0.2 itself ends a PageTurn3D in NaNs. */
     if (tally->nulls)
-        gf_trial_note_unjudged(
-            trial, read->first_null_frame,
-            "%s has null, as a NaN is written, for %zu number%s of the scene; the first is in frame %d, %s", read->path,
-            tally->nulls, gf_plural((int64_t)tally->nulls), read->first_null_frame, tally->first_null);
+        gf_causes_add(&trial->causes, "missing", NULL, read->first_null_frame,
+                      "%s has null, as a NaN is written, for %zu number%s of the scene; the first is in frame %d, %s",
+                      read->path, tally->nulls, gf_plural((int64_t)tally->nulls), read->first_null_frame,
+                      tally->first_null);
     if (!tally->compared && !read->bad_lines) {
-        gf_trial_note_unjudged(trial, -1, "%s has no value to compare; a trace records the nodes that have a name",
-                               read->path);
+        gf_causes_add(&trial->causes, "missing", NULL, -1,
+                      "%s has no value to compare; a trace records the nodes that have a name", read->path);
         trial->failed |= gf_trial_first(trial, trial->pictured) < 0;
     }
     int frame = read->last_frame + 1;
