@@ -17,7 +17,7 @@ typedef struct bench {
     const char *command; /* the path of the goldframe that was just built */
     const char *self;    /* the path of this program */
     const char *folder;  /* for files; it is there, and may hold those of an earlier run */
-    int missed;          /* rows under their target */
+    int printed, missed; /* rows, and those under their target */
 } bench;
 
 /* One side of a race. `round` counts up from 0, and both sides are given each number: use it to pick a frame. */

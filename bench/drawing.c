@@ -2,6 +2,10 @@
 
 #include "render/renderer.h"
 
+#include <goldframe/verify.h>
+
+#include <stdio.h>
+
 gf_status bench_painter_open(bench_painter *painter, const bench *run, bench_frames frames, int threads,
                              gf_error *error)
 {
@@ -50,6 +54,28 @@ bench_side bench_painter_side(bench_painter *painter)
     return (bench_side){.work = draw, .context = painter, .prepare = fill};
 }
 
+/* A race says nothing unless both sides draw the same thing: the peer's last frame must pass the verifier. */
+static gf_status judge_peer(const bench_painter *ours, const bench_painter *peer, gf_error *error)
+{
+    gf_verifier *verifier;
+    GF_TRY(gf_renderer_draw(peer->renderer, peer->list, ours->frame, error));
+    GF_TRY(gf_verifier_create(NULL, &verifier, error));
+    gf_status status = gf_verifier_judge(verifier, ours->list, ours->frame, NULL, error);
+    gf_verifier_destroy(verifier);
+    return status;
+}
+
+gf_status bench_name_llvmpipe(gf_error *error)
+{
+    gf_renderer_desc desc = gf_renderer_defaults();
+    desc.backend = GF_BACKEND_GL;
+    gf_renderer *renderer;
+    GF_TRY(gf_renderer_create(&desc, &renderer, error));
+    printf("GL is %s\n", gf_renderer_name(renderer));
+    gf_renderer_destroy(renderer);
+    return GF_OK;
+}
+
 gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double seconds, bench_result *out,
                                  gf_error *error)
 {
@@ -61,6 +87,8 @@ gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double s
         status = bench_painter_open(&peer, run, frames, BENCH_LLVMPIPE, error);
     if (status == GF_OK)
         status = bench_measure(&race, seconds, out, error);
+    if (status == GF_OK && seconds > 0)
+        status = judge_peer(&ours, &peer, error);
     bench_painter_close(&ours);
     bench_painter_close(&peer);
     return status;

@@ -32,7 +32,10 @@ gf_status bench_painter_open(bench_painter *painter, const bench *run, bench_fra
 void bench_painter_close(bench_painter *painter);
 bench_side bench_painter_side(bench_painter *painter);
 
-/* Our one thread against llvmpipe's. */
+/* Prints its version and vector width, on which every ratio depends. */
+gf_status bench_name_llvmpipe(gf_error *error);
+
+/* Our one thread against llvmpipe's. With 0 seconds it is a brief trial. */
 gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double seconds, bench_result *out,
                                  gf_error *error);
 

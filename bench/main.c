@@ -1,4 +1,4 @@
-#include "bench.h"
+#include "drawing.h"
 
 #include "base/cpu.h"
 
@@ -38,11 +38,17 @@ int main(int count, char **words)
     printf("goldframe %s with %s: median times, the ratio of the peer's to ours, and its 95%% interval\n", gf_version(),
            gf_isa_name(run.isa));
     bool failed = false;
+    if (bench_name_llvmpipe(&error) != GF_OK)
+        printf("%s\n", error.message);
     for (size_t i = 0; i < GF_COUNT(all_rows); i++) {
         if (all_rows[i](&run, &error) != GF_OK) {
             fprintf(stderr, "%s\n", error.message);
             failed = true;
         }
+    }
+    if (!failed && run.printed == 0) {
+        fprintf(stderr, "no row's name contains \"%s\"\n", run.only);
+        return 2;
     }
     return failed ? 2 : run.missed > 0;
 }

@@ -61,6 +61,7 @@ void bench_note(bench *run, bool met, const char *name, const char *format, ...)
     puts(met ? "" : "  MISSED");
     fflush(stdout);
     va_end(arguments);
+    run->printed++;
     run->missed += !met;
 }
 
