@@ -55,12 +55,12 @@ bench_side bench_painter_side(bench_painter *painter)
 }
 
 /* A race says nothing unless both sides draw the same thing: the peer's last frame must pass the verifier. */
-static gf_status judge_peer(const bench_painter *ours, const bench_painter *peer, gf_error *error)
+static gf_status judge_peer(const bench_painter *peer, gf_image *frame, gf_error *error)
 {
     gf_verifier *verifier;
-    GF_TRY(gf_renderer_draw(peer->renderer, peer->list, ours->frame, error));
+    GF_TRY(gf_renderer_draw(peer->renderer, peer->list, frame, error));
     GF_TRY(gf_verifier_create(NULL, &verifier, error));
-    gf_status status = gf_verifier_judge(verifier, ours->list, ours->frame, NULL, error);
+    gf_status status = gf_verifier_judge(verifier, peer->list, frame, NULL, error);
     gf_verifier_destroy(verifier);
     return status;
 }
@@ -88,7 +88,7 @@ gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double s
     if (status == GF_OK)
         status = bench_measure(&race, seconds, out, error);
     if (status == GF_OK && seconds > 0)
-        status = judge_peer(&ours, &peer, error);
+        status = judge_peer(&peer, ours.frame, error);
     bench_painter_close(&ours);
     bench_painter_close(&peer);
     return status;

@@ -22,10 +22,14 @@ INLINE floats round_down(floats value)
     return _mm512_floor_ps(value);
 }
 
+/* At -O0 this is a macro, in which gcc 12 warns of its own mask. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wsign-conversion"
 INLINE floats round_even(floats value)
 {
     return _mm512_mask_roundscale_ps(value, ALL_LANES, value, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
 }
+#pragma GCC diagnostic pop
 
 INLINE unsigned negatives(ints value)
 {
