@@ -92,12 +92,12 @@ function printNotes(lawful, faulty) {
   for (const row of faulty.filter((row) => !row.desktop.alarm)) console.log(`desktop missed: ${row.fault}: ${place(row)}`);
 }
 
+const peers = npmFolder ? await openPeers(npmFolder) : [];
 if (pictures) mkdirSync(pictures, { recursive: true });
 const lawful = [LLVMPIPE, SOFTPIPE, ...(process.arch === "x64" && !lawfulOnly ? [OLD_CPU] : [])].flatMap((driver) => run("lawful", driver));
 const faulty = lawfulOnly ? [] : run("faults", LLVMPIPE);
 const cracks = lawfulOnly ? [] : run("cracks", SOFTPIPE);
 const columns = ["desktop", "mobile"].map((profile) => ({ title: `goldframe, ${profile}`, alarm: (row) => Boolean(row[profile].alarm) }));
-const peers = npmFolder ? await openPeers(npmFolder) : [];
 for (const peer of peers) columns.push(...peerColumns(peer, lawful, faulty, cracks));
 printTable(columns, lawful, faulty, cracks);
 if (peers.length) console.log(`\nPeers: ${peers.map((peer) => peer.name).join(", ")}`);
