@@ -2,6 +2,8 @@
 
 #include "raster/clip.h"
 
+enum { VERTEX_BYTES_AHEAD = 1024 }; /* a mesh's triangles mostly take its vertices in order */
+
 /* What stays the same for all the triangles of a draw. */
 typedef struct binner {
     gf_bins *bins;
@@ -89,6 +91,7 @@ static inline __attribute__((always_inline)) void add_indexed(const binner *shar
         const gf_vertex_slot *a = slots + gf_draw_index(indexing, 3 * number) * step;
         const gf_vertex_slot *b = slots + gf_draw_index(indexing, 3 * number + 1) * step;
         const gf_vertex_slot *c = slots + gf_draw_index(indexing, 3 * number + 2) * step;
+        gf_prefetch(b, VERTEX_BYTES_AHEAD);
         if (gf_lesser(a->vertex.snapped_x, gf_lesser(b->vertex.snapped_x, c->vertex.snapped_x)) != GF_OUTSIDE) {
             count = add_triangle(&self, count, (gf_triangle){{a, b, c}, paint, (uint32_t)number});
             continue;

@@ -1,4 +1,4 @@
-/* Small arithmetic that the whole rasterizer shares. */
+/* Small helpers that the whole rasterizer shares. */
 #ifndef GF_RASTER_NUMBERS_H
 #define GF_RASTER_NUMBERS_H
 
@@ -32,6 +32,12 @@ static inline int32_t gf_round_within(float value, float low, float high)
 {
     value = value > low ? value : low;
     return (int32_t)lrintf(value < high ? value : high);
+}
+
+/* Any place is safe, even one outside the array. */
+static inline void gf_prefetch(const void *array, ptrdiff_t bytes)
+{
+    __builtin_prefetch((const void *)((uintptr_t)array + (uintptr_t)bytes)); /* NOLINT(performance-no-int-to-ptr) */
 }
 
 #endif

@@ -1,6 +1,6 @@
 #include "raster/sweep.h"
 
-enum { JOBS_PER_HELPER = 16, CACHED_PIXELS = 1024 * 1024 };
+enum { SHARES_PER_HELPER = 4, CACHED_PIXELS = 1024 * 1024 };
 
 static bool equip(gf_workbench *bench, const gf_kernels *kernels, size_t band_pixels)
 {
@@ -97,11 +97,20 @@ static void sweep_band(const gf_sweep *sweep, const gf_workbench *bench, size_t 
         copy_rows(home, surface->stride, band.pixels, band.stride, rows);
 }
 
+/* Neighbouring bands share texels, and one can prefetch the next, so jobs are long. But they shorten as the bands run
+ * out, so that the threads end together. */
+static size_t end_of_job(const gf_sweep *sweep, size_t first)
+{
+    return first + gf_pieces(gf_band_count(sweep->surface) - first, sweep->shares);
+}
+
 static void sweep_job(void *context, size_t job, int worker)
 {
     const gf_sweep *sweep = context;
-    size_t first = job * sweep->bands_per_job;
-    size_t end = gf_lesser_size(first + sweep->bands_per_job, gf_band_count(sweep->surface));
+    size_t first = 0;
+    while (job-- > 0)
+        first = end_of_job(sweep, first);
+    size_t end = end_of_job(sweep, first);
     for (size_t band = first; band < end; band++)
         sweep_band(sweep, &sweep->benches[worker], band, band + 1 < end);
 }
@@ -112,10 +121,11 @@ bool gf_sweep_run(gf_sweep *sweep, gf_pool *pool)
     for (int i = 0; i < gf_pool_size(pool); i++)
         if (!equip(&sweep->benches[i], sweep->kernels, gf_band_stride(surface) * GF_BAND_ROWS))
             return false;
-    /* Neighbouring bands share texels, and one can prefetch the next; but threads need enough jobs to end together. */
-    size_t bands = gf_band_count(surface), helpers = (size_t)gf_pool_size(pool) - 1;
-    sweep->bands_per_job = gf_pieces(bands, helpers * JOBS_PER_HELPER + 1);
-    gf_pool_run(pool, gf_pieces(bands, sweep->bands_per_job), sweep_job, sweep);
+    sweep->shares = (size_t)(gf_pool_size(pool) - 1) * SHARES_PER_HELPER + 1;
+    size_t jobs = 0;
+    for (size_t first = 0; first < gf_band_count(surface); first = end_of_job(sweep, first))
+        jobs++;
+    gf_pool_run(pool, jobs, sweep_job, sweep);
     surface->owes_clear = false;
     if (surface->depths && sweep->batch && sweep->batch->tests_depth)
         surface->owes_depth_clear = false;

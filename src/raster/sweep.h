@@ -20,7 +20,7 @@ typedef struct gf_sweep {
     const gf_bins *bins;
     size_t bins_count;
     const gf_watch *watch;
-    size_t bands_per_job; /* set by gf_sweep_run */
+    size_t shares; /* a job takes one of so many shares of the bands that are left */
 } gf_sweep;
 
 static inline size_t gf_band_count(const gf_surface *surface)

@@ -41,6 +41,16 @@ INLINE uint32_t split_tile(words rows, block_mask masks[TILE_BLOCKS])
     return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8((native)blocks, (native)splat(0)));
 }
 
+INLINE uint32_t full_blocks(const block_mask masks[TILE_BLOCKS])
+{
+    return (uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8((native)load(masks), (native)splat(-1)));
+}
+
+INLINE words load_masks(const block_mask masks[LANES])
+{
+    return (words)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)masks));
+}
+
 INLINE words load_quads(const void *const from[BLOCK_ROWS])
 {
     return (words)_mm256_loadu2_m128i(from[1], from[0]);

@@ -51,6 +51,17 @@ INLINE uint32_t split_tile(words rows, block_mask masks[TILE_BLOCKS])
     return _mm512_test_epi16_mask(blocks, blocks);
 }
 
+INLINE uint32_t full_blocks(const block_mask masks[TILE_BLOCKS])
+{
+    native missing = (native)~load(masks);
+    return ~(uint32_t)_mm512_test_epi16_mask(missing, missing);
+}
+
+INLINE words load_masks(const block_mask masks[LANES])
+{
+    return (words)_mm512_cvtepu16_epi32(_mm256_loadu_si256((const void *)masks));
+}
+
 INLINE words load_quads(const void *const from[BLOCK_ROWS])
 {
     native value = _mm512_castsi128_si512(_mm_loadu_si128(from[0]));

@@ -51,6 +51,8 @@ INLINE words bits_from(ints first);
 
 /* From a tile's rows to its blocks' masks. Gives a bit for each mask that is not 0. */
 INLINE uint32_t split_tile(words rows, block_mask masks[TILE_BLOCKS]);
+INLINE uint32_t full_blocks(const block_mask masks[TILE_BLOCKS]); /* a bit for each mask that is ALL_LANES */
+INLINE words load_masks(const block_mask masks[LANES]);           /* one to each lane */
 
 /* In each quad: a0 b0 a1 b1, and a2 b2 a3 b3. */
 INLINE words zip_low(words a, words b);
@@ -174,11 +176,9 @@ INLINE void store_block(void *first, size_t stride, words value)
     store_quads(rows, value);
 }
 
-/* Any place is safe, even one outside the pixels. */
 INLINE void prefetch(const gf_color *pixels, ptrdiff_t offset)
 {
-    __builtin_prefetch(
-        (const void *)((uintptr_t)pixels + (uintptr_t)offset * sizeof *pixels)); /* NOLINT(performance-no-int-to-ptr) */
+    gf_prefetch(pixels, offset * (ptrdiff_t)sizeof *pixels);
 }
 
 INLINE int64_t pair_at(const gf_color *texels, uint32_t offset)

@@ -70,6 +70,19 @@ INLINE words zip_high(words a, words b)
     return vzip2q_u32(a, b);
 }
 
+INLINE uint32_t full_blocks(const block_mask masks[TILE_BLOCKS])
+{
+    uint32_t full = 0;
+    for (int i = 0; i < TILE_BLOCKS; i++)
+        full |= (uint32_t)(masks[i] == ALL_LANES) << i;
+    return full;
+}
+
+INLINE words load_masks(const block_mask masks[LANES])
+{
+    return (words){masks[0], masks[1], masks[2], masks[3]};
+}
+
 INLINE words load_quads(const void *const from[BLOCK_ROWS])
 {
     return load(from[0]);

@@ -7,8 +7,8 @@
 
 enum {
     QUEUE_LENGTH = 16000 / LANES, /* not a power of two, or its arrays would fall in the same cache sets */
-    CLOSED = 0,                   /* a place that is always full, so nothing joins it */
-    FIRST_PLACE = 1,
+    PLACE_SHIFT = 16,
+    CLOSED = 0, /* no lane is free, so nothing joins it */
     MOST_BAND_QUADS = (GF_MAX_IMAGE_SIDE + 32) / BLOCK_COLUMNS * GF_BAND_ROWS, /* with the padding of its rows */
 };
 
@@ -20,7 +20,7 @@ typedef struct block_queue {
     uint32_t masks[QUEUE_LENGTH];
     uint32_t quads[QUEUE_LENGTH]; /* each block's first, counted along the band's memory */
     size_t end;
-    uint16_t latest[MOST_BAND_QUADS]; /* each block's newest place */
+    uint32_t latest[MOST_BAND_QUADS]; /* each block's newest place << PLACE_SHIFT, and the lanes still free there */
 } block_queue;
 
 /* Depths lie a whole block at a time, down one column of blocks and then down the next. */

@@ -7,6 +7,7 @@ enum {
     MOST_HEIGHT = 500,
     MOST_WIDTH = 8000, /* so that an edge's values, to a tile beyond the bounds, fit 32 bits */
     BIG_AREA = 2000,
+    MEDIUM_AREA = 300,
     WIDE = 24,
 };
 
@@ -29,6 +30,7 @@ typedef struct triangle_lanes {
     edge_lanes edges[3];
     box_lanes bounds;  /* begins at the corner of a block */
     unsigned unwieldy; /* too big for 32 bits, or it reaches past the scissor: its edges are of no use */
+    unsigned medium;   /* or larger: it fills many blocks by itself */
     unsigned big;      /* it has few blocks to share with its neighbours */
     unsigned small;    /* one tile holds it, and it is neither unwieldy nor level */
     unsigned level;    /* wide, and without perspective, so its rows may be copies */
@@ -139,6 +141,7 @@ INLINE void set_up_coverage(const gf_band *band, const corner_lanes *a, const co
     ints room = (left - scissor.left) | (top - scissor.top) | (scissor.right - right) | (scissor.bottom - bottom);
     out->unwieldy = negatives(room | (MOST_WIDTH - width) | (MOST_HEIGHT - height));
     out->big = negatives(to_floats(width) * to_floats(height) > (float)BIG_AREA);
+    out->medium = negatives(to_floats(width) * to_floats(height) > (float)MEDIUM_AREA);
     out->level = negatives((width >= WIDE) & (out->q.per_column == 0.0f) & (out->q.per_row == 0.0f));
 
     out->bounds = (box_lanes){left & -BLOCK_COLUMNS, greater(top, splat(band->top)) & -BLOCK_ROWS, right,

@@ -7,7 +7,10 @@
 #include "raster/vector/queue.h"
 #include "raster/vector/sample.h"
 
-enum { RUN_LENGTH = 256 / LANES };
+enum {
+    RUN_LENGTH = 256 / LANES,
+    NEAR_TEXELS = 256 * 1024, /* a texture that is no larger stays so near that prefetching it does not pay */
+};
 
 typedef struct run {
     size_t first, count; /* places in the queue */
@@ -34,13 +37,14 @@ APART void plan_run(const gf_texture *texture, const block_queue *queue, run *ne
         plan_blocks(texture, false, queue, next);
 }
 
-INLINE void sample_blocks(const gf_texture *texture, bool plain, run *now, const run *next)
+INLINE void sample_blocks(const gf_texture *texture, bool plain, bool prefetches, run *now, const run *next)
 {
     const sampler source = sampler_of(texture);
     const size_t count = now->count;
     words common_bits = ~(words){0};
     for (size_t i = 0; i < count; i++) {
-        prefetch_sample(&source, &next->plans[i], i);
+        if (prefetches)
+            prefetch_sample(&source, &next->plans[i], i);
         common_bits &= now->fragments[i] = narrow(sample(&source, plain, &now->plans[i]));
     }
     now->common_bits = common_bits;
@@ -48,10 +52,12 @@ INLINE void sample_blocks(const gf_texture *texture, bool plain, run *now, const
 
 APART void sample_run(const gf_texture *texture, run *now, const run *next)
 {
-    if (is_plain(texture))
-        sample_blocks(texture, true, now, next);
+    if (!is_plain(texture))
+        sample_blocks(texture, false, true, now, next);
+    else if (texture->stride * (size_t)texture->v.stored > NEAR_TEXELS)
+        sample_blocks(texture, true, true, now, next);
     else
-        sample_blocks(texture, false, now, next);
+        sample_blocks(texture, true, false, now, next);
 }
 
 static void color_run(const gf_paint *paint, const block_queue *queue, run *now)
@@ -79,7 +85,7 @@ static void cut_run(const gf_band *band, const gf_paint *paint, block_queue *que
     }
 }
 
-INLINE void blend_blocks(const gf_band *band, const gf_draw_desc *draw, blend_kind kind, block_queue *queue,
+INLINE void blend_blocks(const gf_band *band, const gf_draw_desc *draw, blend_kind kind, bool full, block_queue *queue,
                          const run *now)
 {
     const size_t stride = band->stride * sizeof(gf_color), count = now->count;
@@ -92,24 +98,39 @@ INLINE void blend_blocks(const gf_band *band, const gf_draw_desc *draw, blend_ki
     for (size_t i = 0; i < count; i++) {
         size_t quad = quads[i];
         gf_color *corner = pixels + quad * BLOCK_COLUMNS;
-        words target = load_block(corner, stride);
-        store_block(corner, stride, pick(masks[i], blend(draw, kind, now->fragments[i], target), target));
+        words target = load_block(corner, stride), result = blend(draw, kind, now->fragments[i], target);
+        store_block(corner, stride, full ? result : pick(masks[i], result, target));
         queue->latest[quad] = CLOSED;
         prefetch(corner, ahead[i % BLOCK_ROWS]);
     }
 }
 
+/* Whether it has all its blocks, and each of them all its pixels. */
+INLINE bool is_full(const block_queue *queue, const run *now)
+{
+    if (now->count < RUN_LENGTH)
+        return false;
+    words common = ~(words){0};
+    UNROLLED
+    for (size_t i = 0; i < RUN_LENGTH; i += LANES)
+        common &= load(queue->masks + now->first + i);
+    return !negatives((ints)common - ALL_LANES);
+}
+
 APART void blend_run(const gf_band *band, const gf_draw_desc *draw, block_queue *queue, const run *now)
 {
     blend_kind kind = blend_kind_of(draw->blend);
-    if (hides_target(kind, now->common_bits, ALL_LANES))
-        blend_blocks(band, draw, BLEND_REPLACE, queue, now);
+    bool hides = hides_target(kind, now->common_bits, ALL_LANES);
+    if (hides && is_full(queue, now))
+        blend_blocks(band, draw, BLEND_REPLACE, true, queue, now);
+    else if (hides)
+        blend_blocks(band, draw, BLEND_REPLACE, false, queue, now);
     else if (kind == BLEND_PREMULTIPLIED)
-        blend_blocks(band, draw, BLEND_PREMULTIPLIED, queue, now);
+        blend_blocks(band, draw, BLEND_PREMULTIPLIED, false, queue, now);
     else if (kind == BLEND_STRAIGHT)
-        blend_blocks(band, draw, BLEND_STRAIGHT, queue, now);
+        blend_blocks(band, draw, BLEND_STRAIGHT, false, queue, now);
     else
-        blend_blocks(band, draw, BLEND_OTHER, queue, now);
+        blend_blocks(band, draw, BLEND_OTHER, false, queue, now);
 }
 
 static void begin_run(const gf_paint *paint, const block_queue *queue, size_t first, run *next)
@@ -123,10 +144,10 @@ static void begin_run(const gf_paint *paint, const block_queue *queue, size_t fi
 /* Each run is planned one turn early, so that its texels are fetched while the run before it is sampled. */
 static void shade_queue(gf_band *band, const gf_paint *paint, block_queue *queue, run runs[2])
 {
-    if (queue->end == FIRST_PLACE)
+    if (queue->end == 0)
         return;
     gf_band_settle(band, fill);
-    begin_run(paint, queue, FIRST_PLACE, &runs[0]);
+    begin_run(paint, queue, 0, &runs[0]);
     for (size_t turn = 0; runs[turn].count > 0; turn ^= 1) {
         run *now = &runs[turn], *next = &runs[turn ^ 1];
         begin_run(paint, queue, now->first + now->count, next);
@@ -137,7 +158,7 @@ static void shade_queue(gf_band *band, const gf_paint *paint, block_queue *queue
             cut_run(band, paint, queue, now);
         blend_run(band, paint->draw, queue, now);
     }
-    queue->end = FIRST_PLACE;
+    queue->end = 0;
 }
 
 #endif

@@ -57,8 +57,6 @@ INLINE void prefetch_sets(const gf_triangle *triangles, const uint32_t *picks)
 static void draw(gf_band *band, const gf_triangle *triangles, const uint32_t *picks, size_t count)
 {
     workspace *work = band->scratch;
-    work->queue.masks[CLOSED] = ALL_LANES;
-    work->queue.end = FIRST_PLACE;
     work->band = band;
     /* Streaming pays only if nothing is about to be drawn over it: here, if the band has one quad. */
     work->may_stream = band->outgrows_cache && count <= 2;

@@ -10,8 +10,6 @@ enum {
     SHORT_QUEUE = 2048 / LANES, /* stays in the first-level cache */
 };
 
-typedef block_mask narrow_masks __attribute__((vector_size(LANES * sizeof(block_mask))));
-
 /* What one triangle covers of a tile. */
 typedef struct tile {
     block_mask masks[TILE_BLOCKS];
@@ -68,15 +66,16 @@ INLINE floats plane_at(plane_lanes plane, floats columns, floats rows)
     return fused(plane.per_row, rows, fused(plane.per_column, columns, plane.origin));
 }
 
-/* Joins the block's newest place, or opens another if they overlap. */
+/* Joins the block's newest place, or opens another if they overlap. A branch here would be guessed wrong. */
 INLINE size_t join_place(block_queue *queue, size_t quad, unsigned mask, size_t *end)
 {
-    size_t latest = queue->latest[quad];
-    unsigned taken = queue->masks[latest];
-    size_t joins = -(size_t)((taken & mask) == 0), place = *end ^ ((*end ^ latest) & joins);
-    queue->masks[place] = mask | (taken & (unsigned)joins);
-    *end += 1 + joins;
-    queue->latest[quad] = (uint16_t)place;
+    uint32_t latest = queue->latest[quad], fresh = (uint32_t)*end << PLACE_SHIFT | ALL_LANES;
+    uint32_t opens = (mask & ~latest) != 0;
+    latest ^= ((latest ^ fresh) & -opens) ^ mask;
+    size_t place = latest >> PLACE_SHIFT;
+    queue->latest[quad] = latest;
+    queue->masks[place] = ~latest & ALL_LANES;
+    *end += opens;
     return place;
 }
 
@@ -85,9 +84,10 @@ INLINE void put(bool shares, unsigned mask, void *kept, words value)
     store(kept, shares ? pick(mask, value, load(kept)) : value);
 }
 
-/* A big triangle does not look for places to share, as it would find few. With `extras`, the paint may be shaded or
- * have an alpha cutoff. Gives the queue's new end. */
-INLINE size_t queue_tile(workspace *work, const tile *part, size_t end, bool shares, bool tests_depth, bool extras)
+/* Queues those of a tile's blocks that have a bit in `blocks`. With `extras`, the paint may be shaded or have an alpha
+ * cutoff. Gives the queue's new end. */
+INLINE size_t queue_tile(workspace *work, const tile *part, uint32_t blocks, size_t end, bool shares, bool tests_depth,
+                         bool extras)
 {
     const triangle_lanes *set = &work->set;
     const size_t lane = part->lane, first_quad = quad_index(part->column, part->row, work->layout.stride);
@@ -99,7 +99,7 @@ INLINE size_t queue_tile(workspace *work, const tile *part, size_t end, bool sha
     const bool shaded = extras && work->paint->shaded, tests_later = extras && work->paint->draw->alpha_cutoff;
     block_queue *queue = &work->queue;
 
-    for (uint64_t filled = part->filled; filled; filled &= filled - 1) {
+    for (uint64_t filled = blocks; filled; filled &= filled - 1) {
         size_t i = (unsigned)__builtin_ctzll(filled), quad = first_quad + work->layout.quads[i], place = end;
         floats columns = left + work->layout.columns[i], rows = top + work->layout.rows[i];
         unsigned mask = part->masks[i];
@@ -153,9 +153,7 @@ INLINE size_t queue_whole_tile(workspace *work, const tile *part, size_t end)
         }
     }
     for (size_t i = 0; i < TILE_BLOCKS; i += LANES) {
-        narrow_masks masks;
-        memcpy(&masks, part->masks + i, sizeof masks);
-        store(queue->masks + end + i, __builtin_convertvector(masks, words));
+        store(queue->masks + end + i, load_masks(part->masks + i));
         store(queue->quads + end + i, load(layout->quads + i) + first_quad);
     }
     for (size_t i = 0; i < TILE_BLOCKS; i += ACROSS)
@@ -171,14 +169,18 @@ INLINE void queue_tiles_as(workspace *work, bool tests_depth, bool extras)
         if (end > (big ? SHORT_QUEUE : QUEUE_LENGTH - TILE_BLOCKS)) {
             work->queue.end = end;
             shade_queue(work->band, work->paint, &work->queue, work->runs);
-            end = FIRST_PLACE;
+            end = 0;
         }
-        if (extras || !big)
-            end = queue_tile(work, part, end, true, tests_depth, extras);
-        else if (tests_depth || part->filled != UINT32_MAX)
-            end = queue_tile(work, part, end, false, tests_depth, false);
-        else
+        if (extras || !(work->set.medium >> part->lane & 1)) {
+            end = queue_tile(work, part, part->filled, end, true, tests_depth, extras);
+        } else if (big && !tests_depth && part->filled == UINT32_MAX) {
             end = queue_whole_tile(work, part, end);
+        } else {
+            /* A big triangle does not look for places to share, as it would find few. */
+            uint32_t shared = big ? 0 : part->filled & ~full_blocks(part->masks);
+            end = queue_tile(work, part, part->filled ^ shared, end, false, tests_depth, false);
+            end = queue_tile(work, part, shared, end, true, tests_depth, false);
+        }
     }
     work->queue.end = end;
     work->tile_count = 0;
