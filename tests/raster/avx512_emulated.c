@@ -49,6 +49,13 @@ static emulated_words emulated_shuffle_words(emulated_words a, int order)
     EACH_LANE(emulated_words, a[i / 4 * 4 + (order >> (i % 4 * 2) & 3)]);
 }
 
+static emulated_words emulated_widen(__m256i a)
+{
+    uint16_t shorts[16];
+    memcpy(shorts, &a, sizeof shorts);
+    EACH_LANE(emulated_words, shorts[i]);
+}
+
 static emulated_words emulated_masked_load(unsigned mask, const void *from)
 {
     emulated_words result = {0};
@@ -86,6 +93,7 @@ static uint32_t emulated_test_shorts(emulated_words a, emulated_words b)
 #undef _mm512_floor_ps
 #undef _mm512_mask_roundscale_ps
 #undef _mm512_cvtps_epi32
+#undef _mm512_cvtepu16_epi32
 #undef _mm512_shuffle_i32x4
 #undef _mm512_shuffle_epi32
 #undef _mm512_maskz_loadu_epi32
@@ -99,6 +107,7 @@ static uint32_t emulated_test_shorts(emulated_words a, emulated_words b)
 #define _mm512_floor_ps emulated_floor
 #define _mm512_mask_roundscale_ps(kept, mask, a, mode) emulated_round(a)
 #define _mm512_cvtps_epi32 emulated_convert
+#define _mm512_cvtepu16_epi32 emulated_widen
 #define _mm512_shuffle_i32x4(a, b, order)                                                                              \
     (__m512i) emulated_shuffle_quads((emulated_words)(a), (emulated_words)(b), order)
 #define _mm512_shuffle_epi32(a, order) (__m512i) emulated_shuffle_words((emulated_words)(a), order)
