@@ -20,4 +20,5 @@ set --
 for shard in $(seq "$count"); do
     [ ! -f "shard-$shard/report.json" ] || set -- "$@" "shard-$shard"
 done
+[ $# -gt 0 ] || { echo "No shard came back from $machines." >&2; exit 2; }
 exec "$goldframe" merge "$@" -o report
