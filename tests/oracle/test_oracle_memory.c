@@ -54,7 +54,7 @@ static gf_status compare_files(gf_error *error)
 static gf_status find_frames(gf_error *error)
 {
     gf_foreign_frames frames;
-    gf_status status = gf_foreign_frames_find(STORED "scene-1", &frames, error);
+    gf_status status = gf_foreign_frames_find(STORED "scene-1", scene, &frames, error);
     gf_foreign_frames_free(&frames);
     return status;
 }
