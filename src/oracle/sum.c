@@ -48,14 +48,18 @@ void gf_sum_free(gf_sum *sum)
     *sum = (gf_sum){0};
 }
 
-/* A name is one word: what would end it, or pass for punctuation, is written as in a URL. */
+/* A name is one word of UTF-8: what would end it, pass for punctuation or not be UTF-8 is written as in a URL. */
 static void print_name(gf_buffer *out, const char *name)
 {
-    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
-        if (*at <= ' ' || *at == 0x7f || strchr("%=*", *at))
-            gf_buffer_printf(out, "%%%02X", *at);
-        else
-            gf_buffer_add(out, at, 1);
+    for (const char *end = name + strlen(name); name < end;) {
+        uint32_t code;
+        size_t length = gf_utf8_read(name, (size_t)(end - name), &code);
+        if (!length || code <= ' ' || code == 0x7f || strchr("%=*", *name)) {
+            gf_buffer_printf(out, "%%%02X", (unsigned char)*name++);
+        } else {
+            gf_buffer_add(out, name, length);
+            name += length;
+        }
     }
 }
 

@@ -14,6 +14,7 @@
 
 static const char sample[] = HEAD "scene 480x320 2.0.2\n"
                                   "asset 5c0e71 my%20art/\xe5\x8d\xa1.png\n"
+                                  "asset 5c0e72 caf%E9.png\n"
                                   "0000 " HASH " *=g1b44d0,p9e02aa %2A=t000001 a%3Db%0A=t07c1f3,z44a9be\n"
                                   "0001 " HASH "\n"
                                   "0002 " HASH " =g000000\n";
@@ -68,6 +69,7 @@ static void assert_reads_as_sample(const gf_buffer *text)
     gf_buffer printed = {0};
     assert_ok(gf_sum_parse(text->data, text->size, &sum, &test_error));
     assert_string_equal(sum.assets[0].name, "my art/\xe5\x8d\xa1.png");
+    assert_string_equal(sum.assets[1].name, "caf\xe9.png");
     assert_null(sum.notes[0].node);
     assert_string_equal(sum.notes[2].node, "*");
     assert_string_equal(sum.notes[3].node, "a=b\n");
