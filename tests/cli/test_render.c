@@ -182,11 +182,10 @@ static void a_failed_write_leaves_nothing_half_done(void **state)
     test_workshop();
     assert_refused(test_do("goldframe render wave.json -o wave.json/frames"), "wave.json");
     assert_refused(test_do("mkdir -p taken/0004.png; goldframe render wave.json -o taken"), "taken/0004.png");
-    /* A limit on the size of files stands in for a full disk. It must not reach a coverage build's own files. */
-    static const char limit[] = "export GCOV_PREFIX=$PWD/counts GCOV_ERROR_FILE=/dev/null; ulimit -f";
-    assert_refused(test_do("%s 1; goldframe render wave.json -o full", limit), "full/0000.png: cannot write");
-    assert_refused(test_do("echo old >full/w.apng; %s 16; goldframe render wave.json -o full/w.apng", limit), "w.apng");
-    assert_refused(test_do("%s 16; goldframe trace wave.json -o full/trace", limit), "full/trace");
+    assert_refused(test_do(FULL_DISK(1) "goldframe render wave.json -o full"), "full/0000.png: cannot write");
+    assert_refused(test_do("echo old >full/w.apng; " FULL_DISK(16) "goldframe render wave.json -o full/w.apng"),
+                   "w.apng");
+    assert_refused(test_do(FULL_DISK(16) "goldframe trace wave.json -o full/trace"), "full/trace");
     assert_string_equal(test_do("ls -A full; cat full/w.apng").out, "w.apng\nold\n");
 }
 

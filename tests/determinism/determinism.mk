@@ -52,6 +52,7 @@ determinism/clang: $(BUILD)/has-clang
 determinism/aarch64: $(BUILD)/has-arm $(ARM_LIBRARIES)/unpacked
 determinism/musl: $(BUILD)/has-musl
 $(WAYS): determinism/%:
+	@mkdir -p $(BUILD)
 	@$(MAKE) -s --no-print-directory $(way/$*) >$(BUILD)/determinism-$*.log || \
 		{ grep -v '^  [A-Z]* ' $(BUILD)/determinism-$*.log; echo "FAILED: $@"; exit 1; }
 	@echo "  PASS  $@ (scenes built in code$$(sed -n 's/^[0-9]* of/, and/p' $(BUILD)/determinism-$*.log))"

@@ -150,7 +150,7 @@ static void an_update_that_cannot_write_keeps_the_old_goldens(void **state)
     const char *folder = test_blessed("a");
     test_edit(folder, "golden/a/scene.json", "[80, 50]", "[81, 50]");
     const char *stamp = test_stamp(folder);
-    test_output output = test_run_in(folder, "ulimit -f 2; goldframe check --update");
+    test_output output = test_run_in(folder, FULL_DISK(2) "goldframe check --update");
     assert_exit(output, 2);
     assert_contains(output.err, "golden/a/0000.png: cannot write");
     assert_string_equal(test_stamp(folder), stamp);
@@ -161,7 +161,7 @@ static void a_report_that_cannot_be_written_is_one_error_and_hides_no_cause(void
     const char *folder = test_blessed("a");
     test_edit(folder, "golden/a/scene.json", "[80, 50]", "[81, 50]");
     assert_exit(test_run_in(folder, "cp -r golden/a golden/b"), 0);
-    test_output output = test_run_in(folder, "ulimit -f 4; goldframe check --report report");
+    test_output output = test_run_in(folder, FULL_DISK(4) "goldframe check --report report");
     assert_exit(output, 2);
     assert_contains(output.err, "goldframe: report/cases/a-");
     assert_contains(output.err, "cannot write");
