@@ -82,8 +82,9 @@ typedef struct test_output {
 /* Runs a shell command, in which `goldframe` is the one just built, and $GOLDFRAME_BUILD is the build folder. */
 test_output test_run(const char *format, ...) GF_PRINTF(1, 2);
 
-/* Before a command: a limit on the size of files stands in for a full disk. A coverage build then keeps no counts. */
-#define FULL_DISK(blocks) "export GCOV_PREFIX=/dev/null GCOV_ERROR_FILE=/dev/null; ulimit -f " #blocks "; "
+/* Before a command: a limit on the size of files stands in for a full disk. A coverage build's counts go aside. */
+#define FULL_DISK(blocks)                                                                                              \
+    "export GCOV_PREFIX=$GOLDFRAME_BUILD/cut-counts GCOV_ERROR_FILE=/dev/null; ulimit -f " #blocks "; "
 
 #define assert_exit(output, expected)                                                                                  \
     do {                                                                                                               \
