@@ -48,8 +48,9 @@ $(OTHER_GOALS): after-setup
 else
 
 CFLAGS ?= -O2 -g
+# Whole-number constants are enums here, and recent clang objects to their meeting floats.
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 \
-	$(if $(WERROR),-Werror)
+	$(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),-Wno-enum-float-conversion) $(if $(WERROR),-Werror)
 # The same bits depend on these, so they come after a packager's CFLAGS and win. Optimising across files could move
 # arithmetic out from between the calls of base/float_mode.h.
 EXACT_FLAGS := -fno-fast-math -ffp-contract=off -fno-math-errno -fno-lto
