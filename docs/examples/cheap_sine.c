@@ -6,8 +6,10 @@
 #include <stdio.h>
 
 #define PI 3.14159265f
+#define WAVES 5
+#define AMPLITUDE 20
 
-enum { WIDTH = 240, HEIGHT = 160, WAVES = 5, AMPLITUDE = 20 };
+enum { WIDTH = 240, HEIGHT = 160 };
 
 /* The angle, in turns from -0.5 to 0.5. */
 static inline float turns_in(float angle)

@@ -30,11 +30,12 @@ typedef struct arithmetic {
     int rounding;
 } arithmetic;
 
-/* Tells the modes apart by what they do. */
+/* Tells the modes apart by what they do. The results are volatile too, or the sums could move past a change of mode. */
 static arithmetic probe(void)
 {
     volatile float one = 1, three = 3, smallest = FLT_MIN, denormal = 1e-40f;
-    return (arithmetic){{one / three, -one / three, smallest / three, denormal * 1e30f}, fegetround()};
+    volatile float results[] = {one / three, -one / three, smallest / three, denormal * 1e30f};
+    return (arithmetic){{results[0], results[1], results[2], results[3]}, fegetround()};
 }
 
 static bool same_arithmetic(arithmetic a, arithmetic b)

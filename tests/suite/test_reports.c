@@ -79,7 +79,7 @@ static void accept_refuses_a_sheet_with_another_pivot(void **state)
 
 static void a_doctored_report_makes_accept_write_nothing(void **state)
 {
-    const char *folder = reported(), *files = gf_report_case_files("a").text;
+    const char *folder = reported(), *files = test_format("%s", gf_report_case_files("a").text);
     assert_exit(test_run_in(folder, "mkdir outside && cp -r golden/a outside/a && ln -s ../outside/a golden/link"), 0);
     const char *const edits[][2] = {
         {"sed -i 's|\"inside\":\"a\"|\"inside\":\"../outside/a\"|' report.json", "outside the golden folder"},
@@ -125,7 +125,7 @@ static void a_report_from_elsewhere_writes_only_in_the_usual_folder(void **state
 
 static void accept_and_merge_follow_no_link_to_the_outside(void **state)
 {
-    const char *folder = reported(), *files = gf_report_case_files("a").text;
+    const char *folder = reported(), *files = test_format("%s", gf_report_case_files("a").text);
     assert_exit(test_run_in(folder, "mv golden/a/0010.png mine.png && ln -s ../../mine.png golden/a/0010.png && "
                                     "mv golden/b/frames.sum mine && ln -s ../../mine golden/b/frames.sum"),
                 0);
