@@ -1,5 +1,6 @@
 /* How time and memory grow, and the floor that the speed of memory sets. */
 #include "base/cpu.h"
+#include "base/pool.h"
 #include "effect.h"
 #include "image/image.h"
 
@@ -38,6 +39,72 @@ static gf_status race_threads(bench *run, gf_error *error)
     GF_TRY(race_effects(run, (bench_effect[]){waves, waves}, 2, &result, error));
     bench_print(run, &row, result);
     return GF_OK;
+}
+
+/* Two renderers that share nothing show what the machine gives a second thread just now, which on a shared host varies.
+ */
+typedef struct renderer_pair {
+    bench_painter painters[2];
+    gf_status statuses[2];
+    gf_error errors[2];
+    gf_pool *pool;
+} renderer_pair;
+
+static gf_status fill_both(void *context, int round, gf_error *error)
+{
+    renderer_pair *pair = context;
+    for (int i = 0; i < 2; i++)
+        GF_TRY(bench_painter_side(&pair->painters[i]).prepare(&pair->painters[i], round, error));
+    return GF_OK;
+}
+
+static void draw_one(void *context, size_t index, int worker)
+{
+    (void)worker;
+    renderer_pair *pair = context;
+    bench_painter *painter = &pair->painters[index];
+    pair->statuses[index] = gf_renderer_draw(painter->renderer, painter->list, painter->frame, &pair->errors[index]);
+}
+
+static gf_status draw_both(void *context, int round, gf_error *error)
+{
+    (void)round;
+    renderer_pair *pair = context;
+    gf_pool_run(pair->pool, 2, draw_one, pair);
+    size_t worse = pair->statuses[0] == GF_OK;
+    if (pair->statuses[worse] != GF_OK)
+        *error = pair->errors[worse];
+    return pair->statuses[worse];
+}
+
+static gf_status race_separate_renderers(bench *run, gf_error *error)
+{
+    renderer_pair pairs[2] = {0};
+    gf_scene *scenes[4] = {NULL};
+    bench_row row = {"two threads, a renderer on each",
+                     "one thread",
+                     {draw_both, &pairs[0], fill_both},
+                     {draw_both, &pairs[1], fill_both},
+                     .by_wall_clock = true};
+    if (!bench_wants(run, row.name))
+        return GF_OK;
+    gf_status status = GF_OK;
+    for (int i = 0; i < 2 && status == GF_OK; i++)
+        status = gf_pool_create(2 - i, &pairs[i].pool, error);
+    for (int i = 0; i < 4 && status == GF_OK; i++) {
+        status = bench_effect_load(run, waves, &scenes[i], error);
+        if (status == GF_OK)
+            status = bench_painter_open(&pairs[i / 2].painters[i % 2], run, bench_frames_of(scenes[i]), 1, error);
+    }
+    if (status == GF_OK)
+        status = bench_race(run, &row, error);
+    for (int i = 0; i < 4; i++) {
+        bench_painter_close(&pairs[i / 2].painters[i % 2]);
+        gf_scene_destroy(scenes[i]);
+    }
+    for (int i = 0; i < 2; i++)
+        gf_pool_destroy(pairs[i].pool);
+    return status;
 }
 
 static void print_growth(bench *run, const char *name, bench_result result)
@@ -141,6 +208,7 @@ static gf_status race_floor(bench *run, const char *name, bench_effect effect, g
 gf_status bench_rows_scaling(bench *run, gf_error *error)
 {
     GF_TRY(race_threads(run, error));
+    GF_TRY(race_separate_renderers(run, error));
     GF_TRY(race_growth(run, "ten times the pixels", (bench_effect){"Waves3D", 607, 342, waves.setting}, waves, error));
     GF_TRY(race_growth(run, "ten times the triangles", (bench_effect){"Waves3D", 1920, 1080, "grid=[250,250]"},
                        (bench_effect){"Waves3D", 1920, 1080, "grid=[790,790]"}, error));
