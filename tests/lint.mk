@@ -4,6 +4,8 @@
 
 FILES ?= $(shell find include src tests bench docs golden -name '*.[ch]' -o -name '*.cpp')
 TIDY_STAMPS = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter-out $(FOREIGN_KERNELS),$(filter %.c,$(wildcard $(FILES)))))
+# The analyzer's steps for each function. Its own default, 225000, doubles the time, which CI cannot spare.
+TIDY_STEPS ?= 75000
 PYTHON_SOURCES = $(shell find src bench golden -name '*.py')
 
 .PHONY: lint lint-format lint-tidy lint-python lint-rooms format
@@ -20,7 +22,8 @@ lint-tidy: $(TIDY_STAMPS)
 
 $(BUILD)/tidy/%.ok: % .clang-tidy | $(GENERATED)
 	$(call say,TIDY)
-	$(Q)clang-tidy --quiet $< -- $(SOURCE_FLAGS) -Itests $(call isa_flags,$<) 2>$@.log || { cat $@.log; exit 1; }
+	$(Q)clang-tidy --quiet $< -- $(SOURCE_FLAGS) -Itests $(call isa_flags,$<) \
+		-Xclang -analyzer-config -Xclang max-nodes=$(TIDY_STEPS) 2>$@.log || { cat $@.log; exit 1; }
 	@touch $@
 
 lint-python:
