@@ -6,27 +6,40 @@
 
 static const bench_effect waves = {"Waves3D", 1920, 1080, "grid=[15,10]"};
 
+/* Zero is closed. */
+typedef struct player {
+    gf_scene *scene;
+    bench_painter painter;
+} player;
+
+/* Close it whether this fails or not. */
+static gf_status open_player(player *out, const bench *run, bench_effect effect, int threads, gf_error *error)
+{
+    GF_TRY(bench_effect_load(run, effect, &out->scene, error));
+    return bench_painter_open(&out->painter, run, bench_frames_of(out->scene), threads, error);
+}
+
+static void close_player(player *closing)
+{
+    bench_painter_close(&closing->painter);
+    gf_scene_destroy(closing->scene);
+}
+
 /* Races the first effect, as ours, against the second. */
 static gf_status race_effects(const bench *run, const bench_effect effects[2], int our_threads, bench_result *out,
                               gf_error *error)
 {
-    gf_scene *scenes[2] = {NULL, NULL};
-    bench_painter painters[2] = {0};
-    gf_status status = GF_OK;
-    for (int i = 0; i < 2 && status == GF_OK; i++) {
-        status = bench_effect_load(run, effects[i], &scenes[i], error);
-        if (status == GF_OK)
-            status = bench_painter_open(&painters[i], run, bench_frames_of(scenes[i]), i ? 1 : our_threads, error);
-    }
-    bench_row row = {.ours = bench_painter_side(&painters[0]),
-                     .peer = bench_painter_side(&painters[1]),
+    player ours = {0}, peer = {0};
+    bench_row row = {.ours = bench_painter_side(&ours.painter),
+                     .peer = bench_painter_side(&peer.painter),
                      .by_wall_clock = our_threads > 1};
+    gf_status status = open_player(&ours, run, effects[0], our_threads, error);
+    if (status == GF_OK)
+        status = open_player(&peer, run, effects[1], 1, error);
     if (status == GF_OK)
         status = bench_measure(&row, run->seconds, out, error);
-    for (int i = 0; i < 2; i++) {
-        bench_painter_close(&painters[i]);
-        gf_scene_destroy(scenes[i]);
-    }
+    close_player(&ours);
+    close_player(&peer);
     return status;
 }
 
@@ -41,20 +54,35 @@ static gf_status race_threads(bench *run, gf_error *error)
     return GF_OK;
 }
 
-/* Two renderers that share nothing show what the machine gives a second thread just now, which on a shared host varies.
- */
+/* Two renderers that share nothing show what the machine gives a second thread. On a shared host, that varies. */
 typedef struct renderer_pair {
-    bench_painter painters[2];
+    player players[2];
     gf_status statuses[2];
     gf_error errors[2];
     gf_pool *pool;
 } renderer_pair;
 
+static gf_status open_pair(renderer_pair *pair, const bench *run, int threads, gf_error *error)
+{
+    for (int i = 0; i < 2; i++)
+        GF_TRY(open_player(&pair->players[i], run, waves, 1, error));
+    return gf_pool_create(threads, &pair->pool, error);
+}
+
+static void close_pair(renderer_pair *pair)
+{
+    for (int i = 0; i < 2; i++)
+        close_player(&pair->players[i]);
+    gf_pool_destroy(pair->pool);
+}
+
 static gf_status fill_both(void *context, int round, gf_error *error)
 {
     renderer_pair *pair = context;
-    for (int i = 0; i < 2; i++)
-        GF_TRY(bench_painter_side(&pair->painters[i]).prepare(&pair->painters[i], round, error));
+    for (int i = 0; i < 2; i++) {
+        bench_side side = bench_painter_side(&pair->players[i].painter);
+        GF_TRY(side.prepare(side.context, round, error));
+    }
     return GF_OK;
 }
 
@@ -62,8 +90,8 @@ static void draw_one(void *context, size_t index, int worker)
 {
     (void)worker;
     renderer_pair *pair = context;
-    bench_painter *painter = &pair->painters[index];
-    pair->statuses[index] = gf_renderer_draw(painter->renderer, painter->list, painter->frame, &pair->errors[index]);
+    bench_side side = bench_painter_side(&pair->players[index].painter);
+    pair->statuses[index] = side.work(side.context, 0, &pair->errors[index]);
 }
 
 static gf_status draw_both(void *context, int round, gf_error *error)
@@ -71,39 +99,31 @@ static gf_status draw_both(void *context, int round, gf_error *error)
     (void)round;
     renderer_pair *pair = context;
     gf_pool_run(pair->pool, 2, draw_one, pair);
-    size_t worse = pair->statuses[0] == GF_OK;
-    if (pair->statuses[worse] != GF_OK)
-        *error = pair->errors[worse];
-    return pair->statuses[worse];
+    for (int i = 0; i < 2; i++)
+        if (pair->statuses[i] != GF_OK) {
+            *error = pair->errors[i];
+            return pair->statuses[i];
+        }
+    return GF_OK;
 }
 
 static gf_status race_separate_renderers(bench *run, gf_error *error)
 {
-    renderer_pair pairs[2] = {0};
-    gf_scene *scenes[4] = {NULL};
+    renderer_pair together = {0}, in_turn = {0};
     bench_row row = {"two threads, a renderer on each",
                      "one thread",
-                     {draw_both, &pairs[0], fill_both},
-                     {draw_both, &pairs[1], fill_both},
+                     {draw_both, &together, fill_both},
+                     {draw_both, &in_turn, fill_both},
                      .by_wall_clock = true};
     if (!bench_wants(run, row.name))
         return GF_OK;
-    gf_status status = GF_OK;
-    for (int i = 0; i < 2 && status == GF_OK; i++)
-        status = gf_pool_create(2 - i, &pairs[i].pool, error);
-    for (int i = 0; i < 4 && status == GF_OK; i++) {
-        status = bench_effect_load(run, waves, &scenes[i], error);
-        if (status == GF_OK)
-            status = bench_painter_open(&pairs[i / 2].painters[i % 2], run, bench_frames_of(scenes[i]), 1, error);
-    }
+    gf_status status = open_pair(&together, run, 2, error);
+    if (status == GF_OK)
+        status = open_pair(&in_turn, run, 1, error);
     if (status == GF_OK)
         status = bench_race(run, &row, error);
-    for (int i = 0; i < 4; i++) {
-        bench_painter_close(&pairs[i / 2].painters[i % 2]);
-        gf_scene_destroy(scenes[i]);
-    }
-    for (int i = 0; i < 2; i++)
-        gf_pool_destroy(pairs[i].pool);
+    close_pair(&together);
+    close_pair(&in_turn);
     return status;
 }
 
@@ -186,22 +206,18 @@ static gf_status copy_twice(void *context, int round, gf_error *error)
 static gf_status race_floor(bench *run, const char *name, bench_effect effect, gf_error *error)
 {
     gf_image *images[3] = {NULL, NULL, NULL};
-    gf_scene *scene;
-    bench_painter painter = {0};
-    bench_row row = {name, "Waves3D", {copy_twice, images, NULL}, bench_painter_side(&painter), .target = 0};
+    player drawn = {0};
+    bench_row row = {name, "Waves3D", {copy_twice, images, NULL}, bench_painter_side(&drawn.painter), .target = 0};
     if (!bench_wants(run, name))
         return GF_OK;
-    gf_status status = bench_effect_load(run, effect, &scene, error);
+    gf_status status = open_player(&drawn, run, effect, 1, error);
     for (size_t i = 0; i < GF_COUNT(images) && status == GF_OK; i++)
         status = gf_image_create(effect.width, effect.height, &images[i], error);
     if (status == GF_OK)
-        status = bench_painter_open(&painter, run, bench_frames_of(scene), 1, error);
-    if (status == GF_OK)
         status = bench_race(run, &row, error);
-    bench_painter_close(&painter);
+    close_player(&drawn);
     for (size_t i = 0; i < GF_COUNT(images); i++)
         gf_image_destroy(images[i]);
-    gf_scene_destroy(scene);
     return status;
 }
 
