@@ -1,8 +1,8 @@
 # make              the library and the command, in build/
 # make setup ...    first install Debian's packages, and then make the other goals
-# make demo         check golden/, and leave frames to look at
+# make demo         check golden/, leave frames to look at, and catch a bug in a small game
 # make test         the tests; ONLY=raster runs those whose path contains that
-# make install      see docs/install.md; also uninstall and dist
+# make install      see docs/guides/install.md; also uninstall and dist
 #
 # Rules for one subject stand beside it, in the .mk files that are included at the end.
 
@@ -10,16 +10,21 @@ BUILD ?= build
 
 # Each need is PROBE:PACKAGE: a header, a shared library, a file or a program, and Debian's package that has it.
 BUILD_NEEDS := stdio.h:libc6-dev png.h:libpng-dev jpeglib.h:libjpeg-dev stb/stb_image.h:libstb-dev zlib.h:zlib1g-dev \
-	isa-l/igzip_lib.h:libisal-dev expat.h:libexpat1-dev xxhash.h:libxxhash-dev microhttpd.h:libmicrohttpd-dev
-TEST_NEEDS := c++:g++ cmocka.h:libcmocka-dev jansson.h:libjansson-dev simde/x86/avx512.h:libsimde-dev \
-	libOSMesa.so:libosmesa6 libEGL.so:libegl1 libEGL_mesa.so:libegl-mesa0 /usr/lib/*/dri/swrast_dri.so:libgl1-mesa-dri \
+	isa-l/igzip_lib.h:libisal-dev libdeflate.h:libdeflate-dev expat.h:libexpat1-dev xxhash.h:libxxhash-dev microhttpd.h:libmicrohttpd-dev \
+	X11/extensions/XTest.h:libxtst-dev webp/decode.h:libwebp-dev plist/plist.h:libplist-dev GL/glext.h:libgl-dev snappy-c.h:libsnappy-dev
+GAME_NEEDS := Xvfb:xvfb libGL.so:libgl1 libEGL.so:libegl1 libEGL_mesa.so:libegl-mesa0 /usr/lib/*/dri/swrast_dri.so:libgl1-mesa-dri \
+	/usr/lib/*/apitrace/wrappers/glxtrace.so:apitrace-tracers
+DEMO_NEEDS := SDL2/SDL.h:libsdl2-dev
+TEST_NEEDS := $(GAME_NEEDS) $(DEMO_NEEDS) love:love apitrace:apitrace xauth:xauth c++:g++ cmocka.h:libcmocka-dev jansson.h:libjansson-dev simde/x86/avx512.h:libsimde-dev \
+	libOSMesa.so:libosmesa6 /usr/include/pixman-1:libpixman-1-dev \
 	ffmpeg:ffmpeg parallel:parallel rsync:rsync xmllint:libxml2-utils /usr/lib/python3*/*-packages/jsonschema:python3-jsonschema \
 	/usr/share/i18n/locales/de_DE:locales
 packages_of = $(foreach need,$1,$(lastword $(subst :, ,$(need))))
 
 # What `make setup` installs depends on the goals beside it: a demo needs no test tools. Alone, it prepares for the tests.
 SETUP_GOALS := $(or $(filter-out setup,$(MAKECMDGOALS)),test)
-PACKAGES ?= gcc $(call packages_of,$(BUILD_NEEDS)) \
+PACKAGES ?= gcc $(call packages_of,$(BUILD_NEEDS) $(GAME_NEEDS)) \
+	$(if $(filter demo test-install,$(SETUP_GOALS)),$(call packages_of,$(DEMO_NEEDS))) \
 	$(if $(filter-out all demo install dist clean determinism% test-install,$(SETUP_GOALS)),$(call packages_of,$(TEST_NEEDS))) \
 	$(if $(filter determinism%,$(SETUP_GOALS)),clang gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user musl-tools) \
 	$(if $(filter test-install,$(SETUP_GOALS)),g++ git cmake pkg-config)
@@ -63,8 +68,8 @@ ALL_CFLAGS = $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(EXACT_FLAGS) -p
 LINK = $(CC) $(CFLAGS) $(EXACT_FLAGS) -pthread $(LDFLAGS)
 
 CORE_LIBS := -lm -ldl
-LIBRARY_LIBS := -lpng -ljpeg -lisal -lz -lexpat $(CORE_LIBS)
-COMMAND_LIBS := -lmicrohttpd $(LIBRARY_LIBS)
+LIBRARY_LIBS := -lpng -ljpeg -lwebp -lplist-2.0 -lisal -ldeflate -lz -lexpat $(CORE_LIBS)
+COMMAND_LIBS := -lmicrohttpd -lsnappy $(LIBRARY_LIBS)
 
 # A kernel file's name says which instruction set it is built for; it is entered only if the CPU has that.
 MACHINE := $(firstword $(subst -, ,$(shell $(CC) -dumpmachine 2>/dev/null)))
@@ -73,25 +78,35 @@ AVX512_FLAGS := $(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512dq -mavx512vl
 isa_flags = $(if $(filter %_avx2.c,$1),$(AVX2_FLAGS))$(if $(filter %_avx512.c,$1),$(AVX512_FLAGS))
 FOREIGN_KERNELS := $(if $(filter x86_64,$(MACHINE)),,%_avx2.c %_avx512.c) $(if $(filter aarch64,$(MACHINE)),,%_neon.c)
 
-sources_in = $(filter-out $(FOREIGN_KERNELS),$(sort $(wildcard $(foreach room,$1,src/$(room)/*.c src/$(room)/*/*.c))))
+sources_in = $(filter-out $(FOREIGN_KERNELS),$(sort $(wildcard $(foreach room,$1,src/$(room)/*.c))))
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$1)
 
 # A room includes only rooms that come before it here. The core needs nothing but libc.
-CORE_ROOMS := base image draw raster gl render engine grid model node action stage
-LIBRARY_ROOMS := $(CORE_ROOMS) format oracle
-ROOMS := $(LIBRARY_ROOMS) tools cli
+RENDER_ROOMS := render/image render/shader render/draw render/raster render/pipeline render/gl render
+FILE_ROOMS := file/io file/json file/codec/texture file/codec
+ORACLE_ROOMS := oracle oracle/compare oracle/runner oracle/golden oracle/diagnose
+SIMULATION_ROOMS := cocos/engine cocos/grid cocos/model cocos/node cocos/action cocos/stage
+COCOS_ROOMS := $(SIMULATION_ROOMS) cocos/import cocos/import/gltf cocos/import/bundle cocos/import/obj cocos/scene cocos/trace cocos/race
+GAME_ROOMS := game/glsl game/state game/state/draw game/state/calls game/inspect game/apitrace game/record
+TOOLS_ROOMS := tools/plugin tools/open tools/output tools/template tools/report tools/suite tools/record tools/diff tools/explain tools/sweep tools/engines \
+	tools/export tools/tune tools/bench tools/race tools/fit
+COMMAND_ROOMS := cli cli/commands
+CORE_ROOMS := base $(RENDER_ROOMS) $(SIMULATION_ROOMS)
+LIBRARY_ROOMS := base $(RENDER_ROOMS) verify/range verify $(FILE_ROOMS) $(ORACLE_ROOMS) $(COCOS_ROOMS)
+ROOMS := $(LIBRARY_ROOMS) $(GAME_ROOMS) $(TOOLS_ROOMS) $(COMMAND_ROOMS)
 
 LIBRARY_OBJECTS := $(call objects_of,$(call sources_in,$(LIBRARY_ROOMS)))
-TOOLS_OBJECTS := $(call objects_of,$(call sources_in,tools))
-COMMAND_OBJECTS := $(call objects_of,$(call sources_in,cli))
+TOOLS_OBJECTS := $(call objects_of,$(call sources_in,$(GAME_ROOMS) $(TOOLS_ROOMS)))
+COMMAND_OBJECTS := $(call objects_of,$(call sources_in,$(COMMAND_ROOMS)))
 LIBRARY := $(BUILD)/libgoldframe.a
 CORE := $(BUILD)/libgoldframe-core.a
 TOOLS := $(BUILD)/libgoldframe-tools.a
 COMMAND := $(BUILD)/goldframe
 
 VERSION := $(shell sed -n 's/.*define GF_VERSION "\(.*\)"/\1/p' include/goldframe/base.h)
-SONAME := libgoldframe.so.0
-SHARED := $(BUILD)/libgoldframe.so.$(VERSION)
+# The file is named by its soname, so that installing it never replaces the library that older programs load.
+SONAME := libgoldframe.so.1
+SHARED := $(BUILD)/$(SONAME)
 
 .PHONY: all demo clean FORCE
 .DELETE_ON_ERROR:
@@ -127,12 +142,12 @@ $(BUILD)/has-test-tools:
 	$(call require,$(BUILD_NEEDS) $(TEST_NEEDS))
 endif
 
-# src/cli/command_NAME.c defines gf_command_NAME, and is found by its name alone.
+# src/cli/commands/NAME.c defines gf_command_NAME, and is found by its name alone.
 $(BUILD)/generated/commands.inc: FORCE
-	$(call remember,$(patsubst src/cli/command_%.c,COMMAND(%),$(sort $(wildcard src/cli/command_*.c))))
+	$(call remember,$(patsubst src/cli/commands/%.c,COMMAND(%),$(sort $(wildcard src/cli/commands/*.c))))
 
 # Pages and shaders are kept as files of their own: #include "tools/x/page.js.inc" gives the bytes, for an initialiser.
-EMBEDDED := $(patsubst src/%,$(BUILD)/generated/%.inc,$(wildcard $(foreach kind,html css js glsl,src/*/*.$(kind) src/*/*/*.$(kind))))
+EMBEDDED := $(patsubst src/%,$(BUILD)/generated/%.inc,$(wildcard $(foreach kind,html css js glsl in,src/*/*.$(kind) src/*/*/*.$(kind))))
 $(EMBEDDED): $(BUILD)/generated/%.inc: src/%
 	$(call say,EMBED)
 	$(Q)od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
@@ -150,23 +165,21 @@ $(LIBRARY) $(CORE) $(TOOLS): $(BUILD)/sources
 	$(call say,AR)
 	$(Q)rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
+# A plugin calls the public API in the command itself, which therefore has all of it, and exports it.
 $(COMMAND): $(COMMAND_OBJECTS) $(TOOLS) $(LIBRARY)
 	$(call say,LINK)
-	$(Q)$(LINK) $^ $(COMMAND_LIBS) $(LDLIBS) -o $@
+	$(Q)$(LINK) -rdynamic $(COMMAND_OBJECTS) $(TOOLS) $(LIBRARY_OBJECTS) $(COMMAND_LIBS) $(LDLIBS) -o $@
 
 $(SHARED): $(LIBRARY_OBJECTS) $(BUILD)/sources
 	$(call say,LINK)
 	$(Q)$(LINK) -shared -Wl,-soname,$(SONAME) $(LIBRARY_OBJECTS) $(LIBRARY_LIBS) $(LDLIBS) -o $@
-	$(Q)ln -sf $(@F) $(@D)/$(SONAME) && ln -sf $(SONAME) $(@D)/libgoldframe.so
-
-demo: $(COMMAND)
-	@sh packaging/demo.sh $(COMMAND) $(BUILD)/demo
+	$(Q)ln -sf $(SONAME) $(@D)/libgoldframe.so
 
 clean:
 	rm -rf $(BUILD)
 
-include packaging/install.mk
-include $(sort $(wildcard tests/*.mk)) $(sort $(wildcard tests/*/*.mk src/*.mk src/*/*.mk bench/*.mk docs/*.mk))
+include packaging/install.mk demo/demo.mk
+include $(sort $(wildcard tests/*.mk)) $(sort $(wildcard tests/*/*.mk tests/*/*/*.mk src/*/*.mk src/*/*/*.mk bench/*.mk docs/*.mk))
 -include $(shell find $(BUILD)/objects -name '*.d' 2>/dev/null)
 
 endif

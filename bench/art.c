@@ -1,7 +1,8 @@
 #include "art.h"
 
 #include "base/error.h"
-#include "image/image.h"
+#include "base/minmax.h"
+#include "render/image/image.h"
 
 #include <math.h>
 
@@ -25,7 +26,7 @@ static float smooth_noise(int x, int y, int size, int layer)
 
 static uint8_t to_byte(float value)
 {
-    return (uint8_t)(value < 0 ? 0 : value > 255 ? 255 : value);
+    return (uint8_t)gf_clamp_float(value, 0, 255);
 }
 
 gf_status bench_photo(int width, int height, gf_image **out, gf_error *error)

@@ -63,8 +63,11 @@ typedef struct bench_exit {
  * any exit status but 0 is a failure. */
 gf_status bench_spawn(const char *const *words, bench_exit *out, gf_error *error);
 
+/* The CPU time of all the programs that have been run so far. */
+double bench_children_seconds(void);
+
 /* The most memory that a program holds. A child's count starts from its parent's, so a fresh copy of this program
- * runs it, by way of bench_report_peak. */
+ * runs it, by way of bench_report_peak. It may exit with 1, as one that finds a difference does. */
 gf_status bench_peak_megabytes(const bench *run, const char *const *words, double *out, gf_error *error);
 int bench_report_peak(const char *path, const char *const *words);
 

@@ -1,4 +1,4 @@
-# make bench   every row of docs/performance.md, beside its peer
+# make bench   every row of docs/reference/performance.md, beside its peer
 # ISA=avx2 picks an instruction set; ROWS=Waves3D runs the rows whose name contains that; BENCH_SECONDS is for each row.
 
 BENCH := $(BUILD)/bench/bench
@@ -10,11 +10,13 @@ $(BUILD)/generated/bench_rows.inc: FORCE
 
 $(call objects_of,$(BENCH_SOURCES)) $(BENCH_SOURCES:%=$(BUILD)/tidy/%.ok): | $(BUILD)/generated/bench_rows.inc
 
+$(call objects_of,bench/rows_sprites.c) $(BUILD)/tidy/bench/rows_sprites.c.ok: private SOURCE_FLAGS += -isystem /usr/include/pixman-1
+
 $(BENCH): $(call objects_of,$(BENCH_SOURCES)) $(TOOLS) $(LIBRARY)
 	$(call say,LINK)
-	$(Q)$(LINK) $^ $(COMMAND_LIBS) $(LDLIBS) -o $@
+	$(Q)$(LINK) $^ $(COMMAND_LIBS) -lpixman-1 $(LDLIBS) -o $@
 
 .PHONY: bench
-bench: $(BENCH) $(COMMAND)
+bench: $(BENCH) $(COMMAND) $(BUILD)/demo-game
 	@mkdir -p $(BUILD)/bench/files
 	@$(BENCH) $(COMMAND) $(BUILD)/bench/files $(or $(ISA),best) $(BENCH_SECONDS) '$(ROWS)'

@@ -1,5 +1,6 @@
-# make catch-rate      the table of docs/verify.md. Needs node, npm and ImageMagick; PEERS= leaves the peers out
-# make false-alarms    SCENES random scenes from SEED on, drawn by llvmpipe and by softpipe
+# make catch-rate      the table of docs/reference/renderers.md. Needs node, npm and ImageMagick; PEERS= leaves the peers out
+# make false-alarms    SCENES random scenes from SEED on, drawn by llvmpipe, softpipe and SwiftShader
+# make test-catch-rate a quick sample of both. With any of the three, MOBILE=1 also tries the mobile profile
 
 JUDGE := $(BUILD)/bench/judge
 CATCH_RATE := $(BUILD)/catch-rate
@@ -17,9 +18,15 @@ $(JUDGE): $(call objects_of,bench/catch_rate/judge.c) $(BUILD)/tests/libsupport.
 $(CATCH_RATE)/node_modules:
 	npm install --silent --no-save --ignore-scripts --prefix $(@D) odiff-bin@4.5.0 pixelmatch@8.0.0 pngjs@7.0.0
 
-.PHONY: catch-rate false-alarms
+.PHONY: catch-rate false-alarms test-catch-rate
+catch-rate false-alarms test-catch-rate: export SWIFTSHADER_SETTINGS = $(SWIFTSHADER)
+
 catch-rate: $(JUDGE) $(PEERS)
 	@node bench/catch_rate/table.mjs $(JUDGE) $(if $(PEERS),--peers $(dir $(PEERS)) --pictures $(CATCH_RATE)/pictures) $(CASES)
 
 false-alarms: $(JUDGE)
-	@node bench/catch_rate/table.mjs $(JUDGE) --lawful-only random:$(SEED):$(SCENES)
+	@node bench/catch_rate/table.mjs $(JUDGE) --conformant-only random:$(SEED):$(SCENES)
+
+test-catch-rate: $(JUDGE)
+	@node bench/catch_rate/table.mjs $(JUDGE) $(addprefix golden/,control-nested-3d control-reusegrid-flips engine-4.0-mesh-blend)
+	@node bench/catch_rate/table.mjs $(JUDGE) --conformant-only random:$(SEED):25

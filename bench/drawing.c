@@ -1,10 +1,12 @@
 #include "drawing.h"
 
+#include "render/image/image.h"
 #include "render/renderer.h"
 
 #include <goldframe/verify.h>
 
 #include <stdio.h>
+#include <stdlib.h>
 
 gf_status bench_painter_open(bench_painter *painter, const bench *run, bench_frames frames, int threads,
                              gf_error *error)
@@ -94,11 +96,52 @@ gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double s
     return status;
 }
 
-gf_status bench_race_llvmpipe(bench *run, const char *name, double target, bench_frames frames, gf_error *error)
+gf_status bench_race_llvmpipe(bench *run, const char *name, double target, double narrow_target, bench_frames frames,
+                              gf_error *error)
 {
-    bench_row row = {.name = name, .peer_name = "llvmpipe", .target = target};
+    bench_row row = {.name = name,
+                     .peer_name = "llvmpipe",
+                     .target = run->isa == GF_ISA_AVX512 ? target : narrow_target,
+                     .whole_target = true};
     bench_result result;
     GF_TRY(bench_against_llvmpipe(run, frames, run->seconds, &result, error));
     bench_print(run, &row, result);
     return GF_OK;
+}
+
+static gf_status compare_with_peer(const gf_image *ours, bench_peer peer, gf_error *error)
+{
+    gf_image *theirs;
+    GF_TRY(gf_image_create(ours->width, ours->height, &theirs, error));
+    gf_status status = peer.read(peer.side.context, theirs, error);
+    size_t levels = 0;
+    for (size_t i = 0; i < gf_image_bytes(ours); i++)
+        levels += (size_t)abs(ours->pixels[i] - theirs->pixels[i]);
+    gf_image_destroy(theirs);
+    if (status == GF_OK && levels > gf_image_bytes(ours))
+        return gf_fail(error, GF_ERROR_UNAVAILABLE, "%s did not draw the same picture", peer.name);
+    return status;
+}
+
+gf_status bench_race_peer(bench *run, const char *name, double target, bench_frames frames, bench_peer peer,
+                          gf_error *error)
+{
+    bench_painter ours;
+    bench_result result;
+    const bench_row row = {.name = name,
+                           .peer_name = peer.name,
+                           .ours = bench_painter_side(&ours),
+                           .peer = peer.side,
+                           .target = target,
+                           .whole_target = true,
+                           .turn = BENCH_FRAMES_A_TURN};
+    gf_status status = bench_painter_open(&ours, run, frames, 1, error);
+    if (status == GF_OK)
+        status = bench_measure(&row, run->seconds, &result, error);
+    if (status == GF_OK)
+        status = compare_with_peer(ours.frame, peer, error);
+    if (status == GF_OK)
+        bench_print(run, &row, result);
+    bench_painter_close(&ours);
+    return status;
 }

@@ -35,11 +35,23 @@ bench_side bench_painter_side(bench_painter *painter);
 /* Prints its version and vector width, on which every ratio depends. */
 gf_status bench_name_llvmpipe(gf_error *error);
 
-/* Our one thread against llvmpipe's. With 0 seconds it is a brief trial. */
+/* Our one thread against llvmpipe's. With 0 seconds it is a brief run. */
 gf_status bench_against_llvmpipe(const bench *run, bench_frames frames, double seconds, bench_result *out,
                                  gf_error *error);
 
-/* The same as a printed row. */
-gf_status bench_race_llvmpipe(bench *run, const char *name, double target, bench_frames frames, gf_error *error);
+/* The same as a printed row, with its targets for AVX-512 and for any other instruction set. */
+gf_status bench_race_llvmpipe(bench *run, const char *name, double target, double narrow_target, bench_frames frames,
+                              gf_error *error);
+
+/* A peer that draws the same frames by its own means, and not to the verifier's precision. */
+typedef struct bench_peer {
+    const char *name;
+    bench_side side;
+    gf_status (*read)(void *context, gf_image *frame, gf_error *error); /* gives its last frame */
+} bench_peer;
+
+/* Prints a row. It fails unless the peer's last frame is within a level of ours, on average. */
+gf_status bench_race_peer(bench *run, const char *name, double target, bench_frames frames, bench_peer peer,
+                          gf_error *error);
 
 #endif

@@ -1,7 +1,7 @@
 #include "effect.h"
 
 #include "art.h"
-#include "tools/source.h"
+#include "tools/template/scene_spec.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -23,14 +23,14 @@ gf_status bench_effect_load(const bench *run, bench_effect effect, gf_scene **ou
     char path[BENCH_PATH_BYTES];
     *out = NULL;
     GF_TRY(bench_photo_file(run, effect.width, effect.height, path, error));
-    gf_source source = {.name = effect.name, .picture_paths = {path}, .options = gf_scene_options_defaults()};
-    source.options.isa = run->isa;
-    source.options.overrides = &effect.setting;
-    source.options.override_count = effect.setting != NULL;
-    gf_status status = gf_source_open(&source, error);
+    gf_scene_spec spec = {.name = effect.name, .picture_paths = {path}, .options = gf_scene_options_defaults()};
+    spec.options.isa = run->isa;
+    spec.options.overrides = &effect.setting;
+    spec.options.override_count = effect.setting != NULL;
+    gf_status status = gf_scene_spec_open(&spec, error);
     if (status == GF_OK)
-        status = gf_source_load(&source, NULL, out, error);
-    gf_source_close(&source);
+        status = gf_scene_spec_load(&spec, NULL, out, error);
+    gf_scene_spec_close(&spec);
     return status;
 }
 

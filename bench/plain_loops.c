@@ -1,6 +1,6 @@
 #include "plain_loops.h"
 
-#include "grid/motion.h"
+#include "cocos/grid/motion.h"
 
 __attribute__((noinline)) static gf_vec3 get_vertex(const gf_grid_view *view, int i, int j)
 {

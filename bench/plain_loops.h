@@ -3,8 +3,8 @@
 #ifndef GF_BENCH_PLAIN_LOOPS_H
 #define GF_BENCH_PLAIN_LOOPS_H
 
-#include "grid/effects.h"
-#include "model/skinning.h"
+#include "cocos/grid/effects.h"
+#include "cocos/model/skinning.h"
 
 gf_effect plain_waves3d, plain_ripple3d, plain_liquid, plain_twirl;
 

@@ -12,13 +12,18 @@ static double seconds_of(struct timeval time)
     return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
 }
 
+double bench_children_seconds(void)
+{
+    struct rusage children;
+    getrusage(RUSAGE_CHILDREN, &children);
+    return seconds_of(children.ru_utime) + seconds_of(children.ru_stime);
+}
+
 static double now(const bench_row *row)
 {
     if (row->by_wall_clock)
         return gf_wall_seconds();
-    struct rusage children;
-    getrusage(RUSAGE_CHILDREN, &children);
-    return gf_process_seconds() + seconds_of(children.ru_utime) + seconds_of(children.ru_stime);
+    return gf_process_seconds() + bench_children_seconds();
 }
 
 static gf_status time_side(const bench_row *row, const bench_side *side, int round, double *seconds, gf_error *error)

@@ -1,7 +1,7 @@
 /* `goldframe check` as a whole process: one case against llvmpipe, and how a suite's size tells on time and memory. */
 #include "base/cpu.h"
 #include "effect.h"
-#include "format/file.h"
+#include "file/io/file.h"
 
 #include <stdio.h>
 

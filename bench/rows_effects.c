@@ -1,5 +1,6 @@
 /* Grid effects against llvmpipe: the grab and the blit, both drawn anew for each frame. */
-#include "action/types.h"
+#include "bgra.h"
+#include "cocos/action/types.h"
 #include "effect.h"
 
 #include <stdio.h>
@@ -13,12 +14,23 @@ static gf_status measure(const bench *run, bench_effect effect, double seconds, 
     return status;
 }
 
-static gf_status race(bench *run, const char *name, double target, bench_effect effect, gf_error *error)
+typedef struct effect_row {
+    const char *name;
+    double target, narrow_target;
+    bench_effect effect;
+    bool races_bgra; /* its draws are short, which does not suit a fine grid */
+} effect_row;
+
+static gf_status race(bench *run, const effect_row *row, gf_error *error)
 {
-    bench_result result;
-    GF_TRY(measure(run, effect, run->seconds, &result, error));
-    bench_print(run, &(bench_row){.name = name, .peer_name = "llvmpipe", .target = target}, result);
-    return GF_OK;
+    gf_scene *scene;
+    GF_TRY(bench_effect_load(run, row->effect, &scene, error));
+    gf_status status =
+        bench_race_llvmpipe(run, row->name, row->target, row->narrow_target, bench_frames_of(scene), error);
+    if (status == GF_OK && row->races_bgra)
+        status = bench_race_bgra(run, row->name, 2, bench_frames_of(scene), error);
+    gf_scene_destroy(scene);
+    return status;
 }
 
 /* Tries each briefly, and races the one that leads llvmpipe by least. */
@@ -38,22 +50,18 @@ static gf_status race_slowest(bench *run, gf_error *error)
     }
     char name[128];
     snprintf(name, sizeof name, "slowest effect (%s), 1920x1080", slowest.name);
-    return race(run, name, 8, slowest, error);
+    return race(run, &(effect_row){name, 8, 4, slowest, false}, error);
 }
 
 gf_status bench_rows_effects(bench *run, gf_error *error)
 {
-    static const struct {
-        const char *name;
-        double target;
-        bench_effect effect;
-    } rows[] = {
-        {"Waves3D, 15x10, 480x320", 15, {"Waves3D", 480, 320, "grid=[15,10]"}},
-        {"Waves3D, 15x10, 1920x1080", 15, {"Waves3D", 1920, 1080, "grid=[15,10]"}},
-        {"Waves3D, 250x250, 1920x1080", 14, {"Waves3D", 1920, 1080, "grid=[250,250]"}},
+    static const effect_row rows[] = {
+        {"Waves3D, 15x10, 480x320", 15, 12, {"Waves3D", 480, 320, "grid=[15,10]"}, true},
+        {"Waves3D, 15x10, 1920x1080", 15, 12, {"Waves3D", 1920, 1080, "grid=[15,10]"}, true},
+        {"Waves3D, 250x250, 1920x1080", 12, 9, {"Waves3D", 1920, 1080, "grid=[250,250]"}, false},
     };
     for (size_t i = 0; i < GF_COUNT(rows); i++)
         if (bench_wants(run, rows[i].name))
-            GF_TRY(race(run, rows[i].name, rows[i].target, rows[i].effect, error));
+            GF_TRY(race(run, &rows[i], error));
     return bench_wants(run, "slowest effect") ? race_slowest(run, error) : GF_OK;
 }

@@ -2,9 +2,9 @@
 #include "art.h"
 #include "bench.h"
 
-#include "format/file.h"
-#include "format/picture.h"
-#include "image/image.h"
+#include "file/codec/picture.h"
+#include "file/io/file.h"
+#include "render/image/image.h"
 
 #include <png.h>
 #include <stdio.h>

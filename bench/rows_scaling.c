@@ -2,7 +2,7 @@
 #include "base/cpu.h"
 #include "base/pool.h"
 #include "effect.h"
-#include "image/image.h"
+#include "render/image/image.h"
 
 static const bench_effect waves = {"Waves3D", 1920, 1080, "grid=[15,10]"};
 

@@ -2,8 +2,8 @@
 #include "art.h"
 #include "base/matrix.h"
 #include "base/memory.h"
-#include "base/random.h"
-#include "drawing.h"
+#include "bgra.h"
+#include "cocos/engine/random.h"
 
 #include <math.h>
 
@@ -104,13 +104,14 @@ static gf_status race_shapes(bench *run, shapes *self, gf_error *error)
     const char *sprites = "2,000 turned, blended sprites, 1920x1080", *mesh = "mesh of 60,000 triangles, 1920x1080";
     if (bench_wants(run, sprites)) {
         GF_TRY(bench_ball(SPRITE_SIDE, &self->texture, error));
-        GF_TRY(bench_race_llvmpipe(run, sprites, 6, (bench_frames){fill_sprites, self, true}, error));
+        GF_TRY(bench_race_llvmpipe(run, sprites, 7, 5, (bench_frames){fill_sprites, self, true}, error));
+        GF_TRY(bench_race_bgra(run, sprites, 2, (bench_frames){fill_sprites, self, true}, error));
     }
     if (bench_wants(run, mesh)) {
         gf_image_destroy(self->texture);
         GF_TRY(bench_photo(1024, 1024, &self->texture, error));
         make_mesh(self);
-        GF_TRY(bench_race_llvmpipe(run, mesh, 7, (bench_frames){fill_mesh, self, false}, error));
+        GF_TRY(bench_race_llvmpipe(run, mesh, 7, 5, (bench_frames){fill_mesh, self, false}, error));
     }
     return GF_OK;
 }

@@ -1,7 +1,7 @@
 #define _DEFAULT_SOURCE /* wait4 */
 #include "bench.h"
 
-#include "format/file.h"
+#include "file/io/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -38,7 +38,7 @@ gf_status bench_spawn(const char *const *words, bench_exit *out, gf_error *error
 int bench_report_peak(const char *path, const char *const *words)
 {
     bench_exit ended;
-    return bench_spawn(words, &ended, NULL) != GF_OK || ended.status != 0 ||
+    return bench_spawn(words, &ended, NULL) != GF_OK || ended.status > 1 ||
            gf_file_write(path, &ended.peak_bytes, sizeof ended.peak_bytes, NULL) != GF_OK;
 }
 

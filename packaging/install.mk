@@ -7,21 +7,34 @@ LIBDIR ?= $(PREFIX)/lib
 INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 MANDIR ?= $(DATADIR)/man
+# What the command needs to run a game.
+PARTSDIR ?= $(LIBDIR)/goldframe
+DOCDIR ?= $(DATADIR)/doc/goldframe
 
 HEADERS := $(wildcard include/goldframe/*.h)
 TARBALL := $(BUILD)/goldframe-$(VERSION).tar.gz
+
+# The manual and the examples keep their layout, so that their links still work.
+MANUAL := $(shell find docs -type f ! -name '*.mk' ! -name make_gallery.c ! -name '.*' ! -name '*.pyc')
+manual_in = $(foreach path,$(MANUAL),$(if $(filter $1,$(dir $(path))),$(path)))
+define newline
+
+
+endef
 
 # Every installed file, as $(call VERB,MODE,SOURCE,FOLDER[,NAME]), so that the two goals cannot disagree.
 define installed_files
 	$(call $1,755,$(COMMAND),$(BINDIR))
 	$(call $1,644,$(LIBRARY) $(SHARED),$(LIBDIR))
+	$(call $1,755,$(PRELOAD) $(SUPERVISOR),$(PARTSDIR))
 	$(call $1,644,$(HEADERS),$(INCLUDEDIR)/goldframe)
 	$(call $1,644,$(BUILD)/goldframe.pc,$(LIBDIR)/pkgconfig)
 	$(call $1,644,$(CMAKE_FILES),$(LIBDIR)/cmake/goldframe)
 	$(call $1,644,$(BUILD)/goldframe.1,$(MANDIR)/man1)
 	$(call $1,644,$(BUILD)/goldframe.bash,$(DATADIR)/bash-completion/completions,goldframe)
 	$(call $1,644,src/blender/goldframe_export.py,$(DATADIR)/goldframe/blender)
-	$(call $1,644,LICENSE,$(DATADIR)/doc/goldframe)
+	$(call $1,644,LICENSE README.md CHANGELOG.md,$(DOCDIR))
+	$(foreach folder,$(sort $(dir $(MANUAL))),$(call $1,644,$(call manual_in,$(folder)),$(DOCDIR)/$(folder))$(newline))
 endef
 put = $(Q)(umask 022; mkdir -p "$(DESTDIR)$3") && install -m $1 $2 "$(DESTDIR)$3/$4"
 take = $(Q)rm -f $(foreach name,$(or $4,$(notdir $2)),"$(DESTDIR)$3/$(name)")
@@ -43,15 +56,16 @@ $(BUILD)/goldframe.pc $(CMAKE_FILES): $(BUILD)/%: packaging/%.in FORCE
 
 install: all $(BUILD)/goldframe.1 $(BUILD)/goldframe.bash $(BUILD)/goldframe.pc $(CMAKE_FILES)
 	$(call installed_files,put)
-	$(Q)cd "$(DESTDIR)$(LIBDIR)" && ln -sf $(notdir $(SHARED)) $(SONAME) && ln -sf $(SONAME) libgoldframe.so
+	$(Q)cd "$(DESTDIR)$(LIBDIR)" && ln -sf $(SONAME) libgoldframe.so
 	@$(refresh_loader)
 	@echo "Installed goldframe $(VERSION) in $(DESTDIR)$(PREFIX)"
 
 uninstall:
 	$(call installed_files,take)
-	$(call take,,$(SONAME) libgoldframe.so,$(LIBDIR))
-	$(Q)for folder in "$(INCLUDEDIR)/goldframe" "$(LIBDIR)/cmake/goldframe" "$(DATADIR)/goldframe/blender" \
-		"$(DATADIR)/goldframe" "$(DATADIR)/doc/goldframe"; do rmdir "$(DESTDIR)$$folder" 2>/dev/null || :; done
+	$(call take,,libgoldframe.so,$(LIBDIR))
+	$(Q)for folder in "$(INCLUDEDIR)/goldframe" "$(PARTSDIR)" "$(LIBDIR)/cmake/goldframe" "$(DATADIR)/goldframe/blender" \
+		"$(DATADIR)/goldframe"; do rmdir "$(DESTDIR)$$folder" 2>/dev/null || :; done
+	$(Q)for folder in $$(find docs -depth -type d) ""; do rmdir "$(DESTDIR)$(DOCDIR)/$$folder" 2>/dev/null || :; done
 	@$(refresh_loader)
 
 # The loader finds a library in one of its own folders only through its cache.

@@ -1,6 +1,6 @@
 # Each tests/ROOM/test_NAME.c is one cmocka program, and may use anything in tests/support/.
 
-TEST_SOURCES := $(sort $(wildcard tests/*/test_*.c))
+TEST_SOURCES := $(sort $(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
 TEST_SUPPORT := $(BUILD)/tests/libsupport.a
 TEST_LIBS = -lcmocka -ljansson $(COMMAND_LIBS)

@@ -1,36 +1,46 @@
 /* Draws the captured frames of some scenes through GL, rightly or with seeded faults, and prints a JSON line with the
  * verifier's verdicts on each. table.mjs runs this once for each driver, and adds the peers.
  *
- *     judge lawful|faults|cracks PREFIX|- SCENE...
+ *     judge conformant|faults|cracks TRAITS PREFIX|- SCENE...
  *
- * Pictures are saved under names that begin with PREFIX. A SCENE of random:FIRST:COUNT stands for random scenes. */
+ * Each frame is judged under TRAITS, the number of those that a run finds for the driver; alone, under any traits that
+ * it fits; and under the mobile profile, if MOBILE is set. Pictures are saved under names that begin with PREFIX. A
+ * SCENE of random:FIRST:COUNT stands for random scenes. */
 #include <goldframe/goldframe.h>
 
-#include "format/json_write.h"
+#include "file/json/json_write.h"
 #include "oracle/timing.h"
 #include "support/faults.h"
 #include "support/random_scene.h"
 #include "support/test.h"
+#include "verify/verify.h"
 
 typedef struct session {
     int first_fault, past_fault;
     const char *prefix; /* NULL: save nothing */
     int saved;
     gf_renderer *renderer;
-    gf_verifier *verifiers[2]; /* by profile */
+    gf_verifier *verifier;
+    gf_traits traits;
+    bool judges_mobile;
     gf_draw_list *list;
 } session;
 
-static void add_verdict(session *s, gf_buffer *line, gf_profile profile, const gf_image *picture)
+static void add_verdict(session *s, gf_buffer *line, const char *key, gf_traits_set traits, const gf_image *picture)
 {
     gf_verdict verdict = gf_verdict_defaults();
     double start = gf_thread_seconds();
-    gf_status status = gf_verifier_judge(s->verifiers[profile], s->list, picture, &verdict, &test_error);
+    gf_status status =
+        gf_verifier_judge_with(s->verifier, s->list, picture,
+                               &(gf_judge_options){.traits = traits, .stops_early = true}, &verdict, &test_error);
     if (status != GF_ERROR_MISMATCH)
         assert_ok(status);
-    gf_buffer_printf(line, "{\"seconds\":%.6f,\"pixels\":%zu,\"wide\":%zu,\"alarm\":", gf_thread_seconds() - start,
-                     verdict.pixels, verdict.wide_pixels);
-    gf_json_write_string(line, status == GF_OK ? NULL : test_error.cause);
+    gf_json_write_key(line, key);
+    gf_buffer_printf(line, "{\"seconds\":%.6f,\"pixels\":%zu,\"wide\":%zu,\"unjudged\":%zu,\"alarm\":",
+                     gf_thread_seconds() - start, verdict.pixels, verdict.wide_pixels, verdict.unjudged_pixels);
+    gf_json_write_string(line, status != GF_OK                     ? test_error.cause
+                               : gf_is_too_wide_to_judge(&verdict) ? GF_TOO_WIDE_TO_JUDGE
+                                                                   : NULL);
     gf_buffer_add_text(line, "}");
 }
 
@@ -51,10 +61,11 @@ static void report(session *s, const char *name, int frame, const char *fault, c
         gf_json_write_key(&line, texts[i][0]);
         gf_json_write_string(&line, texts[i][1]);
     }
-    gf_json_write_key(&line, "desktop");
-    add_verdict(s, &line, GF_PROFILE_DESKTOP, picture);
-    gf_json_write_key(&line, "mobile");
-    add_verdict(s, &line, GF_PROFILE_MOBILE, picture);
+    add_verdict(s, &line, "held", gf_traits_only(s->traits), picture);
+    if (fault)
+        add_verdict(s, &line, "alone", gf_traits_allowed(GF_PROFILE_AUTO, 0), picture);
+    if (s->judges_mobile)
+        add_verdict(s, &line, "mobile", gf_traits_only(GF_TRAITS_MOBILE), picture);
     printf("%s}\n", gf_buffer_text(&line));
     gf_buffer_free(&line);
 }
@@ -105,28 +116,27 @@ static void judge_argument(session *s, const char *argument)
 
 int main(int count, char **arguments)
 {
-    if (count < 4) {
-        fputs("usage: judge lawful|faults|cracks PREFIX|- SCENE...\n", stderr);
+    if (count < 5) {
+        fputs("usage: judge conformant|faults|cracks TRAITS PREFIX|- SCENE...\n", stderr);
         return 2;
     }
     setenv("CMOCKA_TEST_ABORT", "1", 1); /* or a failed assertion says nothing outside a test */
     bool cracks = strcmp(arguments[1], "cracks") == 0, faults = strcmp(arguments[1], "faults") == 0;
+    const char *mobile = getenv("MOBILE");
     session s = {.first_fault = faults ? 0 : TEST_FAULT_CRACKS,
                  .past_fault = TEST_FAULT_CRACKS + cracks,
-                 .prefix = strcmp(arguments[2], "-") == 0 ? NULL : arguments[2]};
+                 .judges_mobile = mobile && *mobile,
+                 .traits = (gf_traits)strtol(arguments[2], NULL, 10),
+                 .prefix = strcmp(arguments[3], "-") == 0 ? NULL : arguments[3]};
     gf_renderer_desc gl = gf_renderer_defaults();
-    gf_verifier_desc mobile = gf_verifier_defaults();
     gl.backend = GF_BACKEND_GL;
-    mobile.profile = GF_PROFILE_MOBILE;
     assert_ok(gf_renderer_create(&gl, &s.renderer, &test_error));
-    assert_ok(gf_verifier_create(NULL, &s.verifiers[GF_PROFILE_DESKTOP], &test_error));
-    assert_ok(gf_verifier_create(&mobile, &s.verifiers[GF_PROFILE_MOBILE], &test_error));
+    assert_ok(gf_verifier_create(NULL, &s.verifier, &test_error));
     assert_ok(gf_draw_list_create(&s.list, &test_error));
-    for (int i = 3; i < count; i++)
+    for (int i = 4; i < count; i++)
         judge_argument(&s, arguments[i]);
     gf_draw_list_destroy(s.list);
-    gf_verifier_destroy(s.verifiers[GF_PROFILE_DESKTOP]);
-    gf_verifier_destroy(s.verifiers[GF_PROFILE_MOBILE]);
+    gf_verifier_destroy(s.verifier);
     gf_renderer_destroy(s.renderer);
     return 0;
 }

@@ -36,8 +36,16 @@ GF_API void gf_action_destroy(gf_action *action);
 GF_API void gf_action_set_number(gf_action *action, const char *key, double value);
 GF_API void gf_action_set_pair(gf_action *action, const char *key, double x, double y);
 GF_API void gf_action_set_triple(gf_action *action, const char *key, double x, double y, double z);
+GF_API void gf_action_set_numbers(gf_action *action, const char *key, const double *numbers, size_t count);
 GF_API void gf_action_set_bool(gf_action *action, const char *key, bool value);
 GF_API void gf_action_set_text(gf_action *action, const char *key, const char *text);
+
+/* For a spline: appends to its "points". */
+GF_API void gf_action_add_point(gf_action *action, float x, float y);
+
+/* For an Animate, in place of "atlas" and "frames": appends the picture that a sprite of this descriptor would show.
+ * The action holds on to the image. `anchor` is the frame's pivot, or NULL to leave the sprite's anchor alone. */
+GF_API void gf_action_add_frame(gf_action *action, const gf_node_desc *sprite, const gf_vec2 *anchor);
 
 /* For a CallFunc. */
 GF_API void gf_action_set_callback(gf_action *action, gf_callback *callback, void *user);
@@ -101,7 +109,6 @@ typedef struct gf_param {
 
 /* A timed action, with the key "duration" (default 3), and "grid" if it is an effect. Its reverse runs t backwards. */
 typedef struct gf_action_type_desc {
-    size_t struct_size;
     const char *name;
     gf_action_function *update;
     gf_action_function *start; /* may be NULL; called at each start, such as each lap of a Repeat */
@@ -116,10 +123,10 @@ typedef struct gf_action_type_desc {
     int columns, rows; /* the default of "grid" */
 } gf_action_type_desc;
 
-/* Not an effect; but if it is made one, on a mesh of 15x10. */
+/* Not an effect. If you set is_effect, the grid is a mesh of 15x10 cells. */
 static inline gf_action_type_desc gf_action_type_defaults(void)
 {
-    GF_SIZED(gf_action_type_desc, desc);
+    gf_action_type_desc desc = GF_ZERO;
     desc.columns = 15;
     desc.rows = 10;
     return desc;

@@ -3,10 +3,10 @@
  * Conventions of the whole API:
  * - A function that can fail returns a gf_status and takes a gf_error last, which may be NULL. On failure it leaves
  *   its `out` handle NULL.
- * - An object that comes through `out` is the caller's, to give up with its gf_x_destroy, which accepts NULL. No other
+ * - An object that comes through `out` is the caller's, to free with its gf_x_destroy, which accepts NULL. No other
  *   pointer may be NULL unless its comment says so.
- * - A struct that may grow begins with `struct_size`. Start from the function beside it, which sets that too: most are
- *   gf_x_defaults(). Later versions may also add values to an enum, so give a switch a default.
+ * - Start every descriptor from the function beside it, usually gf_x_defaults(), so that fields added later get their
+ *   defaults. Later versions may also add values to an enum, so give a switch a default.
  * - The library has no global state. An object may be used by one thread at a time; different objects by any number.
  *   A model, or an image that nobody is changing, may be shared by any number.
  * - It never prints, exits or aborts, and it leaves the caller's rounding mode and denormal handling as they were. */
@@ -20,24 +20,22 @@
 
 #define GF_VERSION "0.1.0"
 
-/* GF_EXPORT, GF_API and GF_SIZED serve these headers, and are not promised. */
+/* GF_EXPORT, GF_API and GF_ZERO serve these headers, and are not promised. */
 #if defined(__GNUC__)
 #define GF_EXPORT __attribute__((visibility("default")))
 #else
 #define GF_EXPORT
 #endif
 
+/* clang-format off */
 #ifdef __cplusplus
 #define GF_API extern "C" GF_EXPORT
+#define GF_ZERO {}
 #else
 #define GF_API GF_EXPORT
+#define GF_ZERO {0}
 #endif
-
-/* Declares a zeroed struct that knows its size, in a way that C and C++ both take without a warning. */
-#define GF_SIZED(type, name)                                                                                           \
-    type name;                                                                                                         \
-    memset(&(name), 0, sizeof(name));                                                                                  \
-    (name).struct_size = sizeof(name)
+/* clang-format on */
 
 typedef enum gf_status {
     GF_OK = 0,

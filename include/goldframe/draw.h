@@ -38,14 +38,65 @@ typedef enum gf_blend_factor {
     GF_BLEND_ONE_MINUS_CONSTANT_ALPHA = 0x8004
 } gf_blend_factor;
 
-/* result = fragment * source + target * destination, for alpha as for colour. ONE and ZERO is no blending. */
+/* result = fragment * source + target * destination. ONE and ZERO is no blending. */
 typedef struct gf_blend {
     gf_blend_factor source, destination;
 } gf_blend;
 
+/* These three have GL's values too. MIN and MAX ignore the factors. */
+typedef enum gf_blend_equation {
+    GF_EQUATION_ADD = 0x8006,
+    GF_EQUATION_MIN = 0x8007,
+    GF_EQUATION_MAX = 0x8008,
+    GF_EQUATION_SUBTRACT = 0x800A,
+    GF_EQUATION_REVERSE_SUBTRACT = 0x800B
+} gf_blend_equation;
+
+typedef enum gf_compare_func {
+    GF_FUNC_NEVER = 0x0200,
+    GF_FUNC_LESS = 0x0201,
+    GF_FUNC_EQUAL = 0x0202,
+    GF_FUNC_LESS_EQUAL = 0x0203,
+    GF_FUNC_GREATER = 0x0204,
+    GF_FUNC_NOT_EQUAL = 0x0205,
+    GF_FUNC_GREATER_EQUAL = 0x0206,
+    GF_FUNC_ALWAYS = 0x0207
+} gf_compare_func;
+
+typedef enum gf_stencil_op {
+    GF_STENCIL_ZERO = 0,
+    GF_STENCIL_INVERT = 0x150A,
+    GF_STENCIL_KEEP = 0x1E00,
+    GF_STENCIL_REPLACE = 0x1E01,
+    GF_STENCIL_INCREMENT = 0x1E02,
+    GF_STENCIL_DECREMENT = 0x1E03,
+    GF_STENCIL_INCREMENT_WRAP = 0x8507,
+    GF_STENCIL_DECREMENT_WRAP = 0x8508
+} gf_stencil_op;
+
+/* One face's stencil test. A fragment passes if `reference & read_mask` compares so with `stored & read_mask`. */
+typedef struct gf_stencil {
+    gf_compare_func func;
+    gf_stencil_op fail, depth_fail, pass;
+    uint8_t reference, read_mask, write_mask;
+} gf_stencil;
+
+enum { GF_CHANNEL_RED = 1, GF_CHANNEL_GREEN = 2, GF_CHANNEL_BLUE = 4, GF_CHANNEL_ALPHA = 8, GF_CHANNEL_ALL = 15 };
+
 typedef enum gf_filter { GF_FILTER_LINEAR = 0, GF_FILTER_NEAREST = 1 } gf_filter;
 typedef enum gf_wrap { GF_WRAP_CLAMP = 0, GF_WRAP_REPEAT = 1, GF_WRAP_MIRROR = 2 } gf_wrap;
-typedef enum gf_depth_test { GF_DEPTH_OFF = 0, GF_DEPTH_LESS = 1, GF_DEPTH_LESS_EQUAL = 2 } gf_depth_test;
+
+typedef enum gf_depth_test {
+    GF_DEPTH_OFF = 0,
+    GF_DEPTH_LESS = 1,
+    GF_DEPTH_LESS_EQUAL = 2,
+    GF_DEPTH_NEVER = 3,
+    GF_DEPTH_EQUAL = 4,
+    GF_DEPTH_GREATER = 5,
+    GF_DEPTH_NOT_EQUAL = 6,
+    GF_DEPTH_GREATER_EQUAL = 7,
+    GF_DEPTH_ALWAYS = 8
+} gf_depth_test;
 
 /* A front face is anticlockwise on its target, with y up. */
 typedef enum gf_cull { GF_CULL_NONE = 0, GF_CULL_BACK = 1, GF_CULL_FRONT = 2 } gf_cull;
@@ -64,19 +115,17 @@ typedef struct gf_viewport {
     int x, y, width, height;
 } gf_viewport;
 
-/* Before its first pass a target is transparent black, at depth 1. A later pass on it goes on from where it was. */
+/* Before its first pass a target is transparent black, at depth 1 and stencil 0. A later pass goes on from there. */
 typedef struct gf_pass_desc {
-    size_t struct_size;
     gf_target target;
     gf_viewport viewport; /* all zero: the whole target */
-    bool has_depth;       /* a 24-bit depth buffer; without one, every fragment passes and none is recorded */
-    bool clear;           /* first set the whole target to clear_color, and its depth to 1 */
+    bool has_depth;       /* 24 bits of depth and 8 of stencil; without them, every fragment passes both tests */
+    bool clear;           /* first set the whole target to clear_color, its depth to 1 and its stencil to 0 */
     gf_color clear_color;
 } gf_pass_desc;
 
 /* Indexed triangles with all their state. A fragment's colour is its vertex colour times its texel. */
 typedef struct gf_draw_desc {
-    size_t struct_size;
 
     size_t vertex_count;
     gf_attribute positions;   /* floats */
@@ -104,13 +153,26 @@ typedef struct gf_draw_desc {
     uint8_t alpha_cutoff; /* a fragment whose alpha is below this is dropped, depth and all */
     bool depth_write;     /* nothing is written while the test is off */
 
+    /* Zero leaves each of these off. */
+    bool straight_colors;     /* the vertex colour is multiplied by its own alpha, once it has been interpolated */
+    bool opaque_after_cutoff; /* a fragment that a cutoff lets through gets an alpha of 255 */
+    gf_blend_equation blend_equation; /* 0 is ADD */
+    bool separate_alpha;              /* alpha is blended by the next two, and not as the colour is */
+    gf_blend alpha_blend;
+    gf_blend_equation alpha_equation;
+    unsigned masked_channels; /* the GF_CHANNEL_ bits of those that are not written */
+    bool scissor_test;
+    gf_viewport scissor; /* may be empty */
+    bool stencil_test;
+    gf_stencil stencil_front, stencil_back; /* set both */
+
     const char *label; /* who made it, for explanations; copied; may be NULL */
 } gf_draw_desc;
 
 /* A pass that clears the frame to opaque black and has a depth buffer. */
 static inline gf_pass_desc gf_pass_defaults(void)
 {
-    GF_SIZED(gf_pass_desc, desc);
+    gf_pass_desc desc = GF_ZERO;
     desc.has_depth = desc.clear = true;
     desc.clear_color.a = 255;
     return desc;
@@ -119,7 +181,7 @@ static inline gf_pass_desc gf_pass_defaults(void)
 /* White, in clip space, blended as premultiplied alpha, with no depth test. */
 static inline gf_draw_desc gf_draw_defaults(void)
 {
-    GF_SIZED(gf_draw_desc, desc);
+    gf_draw_desc desc = GF_ZERO;
     desc.position_size = 3;
     desc.color.r = desc.color.g = desc.color.b = desc.color.a = 255;
     desc.matrix.m[0] = desc.matrix.m[5] = desc.matrix.m[10] = desc.matrix.m[15] = 1;
@@ -127,6 +189,13 @@ static inline gf_draw_desc gf_draw_defaults(void)
     desc.blend.destination = GF_BLEND_ONE_MINUS_SRC_ALPHA;
     desc.depth_write = true;
     return desc;
+}
+
+/* A stencil test that passes every fragment and changes nothing, as in a new GL context. */
+static inline gf_stencil gf_stencil_defaults(void)
+{
+    gf_stencil stencil = {GF_FUNC_ALWAYS, GF_STENCIL_KEEP, GF_STENCIL_KEEP, GF_STENCIL_KEEP, 0, 255, 255};
+    return stencil;
 }
 
 /* Makes an empty list, which can be filled any number of times. The caller frees it with gf_draw_list_destroy. */

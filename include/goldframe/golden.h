@@ -5,16 +5,16 @@
 #include "image.h"
 
 typedef struct gf_image_check_options {
-    size_t struct_size;
     int64_t max_pixels; /* so many pixels may differ. Default 0 */
     int max_diff;       /* a pixel differs only if a channel is off by more than this, of 255. Default 0 */
-    /* Where a failure leaves its pictures. Default NULL: in $GOLDFRAME_OUTPUT, or without that, beside the golden. */
+    /* Where a failure leaves its pictures. Default NULL: in $GOLDFRAME_OUTPUT, or without that, beside the golden. In a
+     * folder, NAME ends in a hash of the golden's whole path. */
     const char *output_folder;
 } gf_image_check_options;
 
 static inline gf_image_check_options gf_image_check_options_defaults(void)
 {
-    GF_SIZED(gf_image_check_options, options);
+    gf_image_check_options options = GF_ZERO;
     return options;
 }
 
@@ -25,7 +25,8 @@ static inline gf_image_check_options gf_image_check_options_defaults(void)
  * pass deletes them. Any other status means that the golden could not be read or written.
  *
  * With GOLDFRAME_UPDATE=1 in the environment, a golden that is missing, damaged or different is written, with its
- * folder, and the check passes. One that matches is not touched. */
+ * folder, and the check passes. One that matches is not touched. A value that is neither a yes (1, true, yes, on) nor a
+ * no (0, false, no, off, empty) is GF_ERROR_ARGUMENT. */
 GF_API gf_status gf_image_check_golden(const gf_image *actual, const char *path, const gf_image_check_options *options,
                                        gf_error *error);
 

@@ -1,4 +1,4 @@
-/* The grids that effects move, with the engine's very vertex, texcoord and index buffers.
+/* The grids that effects move, with the engine's exact vertex, texcoord and index buffers.
  *
  * Column i counts from the left and row j from the bottom. An effect reads the original vertices and writes the current
  * ones, which are drawn:
@@ -20,7 +20,6 @@ typedef enum gf_grid_kind {
 } gf_grid_kind;
 
 typedef struct gf_grid_desc {
-    size_t struct_size;
     gf_grid_kind kind;
     int columns, rows; /* cells, not vertices; at least 1 */
     gf_rect rect;      /* what the grid covers, in points */
@@ -59,7 +58,7 @@ typedef struct gf_tile {
 /* A mesh of 15x10 cells over 480x320 points. */
 static inline gf_grid_desc gf_grid_defaults(void)
 {
-    GF_SIZED(gf_grid_desc, desc);
+    gf_grid_desc desc = GF_ZERO;
     desc.columns = 15;
     desc.rows = 10;
     desc.rect.width = 480;

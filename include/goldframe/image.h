@@ -15,7 +15,8 @@ GF_API gf_status gf_image_create(int width, int height, gf_image **out, gf_error
 GF_API gf_status gf_image_from_pixels(int width, int height, const void *top_row, ptrdiff_t stride, gf_image **out,
                                       gf_error *error);
 
-/* Gives up the caller's hold. A node or a draw list that uses the image keeps it alive for as long as it needs it. */
+/* Releases the caller's reference. A node or a draw list that uses the image keeps it alive for as long as it needs it.
+ */
 GF_API void gf_image_destroy(gf_image *image);
 
 GF_API int gf_image_width(const gf_image *image);

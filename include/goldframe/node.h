@@ -23,11 +23,22 @@ typedef enum gf_node_type {
     GF_NODE_MODEL = 3
 } gf_node_type;
 
+/* Triangles that a sprite draws in place of its rectangle, as for a frame of a sheet that was packed as polygons. */
+typedef struct gf_polygon gf_polygon;
+
+/* Positions are in points from the sprite's bottom left; v = 0 is the image's top row. Everything is copied. The caller
+ * frees *out with gf_polygon_destroy; a node keeps it alive for as long as it needs it. */
+GF_API gf_status gf_polygon_create(const gf_vec2 *positions, const gf_vec2 *texcoords, size_t vertex_count,
+                                   const uint32_t *indices, size_t index_count, gf_polygon **out, gf_error *error);
+GF_API void gf_polygon_destroy(gf_polygon *polygon);
+
 /* What a node is, which never changes. The node holds on to its image and model, so the caller may destroy them. */
 typedef struct gf_node_desc {
-    size_t struct_size;
     const char *name; /* unique in the stage, or NULL; copied. Only named nodes are traced */
     gf_node_type type;
+
+    /* For a child of a model: the bone, or other node of the model's file, in whose frame it stands; or NULL. */
+    const char *bone;
 
     /* A sprite's texture, used as it is: gf_texture_load (scene.h) prepares a file as the engine does.
      * For a model, a texture for every part in place of its own. */
@@ -37,27 +48,29 @@ typedef struct gf_node_desc {
     gf_rect rect; /* the part of the image, in points from its top left; all zero is the whole */
 
     /* For a frame of a sprite sheet, in points. */
-    gf_vec2 source_size; /* before it was trimmed to `rect`; all zero if this is no such frame */
-    gf_vec2 offset;      /* from the middle of that to the middle of what is left, y up */
-    bool rotated;        /* it lies turned clockwise in the sheet, where `rect`'s width runs downwards */
+    gf_vec2 source_size;       /* before it was trimmed to `rect`; all zero if this is no such frame */
+    gf_vec2 offset;            /* from the middle of that to the middle of what is left, y up */
+    bool rotated;              /* it lies turned clockwise in the sheet, where `rect`'s width runs downwards */
+    const gf_polygon *polygon; /* or NULL. The sprite's size does not stretch it */
 
     const gf_model *model;
     gf_primitive draw;
     gf_shading shading;
-    bool untextured; /* leave out the model's textures */
-    bool show_bones; /* draw the skeleton on top */
+    bool untextured;         /* leave out the model's textures */
+    bool show_bones;         /* draw the skeleton on top */
+    const char *const *hide; /* the names of meshes that are not drawn; copied */
+    size_t hide_count;
 } gf_node_desc;
 
 static inline gf_node_desc gf_node_defaults(gf_node_type type)
 {
-    GF_SIZED(gf_node_desc, desc);
+    gf_node_desc desc = GF_ZERO;
     desc.type = type;
     return desc;
 }
 
 /* What can change. A new node has the engine's defaults for its type: get these, change some, and set them. */
 typedef struct gf_node_properties {
-    size_t struct_size;
     gf_vec2 position;
     gf_vec2 anchor; /* as a fraction of size */
     gf_vec2 size;
@@ -67,9 +80,13 @@ typedef struct gf_node_properties {
     int z;          /* the drawing order among siblings */
     bool visible;
     bool flip_x, flip_y; /* sprites */
-    gf_color color;      /* sprites and colour layers; alpha is the opacity */
-    gf_blend blend;      /* likewise */
-    gf_rect grid_rect;   /* from 3.17: what a new grid covers; all zero is the grab's whole texture */
+    gf_color color;      /* sprites, colour layers, and plain nodes that cascade; alpha is the opacity */
+    gf_blend blend;      /* sprites and colour layers */
+
+    /* From 3.17: the opacity, or the colour, that it is shown with multiplies its children's. */
+    bool cascade_opacity, cascade_color;
+
+    gf_rect grid_rect; /* from 3.17: what a new grid covers; all zero is its whole off-screen texture */
 
     /* Models: T * R * S, inside the transform above. */
     gf_vec3 position3d;
@@ -80,19 +97,19 @@ typedef struct gf_node_properties {
 /* Only for gf_node_get_properties to fill: set as it is, it would hide the node and scale it to nothing. */
 static inline gf_node_properties gf_node_properties_empty(void)
 {
-    GF_SIZED(gf_node_properties, properties);
+    gf_node_properties properties = GF_ZERO;
     return properties;
 }
 
 /* What a trace records of a node. From a stage, the pointers are valid until it next changes. */
 typedef struct gf_node_state {
-    size_t struct_size;
     const char *name;
     gf_node_type type;
     gf_vec2 position, scale, skew;
     float rotation;
     bool visible;
-    gf_color color;           /* recorded for sprites and colour layers */
+    gf_color color;           /* its own; recorded for sprites and colour layers, and for a plain node that cascades */
+    bool cascades;            /* opacity or colour */
     size_t running_actions;   /* top-level ones */
     const gf_grid_view *grid; /* NULL unless a grid is active */
 
@@ -106,7 +123,7 @@ typedef struct gf_node_state {
 /* A plain, visible node at the origin. */
 static inline gf_node_state gf_node_state_defaults(void)
 {
-    GF_SIZED(gf_node_state, state);
+    gf_node_state state = GF_ZERO;
     state.scale.x = state.scale.y = 1;
     state.visible = true;
     state.color.r = state.color.g = state.color.b = state.color.a = 255;
@@ -142,7 +159,6 @@ GF_API gf_status gf_node_get_properties(const gf_stage *stage, gf_node node, gf_
 GF_API gf_status gf_node_set_properties(gf_stage *stage, gf_node node, const gf_node_properties *properties,
                                         gf_error *error);
 
-/* *state comes from gf_node_state_defaults. */
 GF_API gf_status gf_node_get_state(const gf_stage *stage, gf_node node, gf_node_state *state, gf_error *error);
 
 #endif

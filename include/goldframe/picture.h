@@ -4,9 +4,10 @@
 
 #include "image.h"
 
-/* Reads a PNG, JPEG, TGA or BMP file, whatever its name. The pixels are the file's own: not premultiplied, with no
- * gamma, colour profile or EXIF turn applied; 16-bit samples keep their high byte. `has_alpha`, which may be NULL, says
- * whether the file has an alpha channel or a tRNS chunk. The caller frees *out with gf_image_destroy. */
+/* Reads a PNG, JPEG, WebP, TGA, BMP, PVR, PKM, DDS or KTX file, bare, .gz or .ccz, whatever its name. The pixels are
+ * the file's own: not premultiplied, with no gamma, colour profile or EXIF rotation applied; 16-bit samples keep their
+ * high byte. `has_alpha`, which may be NULL, says whether the file has an alpha channel or a tRNS chunk. The caller
+ * frees *out with gf_image_destroy. */
 GF_API gf_status gf_image_load(const char *path, gf_image **out, bool *has_alpha, gf_error *error);
 
 /* What to do with a frame's alpha on the way out. */
@@ -17,15 +18,14 @@ typedef enum gf_save_alpha {
 } gf_save_alpha;
 
 typedef struct gf_save_options {
-    size_t struct_size;
     gf_save_alpha alpha; /* default GF_SAVE_ALPHA_KEEP */
-    bool compact;        /* PNG: take many times as long for a smaller file, as suits a golden. Default false */
+    bool compact;        /* PNG: take longer for a smaller file, as suits a golden. Default false */
     int quality;         /* JPEG: 1 to 100. Default 92 */
 } gf_save_options;
 
 static inline gf_save_options gf_save_options_defaults(void)
 {
-    GF_SIZED(gf_save_options, options);
+    gf_save_options options = GF_ZERO;
     options.quality = 92;
     return options;
 }

@@ -24,7 +24,7 @@ typedef struct gf_vertex_job {
     void *current;        /* likewise; at first it holds what this loop left there on the frame before */
     size_t original_stride, current_stride; /* in bytes; never 0 */
     int frame;
-    float t;                  /* 0 on the first frame and 1 on the last */
+    float t;                  /* from 0 to 1, unless the race has `times` of its own */
     const gf_grid_view *grid; /* the same buffers, in a race on an effect; otherwise NULL */
     void *user;
 } gf_vertex_job;
@@ -33,7 +33,6 @@ typedef struct gf_vertex_job {
 typedef void gf_vertex_function(const gf_vertex_job *job);
 
 typedef struct gf_race_desc {
-    size_t struct_size;
     gf_vertex_function *reference; /* NULL: goldframe's own loop for `effect` */
     gf_vertex_function *candidate;
     void *reference_user, *candidate_user;
@@ -51,11 +50,27 @@ typedef struct gf_race_desc {
     gf_attribute original;
     void *current;
     size_t current_stride;
-    const gf_draw_list *list; /* a frame whose draws point into `current`; NULL to judge no pictures */
+    const gf_draw_list *list; /* a frame whose draws point into `current`; NULL to judge the vertices alone */
+
+    /* How far a vertex may be from the reference's, whether or not the picture shows it. 0 is 1/1024 of the size of
+     * the original mesh, but at most 1/8; and four times that for GF_PROFILE_MOBILE. */
+    double max_error;
+
+    const gf_action_type_desc *effect_type; /* if `effect` is of a type of your own; its update is then the reference */
+
+    /* With buffers of your own: called before each frame, and not timed. It may change what the loops read, and fill
+     * `list` anew at the same size. It may be NULL. */
+    gf_status (*prepare)(int frame, void *user, gf_error *error);
+    void *prepare_user;
+
+    /* What a distance of 1 between vertices counts as, in max_error and worst_error. 0 is 1. */
+    double unit;
+
+    const float *times; /* `t` on each frame; NULL for even steps from 0 to 1 */
+    gf_rect grid_rect;  /* with an effect: as a node's */
 } gf_race_desc;
 
 typedef struct gf_race_result {
-    size_t struct_size;
 
     /* The median, over the frames, of the reference's time divided by the candidate's, and its 95% interval. */
     double speedup, speedup_low, speedup_high;
@@ -67,27 +82,31 @@ typedef struct gf_race_result {
     int worst_frame;
     gf_vec3 worst_reference, worst_candidate;
 
-    int judged_frames, bad_frames;
+    int judged_frames; /* whose pictures were judged */
+    int bad_frames;    /* with a picture that fails, or a vertex past max_error */
     int verdict_frame; /* the one with the most bad pixels, or else the first */
+
+    size_t vertex_count; /* that the loops were given */
+    bool moves;          /* the reference took some vertex away from its original */
 } gf_race_result;
 
 static inline gf_race_desc gf_race_defaults(void)
 {
-    GF_SIZED(gf_race_desc, desc);
+    gf_race_desc desc = GF_ZERO;
     desc.frames = 60;
     return desc;
 }
 
 static inline gf_race_result gf_race_result_defaults(void)
 {
-    GF_SIZED(gf_race_result, result);
+    gf_race_result result = GF_ZERO;
     return result;
 }
 
 /* Runs the two loops in turn on every frame. The candidate's vertices are drawn on the CPU, and the verifier judges
- * that picture against the reference's vertices. Gives GF_OK if every frame is lawful, and GF_ERROR_MISMATCH, with the
- * frame and the cause in `error`, if one is not; speed plays no part in that. In both cases it fills `result`, and
- * `verdict` with the verifier's on result->verdict_frame. Either may be NULL. */
+ * that picture against the reference's vertices. Gives GF_OK if every frame passes and no vertex is past max_error,
+ * and otherwise GF_ERROR_MISMATCH, with the frame and the cause in `error`; speed plays no part in that. In both cases
+ * it fills `result`, and `verdict` with the verifier's on result->verdict_frame. Either may be NULL. */
 GF_API gf_status gf_race(const gf_race_desc *desc, gf_race_result *result, gf_verdict *verdict, gf_error *error);
 
 #endif

@@ -12,7 +12,6 @@ typedef enum gf_backend {
 } gf_backend;
 
 typedef struct gf_renderer_desc {
-    size_t struct_size;
     gf_backend backend;
     gf_isa isa;  /* CPU only */
     int threads; /* CPU only; 0 is as many as the process may use */
@@ -20,7 +19,7 @@ typedef struct gf_renderer_desc {
 
 static inline gf_renderer_desc gf_renderer_defaults(void)
 {
-    GF_SIZED(gf_renderer_desc, desc);
+    gf_renderer_desc desc = GF_ZERO;
     return desc;
 }
 

@@ -7,7 +7,6 @@
 typedef struct gf_scene gf_scene;
 
 typedef struct gf_scene_options {
-    size_t struct_size;
     gf_engine engine; /* in place of the scene's own */
     gf_isa isa;       /* for the vertex loops */
 
@@ -22,7 +21,7 @@ typedef struct gf_scene_options {
 
 static inline gf_scene_options gf_scene_options_defaults(void)
 {
-    GF_SIZED(gf_scene_options, options);
+    gf_scene_options options = GF_ZERO;
     return options;
 }
 
@@ -54,7 +53,8 @@ GF_API gf_status gf_scene_seek(gf_scene *scene, int frame, gf_error *error);
 /* gf_scene_seek, and then gf_stage_draw. */
 GF_API gf_status gf_scene_draw(gf_scene *scene, int frame, gf_draw_list *list, gf_error *error);
 
-/* Reads one action, written as in a scene file. Paths in it are relative to the working folder. */
+/* Reads one action, written as in a scene file. Paths in it are relative to the working folder. An Animate's sheet
+ * is read each time that the action is run, as that stage's engine reads it. */
 GF_API gf_status gf_action_parse(const char *json, gf_action **out, gf_error *error);
 
 /* Adds a node that is written as in a scene file, with its children, and starts their actions. Its pictures, sprite
@@ -65,5 +65,9 @@ GF_API gf_status gf_node_parse(gf_stage *stage, gf_node parent, const char *json
 /* Loads a picture as that engine would for a sprite. The results are for gf_node_desc's image and premultiplied. */
 GF_API gf_status gf_texture_load(const char *path, gf_engine engine, gf_image **out, bool *premultiplied,
                                  gf_error *error);
+
+/* The same for a sprite with "straight_alpha". *premultiplied is true only if the file itself says that it is. */
+GF_API gf_status gf_texture_load_straight(const char *path, gf_engine engine, gf_image **out, bool *premultiplied,
+                                          gf_error *error);
 
 #endif

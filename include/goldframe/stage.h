@@ -26,13 +26,21 @@ typedef enum gf_engine {
 
 typedef enum gf_projection { GF_PROJECTION_3D = 0, GF_PROJECTION_2D = 1 } gf_projection;
 
+/* A perspective camera, in the root's space, in place of the director's. All zero is none. */
+typedef struct gf_camera {
+    gf_vec3 eye, target;
+    gf_vec3 up;          /* all zero: y, or for a view straight down or up, the way that keeps x to the right */
+    float fov;           /* degrees, from the bottom of the window to its top */
+    float z_near, z_far; /* 0: a hundredth of the distance to the target, and a hundred times it */
+} gf_camera;
+
 typedef struct gf_stage_desc {
-    size_t struct_size;
     gf_engine engine;
     int width, height;             /* the window, in points */
     int frame_width, frame_height; /* from 3.17: the pixels that the window is stretched to fill; 0 is one a point */
     float content_scale;           /* from 3.17: the pixels of an image that make one point */
     gf_projection projection;
+    gf_camera camera; /* needs GF_PROJECTION_3D */
     gf_color background;
     uint32_t seed;   /* of the generator, which is glibc's rand() */
     gf_isa isa;      /* for the vertex loops */
@@ -42,7 +50,7 @@ typedef struct gf_stage_desc {
 /* Cocos2d-x 2.0.2 in a black window of 480x320. */
 static inline gf_stage_desc gf_stage_defaults(void)
 {
-    GF_SIZED(gf_stage_desc, desc);
+    gf_stage_desc desc = GF_ZERO;
     desc.width = 480;
     desc.height = 320;
     desc.content_scale = 1;
@@ -55,7 +63,7 @@ static inline gf_stage_desc gf_stage_defaults(void)
 GF_API gf_status gf_stage_create(const gf_stage_desc *desc, gf_stage **out, gf_error *error);
 GF_API void gf_stage_destroy(gf_stage *stage);
 
-/* Fills *desc, which comes from gf_stage_defaults, with the stage's settings: the engine and frame size written out. */
+/* Fills *desc with the stage's settings: the engine and frame size written out. */
 GF_API gf_status gf_stage_get_desc(const gf_stage *stage, gf_stage_desc *desc, gf_error *error);
 
 /* Steps every running action by dt seconds, which is finite and not negative. An action's first step ignores dt.

@@ -8,24 +8,22 @@
 
 typedef struct gf_trace_writer gf_trace_writer;
 
-/* For a state's running_actions, if your engine cannot say: it is left out, and so is not judged. Nor is a float that
- * is NaN or infinite, which is written as null. */
+/* For a state's running_actions, if your engine cannot say: it is left out, and so is not judged. */
 #define GF_TRACE_UNKNOWN SIZE_MAX
 
 /* An engine's own grid buffers, as they go to glDrawElements. Their counts follow from the kind and the size. */
 typedef struct gf_trace_grid {
-    size_t struct_size;
     gf_grid_kind kind;
     int columns, rows;
     gf_index_type index_type;
     const void *indices;    /* any of these three may be NULL, to leave it out of the trace */
-    gf_attribute vertices;  /* three floats */
+    gf_attribute vertices;  /* three floats; needed in each frame that is to be judged */
     gf_attribute texcoords; /* two floats */
 } gf_trace_grid;
 
 static inline gf_trace_grid gf_trace_grid_defaults(void)
 {
-    GF_SIZED(gf_trace_grid, grid);
+    gf_trace_grid grid = GF_ZERO;
     return grid;
 }
 
@@ -35,10 +33,11 @@ GF_API gf_status gf_trace_create(const char *path, gf_trace_writer **out, gf_err
 /* Frees the writer. A trace that was not finished is thrown away. */
 GF_API void gf_trace_destroy(gf_trace_writer *writer);
 
-/* Begins the line of a frame. Frames must rise, but some may be left out. */
+/* Begins the line of a frame. Frames must rise. Those that are not to be judged, and fire no call, may be left out. */
 GF_API gf_status gf_trace_begin_frame(gf_trace_writer *writer, int frame, gf_error *error);
 
-/* Records a node in this frame; it must have a name. `grid`, unless it is NULL, stands in for the state's own. */
+/* Records a node in this frame; it must have a name. `grid`, unless it is NULL, stands in for the state's own.
+ * A float that is NaN or infinite is written as null, and is judged to be wrong. */
 GF_API gf_status gf_trace_add_node(gf_trace_writer *writer, const gf_node_state *state, const gf_trace_grid *grid,
                                    gf_error *error);
 

@@ -16,7 +16,7 @@ void *gf_buffer_extend(gf_buffer *buffer, size_t size);
 void gf_buffer_add(gf_buffer *buffer, const void *data, size_t size);
 void gf_buffer_add_text(gf_buffer *buffer, const char *text);
 
-/* Floats printed here follow the host's locale: files take theirs from format/number.h. */
+/* Floats printed here follow the host's locale: files take theirs from file/io/number.h. */
 void gf_buffer_printf(gf_buffer *buffer, const char *format, ...) GF_PRINTF(2, 3);
 
 /* The contents as a string, never NULL. */

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/limits.h"
+#include "base/minmax.h"
 
 #include <sched.h>
 #include <unistd.h>
@@ -63,5 +64,5 @@ int gf_cpu_count(void)
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
         count = CPU_COUNT(&allowed);
 #endif
-    return count < 1 ? 1 : count > GF_MAX_THREADS ? GF_MAX_THREADS : (int)count;
+    return gf_clamp_int((int)count, 1, GF_MAX_THREADS);
 }

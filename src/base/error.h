@@ -38,14 +38,4 @@ void gf_error_nest(gf_error *error, const char *format, ...) GF_PRINTF(2, 3);
 #define gf_fail_errno(error, number, path, attempt)                                                                    \
     (gf_error_set_errno(error, number, path, attempt), (gf_status)GF_ERROR_IO)
 
-/* Fails unless the struct_size at the start of a caller's struct is believable. */
-gf_status gf_check_sized(const void *given, const char *name, gf_error *error);
-
-/* Copies a caller's descriptor over `known`, which holds the defaults, so fields that an older caller lacks keep them.
- * `given` may be NULL. A field added to a descriptor must begin past the old sizeof, never in its tail padding. */
-gf_status gf_read_desc(void *known, size_t known_size, const void *given, const char *name, gf_error *error);
-
-/* The other way: fills as much of a caller's struct as its struct_size says that it has. */
-void gf_write_sized(void *given, const void *known, size_t known_size);
-
 #endif

@@ -1,4 +1,5 @@
-/* Every limit on the library's input. docs/limits.md states them for users, and a test holds the two together. */
+/* Every limit on the library's input. docs/reference/limits.md states them for users, and a test holds the two
+ * together. */
 #ifndef GF_BASE_LIMITS_H
 #define GF_BASE_LIMITS_H
 
@@ -47,6 +48,29 @@ enum {
     GF_MAX_NUMBERS_A_BYTE = 32, /* that are decoded, for each byte of its files */
 };
 
+/* One GLSL shader. */
+enum {
+    GF_MAX_SHADER_BYTES = 4 * 1024 * 1024,  /* of a program's text */
+    GF_MAX_SHADER_TOKENS = 2000000,         /* that a program's macros make */
+    GF_MAX_SHADER_NESTING = 500,            /* of macros, types, expressions, statements and calls */
+    GF_MAX_SHADER_SCALARS = 65536,          /* of its variables at one time, and of a program's uniforms */
+    GF_MAX_SHADER_OPERATIONS = 262144,      /* once its calls are inlined */
+    GF_MAX_SHADER_WORK = 256 * 1024 * 1024, /* bytes that compiling a program takes, and steps */
+    GF_MAX_SHADER_LOOPS = 65536,            /* turns, for one vertex or pixel */
+};
+
+/* A game's GL calls, and an apitrace file of them. */
+enum {
+    GF_MAX_GL_MEBIBYTES = 4096, /* of its buffers, textures and targets at one time */
+    GF_MAX_GL_OBJECTS = 1000000,
+    GF_MAX_PROGRAM_NAMES = 16384,  /* of one program's attributes, or of its uniforms */
+    GF_MAX_VERIFIED_STEPS = 65536, /* that a target builds on, for the verifier */
+    GF_MAX_APITRACE_FRAMES = 10000000,
+    GF_MAX_APITRACE_CHUNK_BYTES = 16 * 1024 * 1024,
+    GF_MAX_CALL_BYTES = 512 * 1024 * 1024, /* of the arguments of the calls that are under way */
+    GF_MAX_OPEN_CALLS = 256,
+};
+
 /* A scene file as a whole, so that a small one cannot multiply the limits above. */
 enum {
     GF_MAX_FRAMES = 100000,
@@ -60,9 +84,7 @@ enum {
 /* These are too large for an enum. */
 #define GF_MAX_FRAME_PIXELS 4e9 /* of the window and all grabs */
 #define GF_MAX_PLAYED_PIXELS 1e12
-#define GF_MAX_FRAME_COVER 2e10 /* pixels under all of a frame's triangles */
-#define GF_MAX_PLAYED_COVER 2e13
 #define GF_MAX_PLAYED_VERTICES 1e11
-#define GF_MAX_PLAYED_WORK 1e10
+#define GF_MAX_SCENE_WORK 1e10 /* of all its actions */
 
 #endif

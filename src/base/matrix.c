@@ -10,7 +10,7 @@ gf_mat4 gf_mat4_translation(float x, float y, float z)
     return (gf_mat4){{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, y, z, 1}};
 }
 
-gf_mat4 gf_mat4_box(float width, float height, float depth)
+gf_mat4 gf_mat4_orthographic(float width, float height, float depth)
 {
     return (gf_mat4){{2 / width, 0, 0, 0, 0, 2 / height, 0, 0, 0, 0, -1 / depth, 0, -1, -1, 0, 1}};
 }
@@ -27,4 +27,15 @@ gf_mat4 gf_mat4_multiply(const gf_mat4 *a, const gf_mat4 *b)
         }
     }
     return product;
+}
+
+gf_mat4 gf_mat4_scaling(float x, float y, float z)
+{
+    return (gf_mat4){{[0] = x, [5] = y, [10] = z, [15] = 1}};
+}
+
+gf_mat4 gf_mat4_view(gf_vec3 eye, gf_vec3 side, gf_vec3 up, gf_vec3 back)
+{
+    return (gf_mat4){{side.x, up.x, back.x, 0, side.y, up.y, back.y, 0, side.z, up.z, back.z, 0,
+                      -gf_vec3_dot(side, eye), -gf_vec3_dot(up, eye), -gf_vec3_dot(back, eye), 1}};
 }

@@ -2,7 +2,7 @@
 #ifndef GF_BASE_MEMORY_H
 #define GF_BASE_MEMORY_H
 
-#include <goldframe/base.h>
+#include "base/error.h"
 
 /* Zeroed. NULL only on failure, even for a count of 0. */
 void *gf_alloc(size_t count, size_t size);
@@ -28,6 +28,7 @@ typedef struct gf_arena {
 void *gf_arena_alloc(gf_arena *arena, size_t count, size_t size);
 void *gf_arena_copy(gf_arena *arena, const void *data, size_t count, size_t size);
 char *gf_arena_string(gf_arena *arena, const char *text);
+char *gf_arena_printf(gf_arena *arena, const char *format, ...) GF_PRINTF(2, 3);
 
 /* Forgets the contents but keeps the newest block, so that steady use allocates nothing. */
 void gf_arena_reset(gf_arena *arena);

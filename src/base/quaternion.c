@@ -24,12 +24,21 @@ gf_quat gf_quat_normalize(gf_quat q)
 
 gf_quat gf_quat_from_axis(gf_vec3 axis, float degrees)
 {
-    const double half_degree = 3.14159265358979323846 / 360;
     double length = sqrt((double)axis.x * axis.x + (double)axis.y * axis.y + (double)axis.z * axis.z);
     if (!(length > 0))
         return GF_QUAT_IDENTITY;
-    double sine = gf_sin_double(degrees * half_degree) / length;
-    return unit(axis.x * sine, axis.y * sine, axis.z * sine, gf_cos_double(degrees * half_degree));
+    double sine = gf_sin_double(degrees * GF_HALF_DEGREE) / length;
+    return unit(axis.x * sine, axis.y * sine, axis.z * sine, gf_cos_double(degrees * GF_HALF_DEGREE));
+}
+
+gf_quat gf_quat_from_euler(gf_vec3 degrees)
+{
+    double sx = gf_sin_double(degrees.x * GF_HALF_DEGREE), cx = gf_cos_double(degrees.x * GF_HALF_DEGREE);
+    double sy = gf_sin_double(degrees.y * GF_HALF_DEGREE), cy = gf_cos_double(degrees.y * GF_HALF_DEGREE);
+    double sz = 0 - gf_sin_double(degrees.z * GF_HALF_DEGREE), cz = gf_cos_double(degrees.z * GF_HALF_DEGREE);
+    /* The turn about y after that about x, and then the turn about z after both. */
+    double x = cy * sx, y = sy * cx, z = 0 - sy * sx, w = cy * cx;
+    return unit(cz * x - sz * y, cz * y + sz * x, cz * z + sz * w, cz * w - sz * z);
 }
 
 gf_quat gf_quat_slerp(gf_quat a, gf_quat b, float u)
@@ -58,7 +67,7 @@ gf_mat4 gf_mat4_compose(gf_vec3 translation, gf_quat rotation, gf_vec3 scale)
                       translation.x, translation.y, translation.z, 1}};
 }
 
-double gf_mat4_volume(const gf_mat4 *matrix)
+double gf_mat4_determinant3(const gf_mat4 *matrix)
 {
     const float *m = matrix->m;
     return m[0] * ((double)m[5] * m[10] - (double)m[6] * m[9]) - m[1] * ((double)m[4] * m[10] - (double)m[6] * m[8]) +
@@ -84,7 +93,7 @@ void gf_mat4_decompose(const gf_mat4 *matrix, gf_vec3 *translation, gf_quat *rot
         const float *column = matrix->m + 4 * axis;
         double x = column[0], y = column[1], z = column[2];
         lengths[axis] = sqrt(x * x + y * y + z * z);
-        if (axis == 0 && gf_mat4_volume(matrix) < 0)
+        if (axis == 0 && gf_mat4_determinant3(matrix) < 0)
             lengths[axis] = -lengths[axis];
         for (int row = 0; row < 3; row++)
             axes[axis][row] = lengths[axis] != 0 ? column[row] / lengths[axis] : (double)(row == axis);

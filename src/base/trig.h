@@ -6,12 +6,12 @@
 #define GF_BASE_TRIG_H
 
 #define GF_PI 3.14159274f
+#define GF_HALF_DEGREE (3.14159265358979323846 / 360) /* in radians */
 
 float gf_sin(float radians);
 float gf_cos(float radians);
 float gf_tan(float radians);
 float gf_asin(float x);
-float gf_acos(float x);
 float gf_exp(float x);
 float gf_log(float x);
 float gf_pow(float base, float exponent);

@@ -1,5 +1,9 @@
 #include "base/words.h"
 
+#include "base/minmax.h"
+
+#include <stdlib.h>
+
 enum { LONGEST_WORD = 48 }; /* letters past this play no part in a distance */
 
 static int lower(char letter)
@@ -26,11 +30,6 @@ bool gf_ends_with_word(const char *text, const char *end)
     return text_length >= end_length && gf_starts_with_word(text + text_length - end_length, end);
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static size_t edit_distance(const char *a, const char *b)
 {
     size_t rows = strnlen(a, LONGEST_WORD), columns = strnlen(b, LONGEST_WORD);
@@ -42,9 +41,9 @@ static size_t edit_distance(const char *a, const char *b)
                 continue;
             }
             size_t change = cost[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1]));
-            cost[i][j] = least(change, least(cost[i - 1][j], cost[i][j - 1]) + 1);
+            cost[i][j] = gf_min_size(change, gf_min_size(cost[i - 1][j], cost[i][j - 1]) + 1);
             if (i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) && lower(a[i - 2]) == lower(b[j - 1]))
-                cost[i][j] = least(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[i][j] = gf_min_size(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     }
     return cost[rows][columns];
@@ -65,4 +64,30 @@ void gf_nearest_offer(gf_nearest *nearest, const char *known)
 bool gf_nearest_is_close(const gf_nearest *nearest)
 {
     return nearest->word && nearest->distance <= 1 + strnlen(nearest->typed, LONGEST_WORD) / 3;
+}
+
+static int compare_entries(const void *left, const void *right)
+{
+    const gf_name_entry *a = left, *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+void gf_names_sort(gf_name_entry *entries, size_t count)
+{
+    if (count > 1)
+        qsort(entries, count, sizeof *entries, compare_entries);
+}
+
+size_t gf_names_find(const gf_name_entry *entries, size_t count, const char *name)
+{
+    size_t low = 0, high = count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (strcmp(entries[middle].name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < count && strcmp(entries[low].name, name) == 0 ? entries[low].index : SIZE_MAX;
 }

@@ -1,4 +1,4 @@
-/* Matching the words that people type: letter case is ignored, in ASCII only, whatever the locale. */
+/* Matching words and names. The word functions ignore letter case, in ASCII only, whatever the locale. */
 #ifndef GF_BASE_WORDS_H
 #define GF_BASE_WORDS_H
 
@@ -19,5 +19,21 @@ void gf_nearest_offer(gf_nearest *nearest, const char *known);
 
 /* Whether the nearest word is near enough to have been meant. */
 bool gf_nearest_is_close(const gf_nearest *nearest);
+
+/* An index for finding items by exact name. Fill the entries, sort them, and then look up. */
+typedef struct gf_name_entry {
+    const char *name;
+    size_t index;
+} gf_name_entry;
+
+void gf_names_sort(gf_name_entry *entries, size_t count);
+
+/* The least index that has exactly that name, or SIZE_MAX. */
+size_t gf_names_find(const gf_name_entry *entries, size_t count, const char *name);
+
+static inline const char *gf_plural(int64_t count)
+{
+    return count == 1 ? "" : "s";
+}
 
 #endif

@@ -5,7 +5,8 @@ As an add-on it stands under File > Export. Headless:
     blender -b IN.blend --python goldframe_export.py -- OUT.gfrig
 
 Every clip is baked frame by frame, and is then checked against Blender's own vertices. What a rig cannot express is
-refused with its cause. This is one file so that Blender can install it and run it as it is.
+refused with its cause. This is one file so that Blender can install it and run it as it is. Its parts come in the
+order in which they use each other: terms, shader nodes, textures, materials, meshes, baking, bones and the file.
 """
 import base64
 import functools
@@ -17,12 +18,22 @@ import sys
 import tempfile
 import traceback
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
-from typing import Any, Callable, Iterator, Optional
+from dataclasses import dataclass, field, replace
+from typing import Any, Callable, Iterator, NamedTuple, Optional, Union
 
 import bpy
 from bpy_extras.io_utils import ExportHelper
-from mathutils import Matrix, Quaternion, Vector
+from mathutils import Euler, Matrix, Quaternion, Vector
+
+# Debian's Blender runs on the first Python in PATH, such as pyenv's, which does not look where Debian puts NumPy.
+sys.path.append("/usr/lib/python3/dist-packages")
+try:
+    import numpy as np
+except ImportError:
+    if __name__ != "__main__":
+        raise
+    print("goldframe_export: this Blender has no NumPy; install python3-numpy", file=sys.stderr)
+    sys.exit(2)  # after an exception, Blender would exit 0
 
 bl_info = {
     "name": "goldframe rig (.gfrig)",
@@ -42,6 +53,12 @@ ALONG_X = Matrix(((0, -1, 0, 0), (1, 0, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1)))  # B
 TOLERANCE = 1e-4  # of a matrix's largest entry, or of the model's extent
 LEAST_WEIGHT = 1e-4  # Blender leaves a vertex with no more than this in all where it is
 CHECKED_VERTICES = 500  # of each mesh on each frame; a larger mesh has different ones checked on each
+LUMINANCE = (0.2126, 0.7152, 0.0722)
+LINEAR_SPACES = ("Linear", "Linear Rec.709", "Raw")
+WRAPS = {"REPEAT": "repeat", "MIRROR": "mirror"}
+RAMP_STEPS = 4096
+LEAST_SMOOTH_SIZE = 128  # nodes act after filtering, so a small filtered image is baked larger
+MOST_BAKED_TEXELS = 4096 * 4096
 NEUTRAL = {
     "location": (0, 0, 0),
     "rotation_quaternion": (1, 0, 0, 0),
@@ -131,158 +148,705 @@ def changed(owner: Any, **values: Any) -> Iterator[None]:
             setattr(owner, name, value)
 
 
-# Materials
+# Terms: what a shader socket carries, as a formula of UVs, images and colour attributes
 
 
-def to_bytes(linear: Any) -> list[int]:
+@dataclass(frozen=True, eq=False)
+class Term:
+    """Its value is an array whose last axis has one number or three. With no `function`, it is an input."""
+
+    function: Optional[Callable[..., Any]]
+    operands: tuple["Term", ...] = ()
+    inputs: frozenset["Term"] = frozenset()  # those that it is computed from
+    warnings: frozenset[str] = frozenset()  # they count only if the term is used
+    value: Any = None  # of a constant
+    source: Any = None  # of an input: a UVMap, a Texture or a ColorAttribute
+    is_alpha: bool = False  # which part of its source an input is
+    is_fraction: bool = False  # it is known to lie between 0 and 1
+    is_unlinked: bool = False  # a constant from a socket with no link; an image takes its UVs in place of one
+
+
+@dataclass(frozen=True)
+class UVMap:
+    name: str
+
+
+@dataclass(frozen=True)
+class ColorAttribute:
+    name: str
+
+
+@dataclass(eq=False)
+class Texture:
+    """An Image Texture node."""
+
+    name: str
+    node: Any
+    vector: Term
+    is_alpha_used: bool = False
+
+
+def constant(*values: float) -> Term:
+    return Term(None, value=np.array(values, np.float32), is_fraction=all(0 <= value <= 1 for value in values))
+
+
+ZERO, ONE = constant(0), constant(1)
+
+
+def is_equal(term: Term, number: float) -> bool:
+    return term.value is not None and not term.warnings and bool((term.value == number).all())
+
+
+def inputs_of(term: Term) -> frozenset[Term]:
+    return frozenset([term]) if term.source else term.inputs
+
+
+def sources_of(kind: type, *terms: Term) -> list[Any]:
+    return list({given.source for term in terms for given in inputs_of(term) if isinstance(given.source, kind)})
+
+
+def computed(function: Callable[..., Any], arrays: list[Any]) -> Any:
+    """As in Cycles, what has no value, such as x / 0, is 0."""
+    with np.errstate(all="ignore"):
+        return np.nan_to_num(np.asarray(function(*arrays), np.float32), posinf=0, neginf=0)
+
+
+def apply(function: Callable[..., Any], *operands: Term, is_fraction: bool = False) -> Term:
+    warnings = frozenset(text for term in operands for text in term.warnings)
+    inputs = frozenset(given for term in operands for given in inputs_of(term))
+    if inputs:
+        return Term(function, operands, inputs, warnings, is_fraction=is_fraction)
+    return replace(constant(*computed(function, [term.value for term in operands])), warnings=warnings)
+
+
+def warned(term: Term, text: str) -> Term:
+    return replace(apply(np.positive, term, is_fraction=term.is_fraction), warnings=term.warnings | {text})
+
+
+def evaluate(term: Term, read: Callable[[Term], Any], known: dict[Term, Any]) -> Any:
+    if term not in known:
+        known[term] = (computed(term.function, [evaluate(given, read, known) for given in term.operands])
+                       if term.function else read(term) if term.source else term.value)
+    return known[term]
+
+
+def multiply(a: Term, b: Term) -> Term:
+    if is_equal(a, 0) or is_equal(b, 1):
+        return a
+    if is_equal(b, 0) or is_equal(a, 1):
+        return b
+    return apply(np.multiply, a, b, is_fraction=a.is_fraction and b.is_fraction)
+
+
+def add(a: Term, b: Term) -> Term:
+    return b if is_equal(a, 0) else a if is_equal(b, 0) else apply(np.add, a, b)
+
+
+def subtract(a: Term, b: Term) -> Term:
+    if is_equal(a, 1) and b.function in OPPOSITES:
+        return apply(OPPOSITES[b.function], *b.operands, is_fraction=True)
+    return apply(np.subtract, a, b, is_fraction=is_equal(a, 1) and b.is_fraction)
+
+
+def saturate(term: Term) -> Term:
+    return term if term.is_fraction else apply(lambda x: np.clip(x, 0, 1), term, is_fraction=True)
+
+
+def mix(share: Term, a: Term, b: Term) -> Term:
+    if a is b or (is_equal(a, 1) and is_equal(b, 1)):
+        return a
+    mixed = add(multiply(subtract(ONE, share), a), multiply(share, b))
+    is_fraction = share.is_fraction and a.is_fraction and b.is_fraction
+    return replace(mixed, is_fraction=True) if is_fraction and mixed.function else mixed
+
+
+def factors_of(term: Term) -> list[Term]:
+    if term.function is not np.multiply or not term.inputs:
+        return [term]
+    return [factor for operand in term.operands for factor in factors_of(operand)]
+
+
+def as_triple(array: Any) -> Any:
+    return np.broadcast_to(array, array.shape[:-1] + (3,))
+
+
+def joined(*channels: Any) -> Any:
+    return np.concatenate(np.broadcast_arrays(*channels), -1)
+
+
+def converted(term: Term, given: str, wanted: str) -> Term:
+    """What a link does between sockets of two types."""
+    if wanted != "VALUE" or given not in ("RGBA", "VECTOR"):
+        return term
+    weights = np.array(LUMINANCE if given == "RGBA" else (1 / 3,) * 3)
+    return apply(lambda x: (as_triple(x) @ weights)[..., None], term, is_fraction=term.is_fraction)
+
+
+def mapped(kind: str, vector: Any, location: Any, rotation: Any, scale: Any) -> Any:
+    turn = np.array(Euler(as_triple(rotation).reshape(-1, 3)[0]).to_matrix())
+    if kind == "TEXTURE":
+        return as_triple(vector - location) @ turn / scale
+    return as_triple(vector * scale) @ turn.T + (location if kind == "POINT" else 0)
+
+
+OPPOSITES: dict[Any, Any] = {np.greater: np.less_equal, np.less_equal: np.greater,
+                             np.less: np.greater_equal, np.greater_equal: np.less}
+# The operations of the Math and Vector Math nodes, and the Mix node's ways to blend at a factor of 1.
+ARITHMETIC: dict[str, Callable[[Term, Term, Term], Term]] = {
+    "ADD": lambda a, b, c: add(a, b),
+    "SUBTRACT": lambda a, b, c: subtract(a, b),
+    "MULTIPLY": lambda a, b, c: multiply(a, b),
+    "SCALE": lambda a, b, c: multiply(a, b),
+    "MULTIPLY_ADD": lambda a, b, c: add(multiply(a, b), c),
+    "DIVIDE": lambda a, b, c: multiply(a, apply(np.reciprocal, b)),
+    "POWER": lambda a, b, c: apply(np.power, a, b),
+    "SQRT": lambda a, b, c: apply(np.sqrt, a),
+    "ABSOLUTE": lambda a, b, c: apply(np.abs, a),
+    "MINIMUM": lambda a, b, c: apply(np.minimum, a, b),
+    "MAXIMUM": lambda a, b, c: apply(np.maximum, a, b),
+    "FLOOR": lambda a, b, c: apply(np.floor, a),
+    "CEIL": lambda a, b, c: apply(np.greater, a, ZERO, is_fraction=True) if a.is_fraction else apply(np.ceil, a),
+    "ROUND": lambda a, b, c: (apply(np.greater_equal, a, constant(0.5), is_fraction=True) if a.is_fraction
+                              else apply(lambda x: np.floor(x + 0.5), a)),
+    "GREATER_THAN": lambda a, b, c: apply(np.greater, a, b, is_fraction=True),
+    "LESS_THAN": lambda a, b, c: apply(np.less, a, b, is_fraction=True),
+}
+BLENDS: dict[str, Callable[[Term, Term], Term]] = {
+    "MIX": lambda a, b: b,
+    "ADD": add,
+    "SUBTRACT": subtract,
+    "MULTIPLY": multiply,
+    "SCREEN": lambda a, b: subtract(ONE, multiply(subtract(ONE, a), subtract(ONE, b))),
+    "OVERLAY": lambda a, b: apply(lambda x, y: np.where(x < 0.5, 2 * x * y, 1 - 2 * (1 - x) * (1 - y)), a, b),
+    "DIFFERENCE": lambda a, b: apply(np.abs, subtract(a, b)),
+    "DARKEN": lambda a, b: apply(np.minimum, a, b),
+    "LIGHTEN": lambda a, b: apply(np.maximum, a, b),
+}
+
+
+# Shader nodes: from a material's graph to terms
+
+
+class Shader(NamedTuple):
+    """A surface as Cycles shows it under an even white sky, without highlights. Its colour is not premultiplied."""
+
+    color: Term
+    alpha: Term = ONE
+
+
+Groups = tuple[Any, ...]  # the group nodes that a node lies inside, outermost first
+Signal = Union[Term, Shader]
+
+
+def as_shader(signal: Signal) -> Shader:
+    """A colour that is linked to a shader's socket is emitted."""
+    return signal if isinstance(signal, Shader) else Shader(signal)
+
+
+def mix_shaders(share: Term, a: Shader, b: Shader) -> Shader:
+    alpha = mix(share, a.alpha, b.alpha)
+    if is_equal(a.alpha, 0) or is_equal(b.alpha, 0):
+        return Shader(b.color if is_equal(a.alpha, 0) else a.color, alpha)
+    if alpha is not a.alpha and not is_equal(share, 0) and not is_equal(share, 1):
+        share = apply(np.divide, multiply(share, b.alpha), alpha, is_fraction=True)
+    return Shader(mix(share, a.color, b.color), alpha)
+
+
+def is_srgb(image: Any) -> bool:
+    return bool(image.colorspace_settings.name == "sRGB")
+
+
+def link_into(socket: Any) -> Any:
+    return next((link for link in socket.links
+                 if link.is_valid and not link.is_muted and link.from_socket.enabled), None)
+
+
+class Graph:
+    """Reads the nodes of one material, as they act on one mesh."""
+
+    def __init__(self, material: Any, mesh: Any) -> None:
+        self.material, self.mesh = material, mesh
+        self.signals: dict[tuple[Any, Groups], Optional[Signal]] = {}
+        self.textures: dict[Any, Texture] = {}
+
+    def surface(self) -> Shader:
+        tree = self.material.node_tree if bpy.app.version >= (5, 0) or self.material.use_nodes else None
+        output = tree and (tree.get_output_node("CYCLES") or tree.get_output_node("EEVEE"))
+        if not tree:
+            return Shader(constant(*self.material.diffuse_color[:3]), constant(self.material.diffuse_color[3]))
+        if not output:
+            return Shader(warned(self.viewport_color(), "it has no output node; the rig has its viewport colour"))
+        color, alpha = as_shader(self.read(output.inputs["Surface"], ()))
+        if link := link_into(output.inputs["Volume"]):
+            color = warned(color, f'the volume "{link.from_node.name}" is left out')
+        if tree.animation_data and (tree.animation_data.action or tree.animation_data.drivers):
+            color = warned(color, "its nodes are animated; the rig has their values on the current frame")
+        return Shader(color, alpha)
+
+    def viewport_color(self) -> Term:
+        return constant(*self.material.diffuse_color[:3])
+
+    def linked(self, socket: Any, groups: Groups) -> Optional[Signal]:
+        """What reaches an input through its link, if anything does."""
+        link = link_into(socket)
+        if not link:
+            return None
+        key = link.from_socket, groups
+        if key not in self.signals:
+            self.signals[key] = self.output(link.from_node, link.from_socket, groups)
+        signal = self.signals[key]
+        if isinstance(signal, Shader) and socket.type != "SHADER":
+            return None
+        return converted(signal, link.from_socket.type, socket.type) if isinstance(signal, Term) else signal
+
+    def read(self, socket: Any, groups: Groups) -> Any:
+        value: Any = getattr(socket, "default_value", 0)
+        own = constant(*value[:3]) if hasattr(value, "__len__") else constant(value)
+        return self.linked(socket, groups) or replace(own, is_unlinked=True)
+
+    def output(self, node: Any, socket: Any, groups: Groups) -> Optional[Signal]:
+        if node.type == "REROUTE" or node.mute:
+            given = node.inputs[0] if node.type == "REROUTE" else next(
+                (link.from_socket for link in node.internal_links if link.to_socket == socket), None)
+            signal = given and (self.linked(given, groups) or replace(ZERO, is_unlinked=True))
+            return converted(signal, given.type, socket.type) if isinstance(signal, Term) else signal
+        if node.type == "GROUP" and node.node_tree:
+            ends = [end for end in node.node_tree.nodes if end.type == "GROUP_OUTPUT" and end.is_active_output]
+            return self.across(ends[0].inputs if ends else (), socket, groups + (node,))
+        if node.type == "GROUP_INPUT" and groups:
+            return self.across(groups[-1].inputs, socket, groups[:-1])
+        if socket.type == "SHADER":
+            return self.shader(node, groups) or self.stand_in(node, socket, groups)
+        return (self.source(node, socket, groups) or self.calculation(node, socket, groups)
+                or self.stand_in(node, socket, groups))
+
+    def across(self, sockets: Any, other: Any, groups: Groups) -> Optional[Signal]:
+        """Into a group, or out of it."""
+        return next((self.read(socket, groups) for socket in sockets if socket.identifier == other.identifier), None)
+
+    def stand_in(self, node: Any, socket: Any, groups: Groups, cause: str = "is not understood") -> Term:
+        """For a node that is not understood: its first input that has an image or vertex colours, if any has."""
+        name = " in ".join(f'"{part.name}"' for part in (node, *reversed(groups)))
+        sockets = [given for given in node.inputs if given.enabled and given.type != "VECTOR"]
+        inputs = [(given, self.read(given, groups)) for given in sockets]
+        kept = [(given, term) for given, term in inputs
+                if isinstance(term, Shader) or sources_of(Texture, term) or sources_of(ColorAttribute, term)]
+        if socket.type == "SHADER":
+            kept += [(given, term) for given, term in inputs if given.type == "RGBA"]
+        if kept:
+            term, what = as_shader(kept[0][1]).color, f'its "{kept[0][0].name}" input'
+        else:
+            term, what = (ONE, "1") if socket.type == "VALUE" else (self.viewport_color(), "the viewport colour")
+        return warned(term, f"the node {name} {cause}; the rig has {what} in its place")
+
+    def shader(self, node: Any, groups: Groups) -> Optional[Shader]:
+        def read(*names: Any) -> Any:
+            found = [node.inputs[name] for name in names if isinstance(name, int) or name in node.inputs]
+            return self.read(found[0], groups) if found else ZERO
+
+        if node.type == "BSDF_DIFFUSE":
+            return Shader(read("Color"))
+        if node.type == "EMISSION":
+            return Shader(multiply(read("Color"), read("Strength")))
+        if node.type == "BSDF_TRANSPARENT":
+            tint = read("Color")
+            if tint.value is not None and not tint.warnings and np.ptp(tint.value) == 0:
+                return Shader(ZERO, constant(1 - min(tint.value[0], 1)))
+        if node.type == "BSDF_PRINCIPLED":  # the second names are those before Blender 4
+            color = mix(saturate(read("Subsurface")), read("Base Color"), read("Subsurface Color"))
+            color = add(color, multiply(read("Emission Color", "Emission"), read("Emission Strength")))
+            if not is_equal(read("Transmission Weight", "Transmission"), 0):
+                color = warned(color, f'the node "{node.name}" has Transmission, which is left out')
+            return Shader(color, saturate(read("Alpha")))
+        if node.type == "MIX_SHADER":
+            return mix_shaders(saturate(read(0)), as_shader(read(1)), as_shader(read(2)))
+        if node.type == "ADD_SHADER":
+            a, b = as_shader(read(0)), as_shader(read(1))
+            if is_equal(a.alpha, 1) and is_equal(b.alpha, 1):
+                return Shader(add(a.color, b.color))
+        return None
+
+    def source(self, node: Any, socket: Any, groups: Groups) -> Optional[Term]:
+        if node.type in ("RGB", "VALUE"):
+            return constant(*socket.default_value[:3]) if node.type == "RGB" else constant(socket.default_value)
+        if node.type == "UVMAP" or (node.type == "TEX_COORD" and socket.name == "UV"):
+            return self.uv_map(getattr(node, "uv_map", ""))
+        if node.type == "TEX_IMAGE":
+            if not node.image or node.image.source not in ("FILE", "GENERATED"):
+                return self.stand_in(node, socket, groups, "has no single still image")
+            texture = self.texture(node, groups)
+            texture.is_alpha_used |= socket.name == "Alpha" or any(
+                link.to_node.type.startswith("BSDF") and not link.is_muted for link in node.outputs["Alpha"].links)
+            is_alpha, is_hdr = socket.name == "Alpha", node.image.is_float and not is_srgb(node.image)
+            return Term(None, source=texture, is_alpha=is_alpha, is_fraction=is_alpha or not is_hdr)
+        if node.type == "VERTEX_COLOR" or (node.type == "ATTRIBUTE" and node.attribute_type == "GEOMETRY"):
+            name = node.attribute_name if node.type == "ATTRIBUTE" else node.layer_name or render_colors(self.mesh)
+            if node.type == "ATTRIBUTE" and name in self.mesh.uv_layers and socket.type != "VALUE":
+                return self.uv_map(name)
+            if name not in self.mesh.color_attributes:
+                return self.stand_in(node, socket, groups, f'reads no colour attribute that "{self.mesh.name}" has')
+            term = Term(None, source=ColorAttribute(name), is_alpha=socket.name == "Alpha", is_fraction=True)
+            return term if term.is_alpha else converted(term, "VECTOR", socket.type)
+        return None
+
+    def uv_map(self, name: str) -> Term:
+        """Cycles takes a UV map that the mesh lacks as 0."""
+        name = name or render_uvs(self.mesh)
+        return Term(None, source=UVMap(name)) if name in self.mesh.uv_layers else constant(0, 0, 0)
+
+    def texture(self, node: Any, groups: Groups) -> Texture:
+        """Cycles joins nodes that sample alike, so one may use the other's alpha. Each has a mapping in its sidebar."""
+        own, given = node.texture_mapping, self.read(node.inputs["Vector"], groups)
+        axes = np.array([[axis == name for axis in (own.mapping_x, own.mapping_y, own.mapping_z)] for name in "XYZ"])
+        vector = apply(lambda v: as_triple(v) @ axes, self.uv_map("") if given.is_unlinked else given)
+        steps = [tuple(step) for step in (own.translation, own.rotation, own.scale)]
+        vector = apply(functools.partial(mapped, own.vector_type), vector, *(constant(*step) for step in steps))
+        if node.projection != "FLAT" or own.vector_type == "NORMAL" or own.use_min or own.use_max:
+            vector = warned(vector, f'the projection of "{node.name}" is not a flat one')
+        key = (node.image, node.interpolation, node.extension, given.is_unlinked or given, vector.warnings,
+               own.vector_type, axes.tobytes(), *steps)
+        return self.textures.setdefault(key, Texture(node.name, node, vector))
+
+    def calculation(self, node: Any, socket: Any, groups: Groups) -> Optional[Term]:
+        a, b, c, d, e = ([self.read(given, groups) for given in node.inputs if given.enabled] + [ZERO] * 5)[:5]
+        is_rgb = getattr(node, "mode", "RGB") == "RGB"
+        if node.type in ("MATH", "VECT_MATH") and node.operation in ARITHMETIC:
+            result = ARITHMETIC[node.operation](a, b, c)
+            return saturate(result) if getattr(node, "use_clamp", False) else result
+        if node.type in ("MIX_RGB", "MIX"):
+            is_color = getattr(node, "data_type", "RGBA") == "RGBA"
+            blend = BLENDS.get(node.blend_type if is_color else "MIX")
+            if not blend:
+                return None
+            result = mix(saturate(a) if getattr(node, "clamp_factor", True) else a, b, blend(b, c))
+            is_clamped = node.use_clamp if node.type == "MIX_RGB" else is_color and node.clamp_result
+            return saturate(result) if is_clamped else result
+        if node.type == "INVERT":
+            return mix(a, b, subtract(ONE, b))
+        if node.type == "GAMMA":
+            return apply(lambda x, power: np.where(x > 0, x ** power, x), a, b)
+        if node.type == "BRIGHTCONTRAST":
+            return apply(lambda x, bright, contrast: np.maximum((1 + contrast) * x + bright - contrast / 2, 0), a, b, c)
+        if node.type == "RGBTOBW":
+            return converted(a, "RGBA", "VALUE")
+        if node.type == "CLAMP" and node.clamp_type == "MINMAX":
+            return apply(np.clip, a, b, c)
+        if node.type == "MAP_RANGE" and node.interpolation_type == "LINEAR":
+            share = apply(np.divide, subtract(a, b), subtract(c, b))
+            return mix(saturate(share) if node.clamp else share, d, e)
+        if node.type == "VALTORGB":
+            table = np.array([node.color_ramp.evaluate(step / RAMP_STEPS) for step in range(RAMP_STEPS + 1)])
+            table = table[:, 3:] if socket.name == "Alpha" else table[:, :3]
+            return apply(lambda x: table[(x[..., 0] * RAMP_STEPS).astype(int)], saturate(a))
+        if node.type in ("SEPRGB", "SEPXYZ", "SEPARATE_COLOR") and is_rgb:
+            index = list(node.outputs).index(socket)
+            return apply(lambda x: as_triple(x)[..., index:index + 1], a, is_fraction=a.is_fraction)
+        if node.type in ("COMBRGB", "COMBXYZ", "COMBINE_COLOR") and is_rgb:
+            return apply(joined, a, b, c)
+        if node.type == "MAPPING" and node.vector_type != "NORMAL":
+            location, rotation, scale = (ZERO, b, c) if node.vector_type == "VECTOR" else (b, c, d)
+            if rotation.value is not None:
+                return apply(functools.partial(mapped, node.vector_type), a, location, rotation, scale)
+        return None
+
+
+# Textures: from terms to the one picture that a rig's mesh can have
+
+
+def to_srgb(linear: Any) -> Any:
     """Blender's colours are linear; a frame's bytes are sRGB."""
-    levels = [12.92 * c if c <= 0.0031308 else 1.055 * c ** (1 / 2.4) - 0.055 for c in linear[:3]] + [linear[3]]
-    return [round(255 * min(max(level, 0), 1)) for level in levels]
+    level = np.clip(linear, 0, 1)
+    return np.where(level <= 0.0031308, 12.92 * level, 1.055 * level ** (1 / 2.4) - 0.055)
 
 
-def upstream(socket: Any) -> list[Any]:
-    """The nodes that feed a socket, nearest first."""
-    nodes = [link.from_node for link in socket.links]
-    for node in nodes:
-        nodes += {link.from_node for given in node.inputs for link in given.links} - set(nodes)
-    return nodes
+def to_linear(level: Any) -> Any:
+    return np.where(level <= 0.04045, level / 12.92, ((np.maximum(level, 0) + 0.055) / 1.055) ** 2.4)
 
 
-def saved_as_png(image: Any) -> bytes:
-    copy = bpy.data.images.new("goldframe", image.size[0], image.size[1], alpha=True)
-    try:
-        pixels = image.pixels[:]
-        if image.is_float:
-            pixels = [level / 255 for at in range(0, len(pixels), 4) for level in to_bytes(pixels[at:at + 4])]
-        copy.pixels = pixels
-        with tempfile.TemporaryDirectory() as folder:
-            copy.filepath_raw, copy.file_format = os.path.join(folder, "texture.png"), "PNG"
-            copy.save()
-            with open(copy.filepath_raw, "rb") as file:
-                return file.read()
-    finally:
-        bpy.data.images.remove(copy)
+def to_bytes(color: Any, alpha: Any) -> Any:
+    red, green, blue = np.split(as_triple(to_srgb(color)), 3, -1)
+    return np.rint(255 * joined(red, green, blue, np.clip(alpha, 0, 1))).astype(np.uint8)
 
 
-def data_uri(image: Any) -> str:
-    """A PNG or JPEG goes in as it is; any other picture, or one that has been painted on, as a new PNG."""
-    path = bpy.path.abspath(image.filepath, library=image.library)
+def path_of(image: Any) -> str:
+    return str(bpy.path.abspath(image.filepath, library=image.library))
+
+
+def pixels_of(image: Any) -> Any:
+    """Rows from the bottom up. Only a float image's are made linear and premultiplied."""
+    if not image.size[0]:
+        raise ExportError(f'the image "{image.name}" cannot be read from "{path_of(image)}"')
+    pixels = np.empty((image.size[1], image.size[0], image.channels), np.float32)
+    image.pixels.foreach_get(pixels.ravel())
+    if image.channels < 4:
+        pixels = np.concatenate([as_triple(pixels), np.ones_like(pixels[..., :1])], -1)
+    return pixels
+
+
+def stored_file(image: Any) -> bytes:
+    """The PNG or JPEG that an image shows, or nothing if it is of another kind or has been painted on."""
     data = b""
     if image.packed_file:
         data = image.packed_file.data
-    elif image.source == "FILE" and os.path.isfile(path):
-        with open(path, "rb") as file:
+    elif image.source == "FILE" and os.path.isfile(path_of(image)):
+        with open(path_of(image), "rb") as file:
             data = file.read()
-    if image.is_dirty or not data.startswith((b"\x89PNG", b"\xff\xd8")):
-        if not image.size[0]:
-            raise ExportError(f'the image "{image.name}" cannot be read from "{path}"')
-        data = saved_as_png(image)
-    kind = "png" if data.startswith(b"\x89PNG") else "jpeg"
-    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+    is_png = data.startswith(b"\x89PNG") and image.alpha_mode != "NONE"  # or else it may have alpha that is not shown
+    return data if not image.is_dirty and (is_png or data.startswith(b"\xff\xd8")) else b""
+
+
+def saved_as_png(pixels: Any) -> bytes:
+    image = bpy.data.images.new("goldframe", pixels.shape[1], pixels.shape[0], alpha=True)
+    try:
+        image.pixels.foreach_set(pixels.ravel() / np.float32(255))
+        with tempfile.TemporaryDirectory() as folder:
+            image.filepath_raw, image.file_format = os.path.join(folder, "texture.png"), "PNG"
+            image.save()
+            with open(image.filepath_raw, "rb") as file:
+                return file.read()
+    finally:
+        bpy.data.images.remove(image)
+
+
+class Sampler:
+    """An Image Texture node's pixels, and the matrix that takes (u, v, 1) to a place on them."""
+
+    def __init__(self, texture: Texture, material: str, warn: Warn) -> None:
+        node, image, vector = texture.node, texture.node.image, texture.vector
+        probes = np.array([(0, 0, 0), (1, 0, 0), (0, 1, 0), (0.37, 0.81, 0), (-7.3, 5.9, 0), (6.1, -4.7, 0)])
+        maps = sources_of(UVMap, vector)
+        places = np.broadcast_to(as_triple(evaluate(vector, lambda given: probes, {})), probes.shape)[:, :2]
+        self.matrix = np.array([[*(places[1] - places[0]), 0], [*(places[2] - places[0]), 0], [*places[0], 1]]).T
+        is_flat = np.allclose(probes[:, :2] @ self.matrix[:2, :2].T + places[0], places, 1e-3, 1e-3)
+        if vector.warnings or len(maps) > 1 or len(sources_of(object, vector)) > len(maps) or not is_flat:
+            cause = min(vector.warnings, default="it is not just moved, turned and scaled").split(";")[0]
+            raise ExportError(f'material "{material}": "{node.name}" must be placed by one UV map: {cause}')
+        self.name, self.image, self.uv_map = node.name, image, maps[0].name if maps else ""
+        self.extension, self.is_smooth = node.extension, node.interpolation != "Closest"
+        self.pixels = pixels_of(image)
+        self.size = np.array(image.size)
+        space = image.colorspace_settings
+        self.is_encoded = not image.is_float and is_srgb(image)
+        # Cycles premultiplies colours, and divides again only if the node's alpha is used.
+        is_coverage = image.alpha_mode in ("STRAIGHT", "PREMUL") and not space.is_data
+        self.multiplies = is_coverage and not image.is_float
+        self.divides = is_coverage and texture.is_alpha_used
+        self.is_opaque = bool((self.pixels[..., 3] == 1).all())
+        if image.alpha_mode == "NONE":
+            self.pixels[..., 3] = 1
+        if not (image.is_float or self.is_encoded or space.is_data or space.name in LINEAR_SPACES):
+            warn(f'the colour space of "{node.name}", {space.name}, is not understood; it is taken as linear')
+        if self.multiplies and image.alpha_mode == "PREMUL" and not self.is_opaque:
+            warn(f'"{node.name}" has 8 bits with Premultiplied alpha, which Cycles may show darker than the rig')
+
+    def texels(self, places: Any) -> Any:
+        inside = ((places >= 0) & (places < self.size)).all(-1, keepdims=True)
+        if self.extension == "REPEAT":
+            places = places % self.size
+        elif self.extension == "MIRROR":
+            places = np.minimum(places % (2 * self.size), (-1 - places) % (2 * self.size))
+        places = np.clip(places, 0, self.size - 1)
+        found = self.pixels[places[..., 1], places[..., 0]]
+        if self.multiplies:
+            found[..., :3] *= found[..., 3:]
+        return found * inside if self.extension == "CLIP" else found
+
+    def sample(self, points: Any) -> tuple[Any, Any]:
+        """The linear colours and the alphas at those points of the image."""
+        places = points * self.size - (0.5 if self.is_smooth else 0)
+        first = np.floor(places + 1e-3).astype(int)
+        found, share = self.texels(first), (places - first).astype(np.float32)
+        if self.is_smooth and share.max() > 1e-3:
+            right, above, both = (self.texels(first + step) for step in ((1, 0), (0, 1), (1, 1)))
+            found, above = found + (right - found) * share[..., :1], above + (both - above) * share[..., :1]
+            found += (above - found) * share[..., 1:]
+        color, alpha = found[..., :3], found[..., 3:]
+        if self.divides:
+            color = color / np.where(alpha > 0, alpha, 1)
+        return to_linear(color) if self.is_encoded else color, alpha
+
+    def is_file_of(self, color: Term, alpha: Term) -> bool:
+        """Whether the image's own file shows just what the terms do."""
+        fits_alpha = (alpha.is_alpha and self.image.alpha_mode == "STRAIGHT"
+                      or self.is_opaque and (alpha.is_alpha or is_equal(alpha, 1)))
+        return bool(color.source and not color.is_alpha and fits_alpha and is_srgb(self.image)
+                    and self.extension != "CLIP")
+
+
+def inverse(matrix: Any) -> Any:
+    """Of a map of the plane. If that flattens the plane, this gives the nearest place that it can reach."""
+    axes = np.linalg.pinv(matrix[:2, :2])
+    return np.block([[axes, -axes @ matrix[:2, 2:]], [np.zeros(2), 1]])
+
+
+def texture_area(base: Sampler, samplers: list[Sampler], uvs: Any) -> tuple[Any, Any, Any, str]:
+    """A new texture's low and high corners on the base image, its texels for each unit there, and its wrap."""
+    others = [sampler.matrix @ inverse(base.matrix) for sampler in samplers]
+    density = base.size
+    for sampler, matrix in zip(samplers, others):
+        needed = np.maximum(np.ceil(sampler.size @ np.abs(matrix[:2, :2]) - 1e-3), 1).astype(int)
+        common, finer = np.lcm(density, needed), np.maximum(density, needed)
+        density = np.where(common <= np.maximum(4 * finer, LEAST_SMOOTH_SIZE), common, finer)
+    if any(sampler.is_smooth for sampler in samplers):
+        density = density * -(-LEAST_SMOOTH_SIZE // density)
+    if all(np.allclose(other.matrix, base.matrix) and other.extension == base.extension for other in samplers):
+        border = 1 / base.size if base.extension == "CLIP" else np.zeros(2)
+        return -border, 1 + border, density, WRAPS.get(base.extension, "clamp")
+    places = (uvs @ base.matrix[:2, :2].T + base.matrix[:2, 2]) * density
+    return (np.floor(places.min(0)) - 1) / density, (np.ceil(places.max(0)) + 1) / density, density, "clamp"
+
+
+def bake_texture(color: Term, alpha: Term, samplers: dict[Texture, Sampler], to_uv: Any, size: Any) -> Any:
+    """`to_uv` takes a place on the new texture to the mesh's UVs. It goes by strips, to need little memory."""
+    pixels = np.empty((size[1], size[0], 4), np.uint8)
+    for top in range(0, size[1], 64):
+        x, y = np.meshgrid((np.arange(size[0]) + 0.5) / size[0], (np.arange(size[1])[top:top + 64] + 0.5) / size[1])
+        points = np.stack([x, y, np.ones_like(x)], -1)
+        found = {key: sampler.sample(points @ (sampler.matrix @ to_uv)[:2].T) for key, sampler in samplers.items()}
+        values = (evaluate(term, lambda given: found[given.source][given.is_alpha], {}) for term in (color, alpha))
+        pixels[top:top + 64] = to_bytes(*values)
+    return pixels
+
+
+# Materials
 
 
 @dataclass
 class Surface:
-    """A material: its keys in the rig, and what it asks of the vertices."""
+    """A material on one mesh: its keys in the rig, and what it asks of the vertices."""
 
     keys: Json
     uv_map: str = ""
     uv_matrix: Any = None
-    colors: Optional[str] = None  # the name of a colour attribute; "" for the active one
+    colors: Any = None  # the bytes of each face corner
+    is_opaque: bool = True
 
 
-def read_texture(node: Any, surface: Surface, material: str) -> None:
-    surface.keys["texture"] = data_uri(node.image)
-    surface.keys["filter"] = "nearest" if node.interpolation == "Closest" else "linear"
-    surface.keys["wrap"] = {"REPEAT": "repeat", "MIRROR": "mirror"}.get(node.extension, "clamp")
-    surface.uv_matrix = Matrix.Identity(4)
-    links = node.inputs["Vector"].links
-    while links:
-        source, links, socket = links[0].from_node, (), links[0].from_socket
-        if source.type == "MAPPING" and source.vector_type == "POINT":
-            steps = (source.inputs[name].default_value for name in ("Location", "Rotation", "Scale"))
-            surface.uv_matrix @= Matrix.LocRotScale(*steps)
-            links = source.inputs["Vector"].links
-        elif source.type == "REROUTE":
-            links = source.inputs[0].links
-        elif source.type == "UVMAP":
-            surface.uv_map = source.uv_map
-        elif socket.name != "UV":
-            raise ExportError(f'material "{material}" places its image by "{source.name}"; only UV maps can be')
+def render_uvs(mesh: Any) -> str:
+    return next((str(layer.name) for layer in mesh.uv_layers if layer.active_render), "")
 
 
-def factors(socket: Any) -> list[Any]:
-    """A colour as a product: each factor is a constant, as a tuple, or a node."""
-    if not socket.is_linked:
-        return [tuple(socket.default_value)] if socket.type == "RGBA" else []
-    node = socket.links[0].from_node
-    inputs = [given for given in node.inputs if given.enabled]
-    if node.type == "RGB":
-        return [tuple(node.outputs[0].default_value)]
-    if node.type == "REROUTE":
-        return factors(inputs[0])
-    if getattr(node, "blend_type", "") == "MULTIPLY" and not inputs[0].is_linked and inputs[0].default_value == 1:
-        return factors(inputs[1]) + factors(inputs[2])
-    return [node]
+def render_colors(mesh: Any) -> str:
+    """The colour attribute with the camera icon, which need not be the one that is selected."""
+    attributes = mesh.color_attributes
+    return str(attributes[max(attributes.render_color_index, 0)].name) if attributes else ""
 
 
-def read_color(material: Any, socket: Any, surface: Surface, warn: Warn) -> list[float]:
-    """A rig multiplies one image, one colour attribute and a constant. Of other nodes, it keeps only those inputs."""
-    product, nodes = factors(socket), upstream(socket)
-    constants = [factor for factor in product if isinstance(factor, tuple)]
-    image = next((node for node in nodes if node.type == "TEX_IMAGE" and node.image), None)
-    attribute = next((node for node in nodes if node.type in ("VERTEX_COLOR", "ATTRIBUTE")), None)
-    if image:
-        read_texture(image, surface, material.name)
-    if attribute:
-        surface.colors = attribute.layer_name if attribute.type == "VERTEX_COLOR" else attribute.attribute_name
-    if any(not isinstance(factor, tuple) and factor not in (image, attribute) for factor in product):
-        kept = f'the image "{image.image.name}"' if image else "vertex colours" if attribute else "its viewport colour"
-        warn(f'material "{material.name}" computes its colour with nodes; the rig has only {kept}')
-        if not image and not attribute:
-            return list(material.diffuse_color)
-    return [math.prod(constant[channel] for constant in constants) for channel in range(3)] + [1]
+def array_of(items: Any, name: str, width: int = 1, kind: Any = np.float32) -> Any:
+    values = np.empty((len(items), width), kind)
+    items.foreach_get(name, values.ravel())
+    return values
 
 
-def cutoff_of(material: Any, alpha: Any) -> Optional[float]:
-    """Blender 4.2 has no Alpha Clip; a Math node that rounds or compares the alpha stands for it."""
-    if material.blend_method == "CLIP":
-        return float(material.alpha_threshold)
-    for node in [node for node in upstream(alpha) if node.type == "MATH"] if alpha else []:
-        if node.operation == "ROUND":
-            return 0.5
-        if node.operation in ("GREATER_THAN", "LESS_THAN") and not node.inputs[1].is_linked:
-            return float(node.inputs[1].default_value)
-    return None
+def corner_colors(mesh: Any, given: Term) -> Any:
+    attribute = mesh.color_attributes[given.source.name]
+    colors = array_of(attribute.data, "color", 4)
+    if attribute.domain != "CORNER":
+        colors = colors[array_of(mesh.loops, "vertex_index", kind=np.int32)[:, 0]]
+    return colors[:, 3:] if given.is_alpha else colors[:, :3]
 
 
-def read_alpha(material: Any, shader: Any, color: list[float], surface: Surface) -> None:
-    alpha = shader.inputs.get("Alpha") if shader else None
-    if alpha and not alpha.is_linked:
-        color[3] = alpha.default_value
-    is_opaque = material.blend_method == "OPAQUE" and not hasattr(material, "surface_render_method")
-    if is_opaque or not (color[3] < 1 or (alpha and alpha.is_linked)):
-        return
-    cutoff = cutoff_of(material, alpha)
-    if cutoff is None:
-        surface.keys["alpha_mode"] = "blend"
-    else:
-        surface.keys.update(alpha_mode="mask", alpha_cutoff=min(max(math.ceil(255 * cutoff), 1), 255))
+def write_texture(surface: Surface, color: Term, alpha: Term, mesh: Any, material: str, warn: Warn) -> None:
+    """An image that is shown as it is goes in as it is. Anything else is worked out for each texel of a new one."""
+    samplers = {texture: Sampler(texture, material, warn) for texture in sources_of(Texture, color, alpha)}
+    order = sorted(samplers.values(), key=lambda s: (np.linalg.matrix_rank(s.matrix) < 3, -s.size.prod(), s.name))
+    base = order[0]
+    for other in order:
+        if other.uv_map not in (base.uv_map, ""):
+            raise ExportError(f'material "{material}": "{base.name}" and "{other.name}" use different UV maps, and a '
+                              "rig's mesh has one; bake them into one image")
+    matrix, wrap = base.matrix, WRAPS.get(base.extension, "clamp")
+    is_plain = len(order) == 1 and base.uv_map and base.is_file_of(color, alpha)
+    data = stored_file(base.image) if is_plain else b""
+    surface.is_opaque = base.is_opaque
+    if is_plain and base.is_encoded and not data:
+        data = saved_as_png(np.rint(255 * base.pixels))
+    if not data:
+        uvs = array_of(mesh.uv_layers[base.uv_map].data, "uv", 2) if base.uv_map else np.zeros((1, 2))
+        low, high, density, wrap = texture_area(base, order, uvs)
+        size = np.rint((high - low) * density).astype(int)
+        if size.prod() > max(MOST_BAKED_TEXELS, 2 * base.size.prod()):
+            names = " and ".join(f'"{other.name}"' for other in order)
+            raise ExportError(f'material "{material}": {names} would need one image of {size[0]}x{size[1]}; bake them '
+                              "into a smaller one")
+        area = np.array([[high[0] - low[0], 0, low[0]], [0, high[1] - low[1], low[1]], [0, 0, 1]])
+        to_uv = inverse(base.matrix) @ area
+        pixels = bake_texture(color, alpha, samplers, to_uv, size)
+        data, matrix = saved_as_png(pixels), inverse(area) @ matrix
+        surface.is_opaque = bool((pixels[..., 3] == 255).all())
+    kind = "png" if data.startswith(b"\x89PNG") else "jpeg"
+    surface.keys.update(texture=f"data:image/{kind};base64,{base64.b64encode(data).decode()}",
+                        filter="linear" if any(other.is_smooth for other in order) else "nearest", wrap=wrap)
+    surface.uv_map, surface.uv_matrix = base.uv_map or surface.uv_map, Matrix(matrix)
 
 
-def read_material(material: Any, warn: Warn) -> Surface:
+def split_product(term: Term, warn: Warn) -> list[Term]:
+    """A rig multiplies a texture, vertex colours and a constant, each from 0 to 1. Returns the term as those three."""
+    parts = [ONE, ONE, ONE]
+    for factor in factors_of(term):
+        images, attributes = sources_of(Texture, factor), sources_of(ColorAttribute, factor)
+        if images and attributes:
+            warn(f'"{min(image.name for image in images)}" and the colour attribute '
+                 f'"{min(attribute.name for attribute in attributes)}" are combined, but not by multiplying; the rig '
+                 "has their product")
+            inputs = sorted(inputs_of(factor), key=lambda given: (given.is_alpha, given.source.name))
+            for index, kind in enumerate((Texture, ColorAttribute)):
+                parts[index] = multiply(parts[index], next(t for t in inputs if isinstance(t.source, kind)))
+        elif sources_of(UVMap, factor):
+            warn(f'the UV map "{min(uv.name for uv in sources_of(UVMap, factor))}" is used as a colour; it is left out')
+        else:
+            index = 0 if images else 1 if attributes else 2
+            parts[index] = multiply(parts[index], factor)
+    if inputs_of(parts[0]) and inputs_of(parts[1]) and not parts[2].is_fraction:
+        warn(f'"{min(image.name for image in sources_of(Texture, term))}" is multiplied by more than 1 and by '
+             "vertex colours; the rig cuts it off at 1 in between")
+    varying = next((index for index in (0, 1) if inputs_of(parts[index])), None)
+    if varying is not None and not (parts[2].is_fraction and parts[varying].is_fraction):
+        parts[varying], parts[2] = multiply(parts[varying], parts[2]), ONE
+    return parts
+
+
+def as_mask(alpha: Term, material: Any) -> tuple[Term, Optional[int]]:
+    """A comparison with a constant is left to the rig's cutoff, so that a filtered edge stays sharp."""
+    if alpha.function in OPPOSITES and sum(term.value is None for term in alpha.operands) == 1:
+        level, limit = sorted(alpha.operands, key=lambda term: term.value is not None)
+        threshold = float(limit.value[0])
+        if (alpha.function in (np.less, np.less_equal)) == (level is alpha.operands[0]):
+            level, threshold = subtract(ONE, level), 1 - threshold
+        is_strict = alpha.function in (np.less, np.greater)
+        cutoff = math.floor(255 * threshold) + 1 if is_strict else math.ceil(255 * threshold)
+        if 1 <= cutoff <= 255:
+            return level, cutoff
+    # Blender 4.2 has no Alpha Clip, though it keeps the property.
+    if bpy.app.version < (4, 2) and material.blend_method == "CLIP":
+        return alpha, min(max(math.ceil(255 * material.alpha_threshold), 1), 255)
+    return alpha, None
+
+
+def read_material(material: Any, mesh: Any, warn: Warn) -> Surface:
+    def warn_of_material(text: str) -> None:
+        warn(f'material "{material.name}": {text}')
+
+    surface = Surface({"double_sided": not (material and material.use_backface_culling)}, render_uvs(mesh))
     if material is None:
-        return Surface({"double_sided": True}, colors="")
-    surface = Surface({"double_sided": not material.use_backface_culling})
-    tree = material.node_tree if material.use_nodes else None
-    output = tree and (tree.get_output_node("EEVEE") or tree.get_output_node("CYCLES"))
-    color, shader = list(material.diffuse_color), None
-    if output and output.inputs["Surface"].is_linked:
-        nodes = upstream(output.inputs["Surface"])
-        shader = next((node for node in nodes if node.type in ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "EMISSION")), None)
-        color = read_color(material, shader.inputs[0] if shader else output.inputs["Surface"], surface, warn)
-    read_alpha(material, shader, color, surface)
-    surface.keys["color"] = to_bytes(color)
+        if mesh.color_attributes:
+            given = Term(None, source=ColorAttribute(render_colors(mesh)))
+            surface.colors = to_bytes(corner_colors(mesh, given), corner_colors(mesh, replace(given, is_alpha=True)))
+        return surface
+    color, alpha = Graph(material, mesh).surface()
+    for text in sorted(color.warnings | alpha.warnings):
+        warn_of_material(text)
+    alpha, cutoff = as_mask(alpha, material)
+    images, corners, constants = zip(split_product(color, warn_of_material), split_product(alpha, warn_of_material))
+    if sources_of(Texture, *images):
+        write_texture(surface, images[0], images[1], mesh, material.name, warn_of_material)
+    if sources_of(ColorAttribute, *corners):
+        surface.colors = to_bytes(*(evaluate(term, functools.partial(corner_colors, mesh), {}) for term in corners))
+        surface.is_opaque &= bool((surface.colors[:, 3] == 255).all())
+    tint = to_bytes(*(term.value for term in constants)).tolist()
+    if not surface.is_opaque or tint[3] < 255:
+        surface.keys.update({"alpha_mode": "mask", "alpha_cutoff": cutoff} if cutoff else {"alpha_mode": "blend"})
+    surface.keys["color"] = tint
     return surface
 
 
@@ -322,9 +886,7 @@ def read_weights(owner: Any, mesh: Any, armature: Any) -> list[dict[str, float]]
 
 def read_faces(mesh: Any, triangles: list[Any], matrix: Any, surface: Surface) -> Json:
     """Normals, UVs and colours belong to face corners, so one of Blender's vertices may become several."""
-    uvs = mesh.uv_layers.get(surface.uv_map) or next((layer for layer in mesh.uv_layers if layer.active_render), None)
-    attributes = mesh.color_attributes
-    colors = None if surface.colors is None else attributes.get(surface.colors) or attributes.active_color
+    uvs = mesh.uv_layers.get(surface.uv_map)
     normal_matrix = matrix.to_3x3().inverted_safe().transposed()
     vertices: list[Json] = []
     places: dict[str, int] = {}
@@ -335,11 +897,11 @@ def read_faces(mesh: Any, triangles: list[Any], matrix: Any, surface: Surface) -
             vertex: Json = {"source": index, "position": numbers(matrix @ mesh.vertices[index].co)}
             vertex["normal"] = numbers([round(c, 4) for c in (normal_matrix @ Vector(normal)).normalized()])
             if uvs or surface.uv_matrix:
-                uv = uvs.data[loop].uv.to_3d() if uvs else Vector()
+                uv = Vector((*(uvs.data[loop].uv if uvs else (0, 0)), 1))
                 uv = surface.uv_matrix @ uv if surface.uv_matrix else uv
                 vertex["uv"] = numbers((uv.x, 1 - uv.y))
-            if colors:
-                vertex["color"] = to_bytes(colors.data[loop if colors.domain == "CORNER" else index].color)
+            if surface.colors is not None:
+                vertex["color"] = surface.colors[loop].tolist()
             face.append(places.setdefault(repr(vertex), len(vertices)))
             if face[-1] == len(vertices):
                 vertices.append(vertex)
@@ -374,7 +936,7 @@ def read_body(owner: Any, warn: Warn) -> Body:
             material = evaluated.material_slots[slot].material if slot < len(evaluated.material_slots) else None
             material = material and material.original
             name = f"{owner.name}.{material.name if material else slot}" if len(groups) > 1 else owner.name
-            meshes.append({"name": name, **read_faces(mesh, triangles, matrix, read_material(material, warn))})
+            meshes.append({"name": name, **read_faces(mesh, triangles, matrix, read_material(material, mesh, warn))})
         positions = [matrix @ vertex.co for vertex in mesh.vertices]
         weights = read_weights(owner, mesh, armature)
         bind = evaluated.matrix_world.copy()
@@ -434,22 +996,58 @@ def check_drivers() -> None:
                                   "if you trust the file, start Blender with --enable-autoexec before its name")
 
 
-def keyed_paths(action: Any) -> set[str]:
-    if hasattr(action, "layers"):  # from Blender 4.4
-        bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
-        return {curve.data_path for bag in bags for curve in bag.fcurves}
-    return {curve.data_path for curve in action.fcurves}
+def keyed_paths(action: Any, slot: Any) -> set[str]:
+    if slot is None:
+        return {curve.data_path for curve in action.fcurves}
+    bags = [bag for layer in action.layers for strip in layer.strips for bag in strip.channelbags]
+    return {curve.data_path for bag in bags if bag.slot_handle == slot.handle for curve in bag.fcurves}
+
+
+def slots_of(action: Any) -> list[Any]:
+    """From Blender 4.4 an action has a slot for each thing that it moves. Before that it is like one slot, None."""
+    if bpy.app.version < (4, 4):
+        return [None]
+    return [slot for slot in action.slots if slot.target_id_type in ("OBJECT", "UNSPECIFIED")]
 
 
 def active_action(owner: Any) -> Any:
     return owner.animation_data.action if owner.animation_data else None
 
 
-def actions_of(armature: Any) -> list[Any]:
-    """Its own action first, and then every other that keys one of its bones."""
-    bones, own = tuple(bone.path_from_id() for bone in armature.pose.bones), active_action(armature)
-    fitting = [a for a in bpy.data.actions if a != own and any(path.startswith(bones) for path in keyed_paths(a))]
-    return ([own] if own else []) + fitting
+def claim(owner: Any, action: Any, slot: Any) -> int:
+    """How surely a slot is this object's own: it plays it, has it in a strip, or has given it its name. Or else 0."""
+    data = owner.animation_data
+    strips = [strip for track in data.nla_tracks for strip in track.strips] if data else []
+    for rank, users in ((3, [data] if data else []), (2, strips)):
+        if any(user.action == action and (slot is None or user.action_slot == slot) for user in users):
+            return rank
+    return int(slot is not None and slot.name_display == owner.name)
+
+
+def fits(armature: Any, action: Any, slot: Any) -> bool:
+    bones = tuple(bone.path_from_id() for bone in armature.pose.bones)
+    return claim(armature, action, slot) == 3 or any(path.startswith(bones) for path in keyed_paths(action, slot))
+
+
+def casts_of(action: Any, armatures: list[Any]) -> list[dict[Any, Any]]:
+    """Each clip that an action gives, as a slot for each armature. Slots of different armatures play together."""
+    slots = slots_of(action)
+    claims: list[tuple[int, Any, Any]] = []
+    for slot in slots:
+        fitting = [armature for armature in armatures if fits(armature, action, slot)]
+        owners = [armature for armature in fitting if claim(armature, action, slot)]
+        if not owners and (len(slots) == 1 or not any(claim(other, action, slot) for other in bpy.data.objects)):
+            idle = [armature for armature in fitting if not any(claim(armature, action, other) for other in slots)
+                    and all(armature != taken for _, taken, _ in claims)]
+            owners = (idle or fitting)[:1]
+        claims += [(claim(armature, action, slot), armature, slot) for armature in owners]
+    casts: list[dict[Any, Any]] = [{}]
+    for _, armature, slot in sorted(claims, key=lambda entry: -entry[0]):
+        if armature in casts[0]:
+            casts.append({armature: slot})
+        else:
+            casts[0][armature] = slot
+    return casts if claims else []
 
 
 def reset(armature: Any, path: str, undo: ExitStack) -> None:
@@ -468,10 +1066,11 @@ def reset(armature: Any, path: str, undo: ExitStack) -> None:
 
 
 @contextmanager
-def playing(armature: Any, action: Any) -> Iterator[None]:
+def playing(armature: Any, action: Any, slot: Any) -> Iterator[None]:
     """Plays one action alone. Whatever any action keys is reset first, or it would keep another's last value."""
     with ExitStack() as undo:
-        for path in sorted({path for other in actions_of(armature) for path in keyed_paths(other)}):
+        every = [(other, part) for other in bpy.data.actions for part in slots_of(other)]
+        for path in sorted({path for pair in every if fits(armature, *pair) for path in keyed_paths(*pair)}):
             reset(armature, path, undo)
         if not armature.animation_data:
             armature.animation_data_create()
@@ -480,12 +1079,13 @@ def playing(armature: Any, action: Any) -> Iterator[None]:
         if data.use_tweak_mode:
             raise ExportError(f'"{armature.name}" is in the NLA editor\'s tweak mode; leave it first')
         undo.enter_context(changed(data, use_nla=False, action_influence=1, action_blend_type="REPLACE"))
-        if data.action != action:
-            if getattr(data, "action_slot", None):  # from Blender 4.4, which may not find it again by itself
+        if slot is not None:  # assigning an action picks a slot by its name, which may be another's
+            undo.callback(setattr, data, "last_slot_identifier", data.last_slot_identifier)
+            if data.action:
                 undo.callback(setattr, data, "action_slot", data.action_slot)
-            undo.enter_context(changed(data, action=action))
-            if getattr(data, "action_suitable_slots", None) and not data.action_slot:
-                data.action_slot = data.action_suitable_slots[0]
+        undo.enter_context(changed(data, action=action))
+        if slot is not None:
+            data.action_slot = slot
         yield
 
 
@@ -494,12 +1094,15 @@ def bake_clips(bodies: list[Body], armatures: list[Any]) -> list[Clip]:
     scene, clips = bpy.context.scene, []
     if not any(active_action(armature) for armature in armatures):
         clips.append(Clip(scene.name, bake(scene.frame_start, scene.frame_end, bodies, armatures), False))
-    pairs = [(armature, action) for armature in armatures for action in actions_of(armature)]
-    for armature, action in sorted(pairs, key=lambda pair: bool(active_action(pair[0]) != pair[1])):
-        if not any(clip.is_action and clip.name == action.name for clip in clips):
-            with playing(armature, action):
+    active = [active_action(armature) for armature in armatures]
+    for action in dict.fromkeys(action for action in active + list(bpy.data.actions) if action):
+        for index, cast in enumerate(casts_of(action, armatures)):
+            with ExitStack() as undo:
+                for armature, slot in cast.items():
+                    undo.enter_context(playing(armature, action, slot))
+                name = f"{action.name}.{slot.name_display}" if index else action.name
                 start, end = action.frame_range
-                clips.append(Clip(action.name, bake(start, end, bodies, armatures), True))
+                clips.append(Clip(name, bake(start, end, bodies, armatures), True))
     check_drivers()
     return clips
 

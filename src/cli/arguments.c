@@ -3,9 +3,9 @@
 
 #include "base/memory.h"
 #include "base/words.h"
+#include "file/io/number.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 
 void gf_error_set_usage(const gf_arguments *arguments, gf_error *error, const char *format, ...)
 {
@@ -53,6 +53,8 @@ static gf_status check_value(const gf_option *option, const char *value, gf_erro
 {
     if (!option->value)
         return value ? gf_fail(error, GF_ERROR_ARGUMENT, "%s takes no value", option->name) : GF_OK;
+    if (!value && option->value[0] == '[')
+        return GF_OK;
     if (!value || !*value)
         return gf_fail(error, GF_ERROR_ARGUMENT, "%s needs a value: %s", option->name, option->value);
     bool has_fixed_words = option->value[0] >= 'a' && option->value[0] <= 'z';
@@ -122,14 +124,16 @@ gf_status gf_arguments_parse(const gf_command *command, char *const *words, size
         return gf_fail_memory(error);
 
     bool options_ended = false;
+    gf_status status = GF_OK;
     for (size_t at = 0; at < count; at++) {
         if (options_ended || words[at][0] != '-' || !words[at][1])
             out->operands[out->operand_count++] = words[at];
         else if (strcmp(words[at], "--") == 0)
             options_ended = true;
-        else
-            GF_TRY(parse_option(out, words, count, &at, error));
+        else if (parse_option(out, words, count, &at, status == GF_OK ? error : NULL) != GF_OK)
+            status = GF_ERROR_ARGUMENT;
     }
+    GF_TRY(status);
     return check_operands(out, error);
 }
 
@@ -171,11 +175,11 @@ const char *const *gf_option_all(const gf_arguments *arguments, const char *name
     return arguments->sorted_values + before;
 }
 
-const char *gf_option_at(const gf_arguments *arguments, const char *name, size_t index)
+gf_status gf_option_once(const gf_arguments *arguments, const char *name, gf_error *error)
 {
     size_t count;
-    const char *const *values = gf_option_all(arguments, name, &count);
-    return index < count ? values[index] : NULL;
+    gf_option_all(arguments, name, &count);
+    return count > 1 ? gf_fail_usage(arguments, error, "give %s only once", name) : GF_OK;
 }
 
 int gf_option_choice(const gf_arguments *arguments, const char *name, int otherwise)
@@ -184,21 +188,13 @@ int gf_option_choice(const gf_arguments *arguments, const char *name, int otherw
     return given ? find_choice(given->option->value, given->value) : otherwise;
 }
 
-/* Plain decimals only: strtod would also take "nan", hexadecimal and leading spaces. The locale is always "C" here. */
-static bool read_decimal(const char *text, double *value)
-{
-    char *end;
-    *value = strtod(text, &end);
-    return !*end && !text[strspn(text, "0123456789+-.eE")];
-}
-
 gf_status gf_option_int(const gf_arguments *arguments, const char *name, int low, int high, int *value, gf_error *error)
 {
     const char *text = gf_option_text(arguments, name);
     double number;
     if (!text)
         return GF_OK;
-    if (!read_decimal(text, &number) || number < low || number > high || number != (int)number)
+    if (!gf_parse_double(text, &number) || number < low || number > high || number != (int)number)
         return gf_fail(error, GF_ERROR_ARGUMENT, "%s takes a whole number from %d to %d, not \"%s\"", name, low, high,
                        text);
     *value = (int)number;
@@ -212,7 +208,7 @@ gf_status gf_option_number(const gf_arguments *arguments, const char *name, doub
     double number;
     if (!text)
         return GF_OK;
-    if (!read_decimal(text, &number) || number < low || number > high)
+    if (!gf_parse_double(text, &number) || number < low || number > high)
         return gf_fail(error, GF_ERROR_ARGUMENT, "%s takes a number from %g to %g, not \"%s\"", name, low, high, text);
     *value = number;
     return GF_OK;

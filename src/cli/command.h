@@ -1,5 +1,5 @@
 /* A command is a table. The parser, --help, the man page and bash completion all read it.
- * src/cli/command_NAME.c defines `const gf_command gf_command_NAME`, and the build finds it by that file name. */
+ * src/cli/commands/NAME.c defines `const gf_command gf_command_NAME`, and the build finds it by that file name. */
 #ifndef GF_CLI_COMMAND_H
 #define GF_CLI_COMMAND_H
 
@@ -8,7 +8,7 @@
 
 typedef struct gf_option {
     const char *name;  /* "--output" */
-    const char *value; /* "DIR", or fixed words in lower case as "cpu|gl"; NULL for a switch */
+    const char *value; /* "DIR"; "[DIR]" if it may be left out; fixed words as "cpu|gl"; NULL for a switch */
     const char *help;  /* no capital and no full stop; it is wrapped when printed */
     char letter;       /* 'o' for -o; 0 for none */
 } gf_option;
@@ -23,8 +23,12 @@ enum {
     GF_FLAG_SET = 1 << 5,
     GF_FLAG_IMAGE = 1 << 6,
     GF_FLAG_TO = 1 << 7,
+    GF_FLAG_VIEW = 1 << 8,
+    GF_FLAG_TURNTABLE = 1 << 9,
+    GF_FLAG_PLUGIN = 1 << 10, /* main loads them, before the command runs */
     GF_FLAGS_RENDERER = GF_FLAG_BACKEND | GF_FLAG_THREADS | GF_FLAG_ISA,
-    GF_FLAGS_SCENE = GF_FLAG_ENGINE | GF_FLAG_SET | GF_FLAG_IMAGE | GF_FLAG_TO,
+    GF_FLAGS_SCENE =
+        GF_FLAG_ENGINE | GF_FLAG_SET | GF_FLAG_IMAGE | GF_FLAG_TO | GF_FLAG_VIEW | GF_FLAG_TURNTABLE | GF_FLAG_PLUGIN,
     GF_FLAGS_ALL = GF_FLAG_FRAMES | GF_FLAGS_RENDERER | GF_FLAGS_SCENE,
 };
 
@@ -41,10 +45,15 @@ typedef struct gf_command {
     const gf_option *options; /* ends with {0}; may be NULL */
     unsigned shared;          /* GF_FLAG_ bits */
     int min_operands, max_operands;
+    bool reloads_plugins;
 
     /* The status becomes the exit code: GF_ERROR_MISMATCH is 1, GF_ERROR_UNAVAILABLE is 3, any other failure 2.
      * The error is printed as one line; a command that has already said why it failed leaves it untouched. */
     gf_status (*run)(const gf_arguments *arguments, gf_error *error);
+
+    /* Removes an earlier run's verdict. It is called first, even if the command line is wrong, with the options that
+     * could be read. If it fails, the command does not run. May be NULL. */
+    gf_status (*clear_results)(const gf_arguments *arguments, gf_error *error);
 } gf_command;
 
 typedef struct gf_given_option {
@@ -70,17 +79,20 @@ gf_status gf_command_find(const char *name, const gf_command **out, gf_error *er
 /* A command's own options, then its shared ones, and then NULL. */
 const gf_option *gf_command_option(const gf_command *command, size_t index);
 
-/* `words` are what follows the command's name. Free *out even after a failure. */
+/* `words` are what follows the command's name. After a failure, *out has all that could be read; free it in any case.
+ */
 gf_status gf_arguments_parse(const gf_command *command, char *const *words, size_t count, gf_arguments *out,
                              gf_error *error);
 void gf_arguments_free(gf_arguments *arguments);
 
-/* Options are asked for by their long name. Any may be repeated: gf_option_at gives each value in turn and then NULL,
+/* Options are asked for by their long name. Any may be repeated: gf_option_all gives every value in the order typed,
  * and the other calls take the last. gf_option_text gives NULL for an option that was not given. */
 bool gf_option_given(const gf_arguments *arguments, const char *name);
 const char *gf_option_text(const gf_arguments *arguments, const char *name);
-const char *gf_option_at(const gf_arguments *arguments, const char *name, size_t index);
 const char *const *gf_option_all(const gf_arguments *arguments, const char *name, size_t *count);
+
+/* Fails if the option is repeated. It is for one that names what to judge, where the first would go unjudged. */
+gf_status gf_option_once(const gf_arguments *arguments, const char *name, gf_error *error);
 
 /* These leave *value alone if the option was not given. Both ends of a range are included. */
 gf_status gf_option_int(const gf_arguments *arguments, const char *name, int low, int high, int *value,

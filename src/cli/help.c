@@ -1,6 +1,6 @@
 #include "cli/help.h"
 
-#include "tools/terminal.h"
+#include "tools/output/terminal.h"
 
 enum { WIDTH = 100, HELP_COLUMN = 26 };
 
@@ -27,7 +27,7 @@ void gf_print_wrapped(const char *text, int column, int indent)
     printf("\n");
 }
 
-static void print_heading(const char *text)
+void gf_print_heading(const char *text)
 {
     printf("\n%s%s%s\n", gf_style(stdout, GF_STYLE_BOLD), text, gf_style(stdout, GF_STYLE_PLAIN));
 }
@@ -61,7 +61,7 @@ static void print_option(const gf_option *option)
 void gf_print_help(const gf_command *command)
 {
     printf("goldframe %s: %s\n", command->name, command->summary);
-    print_heading("Usage:");
+    gf_print_heading("Usage:");
     print_lines(command->name, command->usage);
     if (command->description) {
         printf("\n");
@@ -70,24 +70,24 @@ void gf_print_help(const gf_command *command)
     if (command->shared & GF_FLAG_IMAGE)
         printf("\n%s\n", GF_SCENE_HELP);
     if (gf_command_option(command, 0))
-        print_heading("Options:");
+        gf_print_heading("Options:");
     for (size_t i = 0; gf_command_option(command, i); i++)
         print_option(gf_command_option(command, i));
-    print_heading(strchr(command->example, '\n') ? "Examples:" : "Example:");
+    gf_print_heading(strchr(command->example, '\n') ? "Examples:" : "Example:");
     print_lines(NULL, command->example);
 }
 
 void gf_print_overview(void)
 {
     printf("goldframe: %s\n", GF_TAGLINE);
-    print_heading("Usage:");
+    gf_print_heading("Usage:");
     print_lines(NULL, "goldframe COMMAND [ARGUMENTS]\ngoldframe COMMAND --help\ngoldframe --version");
-    print_heading("Commands:");
+    gf_print_heading("Commands:");
     for (const gf_command *const *command = gf_commands; *command; command++)
         printf("  %-10s%s\n", (*command)->name, (*command)->summary);
-    print_heading("Exit codes:");
+    gf_print_heading("Exit codes:");
     for (int code = 0; code < GF_EXIT_CODE_COUNT; code++)
         printf("  %d  %s\n", code, gf_exit_meanings[code]);
-    print_heading("Example:");
+    gf_print_heading("Example:");
     print_lines(NULL, "goldframe render Ripple3D --image mine.png -o frames");
 }

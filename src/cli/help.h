@@ -10,6 +10,7 @@
 enum { GF_EXIT_CODE_COUNT = 4 };
 extern const char *const gf_exit_meanings[GF_EXIT_CODE_COUNT];
 
+void gf_print_heading(const char *text);
 void gf_print_overview(void);
 void gf_print_help(const gf_command *command);
 void gf_print_man_page(void);

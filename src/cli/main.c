@@ -1,8 +1,10 @@
 #include "base/words.h"
 #include "cli/help.h"
-#include "tools/terminal.h"
+#include "cli/scene_flags.h"
+#include "cli/signals.h"
+#include "tools/output/terminal.h"
 
-#include <signal.h>
+#include <stdlib.h>
 
 static int exit_code(gf_status status)
 {
@@ -16,18 +18,6 @@ static int exit_code(gf_status status)
     default:
         return 2;
     }
-}
-
-/* A closed pipe must end us quietly even if the parent ignored or blocked the signal, and a limit on file size must be
- * an error that can be reported and cleaned up after. */
-static void set_signals(void)
-{
-    sigset_t pipe;
-    sigemptyset(&pipe);
-    sigaddset(&pipe, SIGPIPE);
-    pthread_sigmask(SIG_UNBLOCK, &pipe, NULL);
-    (void)signal(SIGPIPE, SIG_DFL);
-    (void)signal(SIGXFSZ, SIG_IGN);
 }
 
 static gf_status run(int argc, char **argv, gf_error *error)
@@ -45,6 +35,12 @@ static gf_status run(int argc, char **argv, gf_error *error)
     gf_arguments arguments;
     gf_status status = gf_arguments_parse(command, argv + 2, (size_t)argc - 2, &arguments, error);
     arguments.program = argv[0];
+    if (command->clear_results && !arguments.wants_help) {
+        gf_status cleared = command->clear_results(&arguments, status == GF_OK ? error : NULL);
+        status = status == GF_OK ? cleared : status;
+    }
+    if (status == GF_OK && !arguments.wants_help && (command->shared & GF_FLAG_PLUGIN))
+        status = gf_flags_load_plugins(&arguments, error);
     if (status == GF_OK && arguments.wants_help)
         gf_print_help(command);
     else if (status == GF_OK)
@@ -53,9 +49,18 @@ static gf_status run(int argc, char **argv, gf_error *error)
     return status;
 }
 
+/* A preloaded AddressSanitizer starts at the first allocation. If that is p11-kit's, which libmicrohttpd brings in, it
+ * comes under glibc's locale lock and breaks it, and the exit hangs. So one comes before any library's. */
+static void allocate_first(void)
+{
+    void *volatile memory = malloc(1);
+    free(memory);
+}
+static void (*const before_libraries)(void) __attribute__((section(".preinit_array"), used)) = allocate_first;
+
 int main(int argc, char **argv)
 {
-    set_signals();
+    gf_signals_install();
     gf_error error = {0};
     gf_status status = run(argc, argv, &error);
     /* A result that could not be written is worse than a mismatch, but must not hide an earlier error. */

@@ -1,10 +1,92 @@
 #include "cli/results.h"
 
+#include "base/shell.h"
+#include "cocos/trace/foreign_trace.h"
+#include "file/io/path.h"
+#include "tools/output/terminal.h"
+#include "tools/plugin/plugins.h"
 #include "tools/report/folder.h"
-#include "tools/terminal.h"
+#include "tools/report/stale.h"
+#include "verify/verify.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
+
+gf_status gf_results_clear(const gf_arguments *arguments, gf_error *error)
+{
+    if (gf_option_given(arguments, "--list"))
+        return GF_OK; /* it is not a run, and writes no results in their place */
+    const char *folder = gf_option_text(arguments, "--report");
+    GF_TRY(gf_report_clear_verdict(folder, gf_option_text(arguments, "--junit"), error));
+    for (size_t i = 0; folder && i < arguments->operand_count; i++)
+        if (gf_report_would_clear(folder, arguments->operands[i]))
+            return gf_fail(error, GF_ERROR_ARGUMENT, GF_PART_OF_THE_REPORT, arguments->operands[i]);
+    return GF_OK;
+}
+
+static void add_flag(gf_buffer *out, const char *name, const char *value)
+{
+    gf_shell_add_word(out, name);
+    if (value)
+        gf_shell_add_word(out, value);
+}
+
+/* "./shots/" is "shots". */
+static void add_path_flag(gf_buffer *out, const char *name, const char *path)
+{
+    gf_buffer plain = {0};
+    gf_buffer_add_text(&plain, strncmp(path, "./", 2) == 0 && path[2] ? path + 2 : path);
+    while (plain.size > 1 && plain.data[plain.size - 1] == '/')
+        gf_buffer_truncate(&plain, plain.size - 1);
+    add_flag(out, name, gf_buffer_text(&plain));
+    out->failed |= plain.failed;
+    gf_buffer_free(&plain);
+}
+
+/* In one order and without defaults, so that merge can compare them as text. Threads and kernels change no pixel. */
+static void print_flags(gf_buffer *out, const gf_arguments *arguments, const gf_suite_options *options)
+{
+    if (options->mode == GF_SUITE_GL)
+        add_flag(out, "--backend", "gl");
+    if (options->mode == GF_SUITE_FROM)
+        add_path_flag(out, "--from", options->frames_folder);
+    if (options->trace)
+        add_path_flag(out, "--trace", options->trace);
+    static const char *const switches[] = {"--update", "--prune", "--lenient"};
+    for (size_t i = 0; i < GF_COUNT(switches); i++)
+        if (gf_option_given(arguments, switches[i]))
+            add_flag(out, switches[i], NULL);
+    if (options->profile != GF_PROFILE_AUTO)
+        add_flag(out, "--profile", gf_profile_name(options->profile));
+    if (options->tolerance != GF_DEFAULT_TRACE_TOLERANCE)
+        add_flag(out, "--tolerance", gf_option_text(arguments, "--tolerance"));
+    size_t lists;
+    const char *const *frames = gf_option_all(arguments, "--frames", &lists);
+    for (size_t i = 0; i < lists; i++)
+        add_flag(out, "--frames", frames[i]);
+    for (size_t i = 0; i < options->source_flag_count; i++)
+        gf_shell_add_word(out, options->source_flags[i]);
+    /* Each machine may have built them in a folder of its own. */
+    for (size_t i = 0; gf_plugin_path_at(i); i++)
+        add_flag(out, "--plugin", gf_path_name(gf_plugin_path_at(i)));
+}
+
+gf_status gf_results_describe_run(const gf_arguments *arguments, const gf_suite_options *options, gf_report *report,
+                                  gf_error *error)
+{
+    static const char *const modes[] = {[GF_SUITE_EXACT] = "cpu",
+                                        [GF_SUITE_UPDATE] = "update",
+                                        [GF_SUITE_GL] = "gl",
+                                        [GF_SUITE_FROM] = "from",
+                                        [GF_SUITE_VERIFY] = "verify"};
+    report->mode = modes[options->mode];
+    gf_buffer flags = {0};
+    print_flags(&flags, arguments, options);
+    report->flags = flags.size ? gf_arena_string(&report->arena, flags.data) : NULL;
+    bool is_whole = !flags.failed && (report->flags || !flags.size);
+    gf_buffer_free(&flags);
+    return is_whole ? GF_OK : gf_fail_memory(error);
+}
 
 gf_results_output gf_results_output_of(const gf_arguments *arguments, const char *report_folder)
 {
@@ -36,14 +118,14 @@ static bool goes_with_stderr(FILE *stream)
            own.st_ino == other.st_ino;
 }
 
-void gf_results_tell(void *context, const gf_json *result, gf_outcome outcome)
+void gf_results_print(void *context, const gf_json *result, gf_outcome outcome)
 {
     gf_results_output *output = context;
     gf_buffer text = {0};
     if (outcome == GF_OUTCOME_ERROR) {
         /* Bad input gets its one line on stderr, as from any other command. */
         gf_buffer_add_text(&text, "goldframe: ");
-        gf_log_add_text(&text, gf_result_text(result, "summary"));
+        gf_log_add_text(&text, gf_json_text(result, "summary", ""));
         gf_buffer_add_text(&text, "\n");
         output->failed |= !print(&text, stderr);
     }
@@ -55,12 +137,20 @@ void gf_results_tell(void *context, const gf_json *result, gf_outcome outcome)
     output->failed |= !print(&text, output->log);
 }
 
+/* Each name is checked again just before it is written: the run itself may have put a golden or its report there. */
+gf_status gf_results_save(const gf_results_output *output, const gf_report *report, gf_error *error)
+{
+    const char *folder = output->setting.report_folder;
+    GF_TRY(gf_report_clear_verdict(folder, NULL, error));
+    if (folder)
+        GF_TRY(gf_report_finish(report, folder, error));
+    GF_TRY(gf_report_clear_verdict(NULL, output->junit, error));
+    return output->junit ? gf_report_save_junit(report, output->junit, &output->setting, error) : GF_OK;
+}
+
 gf_status gf_results_finish(const gf_results_output *output, const gf_report *report, gf_error *error)
 {
-    if (output->setting.report_folder)
-        GF_TRY(gf_report_finish(report, output->setting.report_folder, error));
-    if (output->junit)
-        GF_TRY(gf_report_save_junit(report, output->junit, &output->setting, error));
+    GF_TRY(gf_results_save(output, report, error));
     bool has_errors = gf_report_count_from(report, GF_OUTCOME_ERROR) > 0;
     gf_buffer text = {0};
     if (output->json)

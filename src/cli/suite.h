@@ -7,9 +7,10 @@
 
 /* clang-format off */
 #define GF_OPTIONS_OF_SUITES                                                                            \
-    {"--profile", "desktop|mobile", "what a lawful renderer may do; the default is desktop", 0},        \
+    {"--profile", "desktop|mobile|auto", "how precise the renderer must be; the default is auto", 0}, \
     {"--tolerance", "POINTS", "how far a trace's numbers may be off; the default is 0.001", 0},         \
-    {"--strict", NULL, "fail if a captured frame, or a file like a frame, goes unjudged", 0},           \
+    {"--strict", NULL, "fail a recording that is incomplete; this is the default", 0},             \
+    {"--lenient", NULL, "pass a recording that is incomplete, with a note of what it lacks", 0},        \
     {"--report", "DIR", "write a page that shows the failures", 0},                                     \
     GF_OPTIONS_OF_RESULTS
 /* clang-format on */

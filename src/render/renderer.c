@@ -2,9 +2,9 @@
 
 #include "base/cpu.h"
 #include "base/error.h"
-#include "draw/check.h"
-#include "image/image.h"
-#include "raster/raster.h"
+#include "render/draw/check.h"
+#include "render/image/image.h"
+#include "render/raster/raster.h"
 
 #include <stdio.h>
 
@@ -30,8 +30,7 @@ static gf_status open_back_end(gf_renderer *renderer, const gf_renderer_desc *de
 gf_status gf_renderer_create(const gf_renderer_desc *desc, gf_renderer **out, gf_error *error)
 {
     *out = NULL;
-    gf_renderer_desc known = gf_renderer_defaults();
-    GF_TRY(gf_read_desc(&known, sizeof known, desc, "gf_renderer_desc", error));
+    gf_renderer_desc known = desc ? *desc : gf_renderer_defaults();
     gf_renderer *renderer = gf_alloc(1, sizeof *renderer);
     if (!renderer)
         return gf_fail_memory(error);

@@ -4,7 +4,7 @@
 
 #include <goldframe/renderer.h>
 
-#include "gl/gl.h"
+#include "render/gl/gl.h"
 
 /* NULL for the CPU back end. It lives as long as the renderer. */
 gf_gl *gf_renderer_gl(gf_renderer *renderer);

@@ -38,39 +38,12 @@ static void a_long_cause_is_cut_between_characters(void **state)
     }
 }
 
-typedef struct {
-    size_t struct_size;
-    int64_t first;
-} older_desc;
-
-typedef struct {
-    size_t struct_size;
-    int64_t first, second;
-} newer_desc;
-
-static void descriptors_of_other_versions_are_read(void **state)
-{
-    older_desc older = {sizeof older, 5};
-    newer_desc newer = {sizeof newer, 1, 2};
-    assert_ok(gf_read_desc(&newer, sizeof newer, &older, "desc", &test_error));
-    assert_true(newer.struct_size == sizeof newer && newer.first == 5 && newer.second == 2);
-
-    assert_fails(gf_read_desc(&older, sizeof older, &newer, "desc", &test_error), GF_ERROR_ARGUMENT, "does not have");
-    newer = (newer_desc){sizeof newer, 9, 0};
-    assert_ok(gf_read_desc(&older, sizeof older, &newer, "desc", &test_error));
-    assert_int_equal(older.first, 9);
-
-    older.struct_size = 0;
-    assert_fails(gf_read_desc(&newer, sizeof newer, &older, "desc", &test_error), GF_ERROR_ARGUMENT, "defaults");
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_innermost_file_and_place_win),
         cmocka_unit_test(a_message_stays_one_line),
         cmocka_unit_test(a_long_cause_is_cut_between_characters),
-        cmocka_unit_test(descriptors_of_other_versions_are_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,5 +5,7 @@ BLENDER ?= blender
 .PHONY: test-blender
 
 test-blender: $(COMMAND)
-	$(Q)GOLDFRAME=$(abspath $(COMMAND)) PYTHONDONTWRITEBYTECODE=1 $(BLENDER) -b --factory-startup -noaudio \
-		--python-exit-code 1 --python tests/blender/test_export.py >$(BUILD)/test-blender.log
+	$(Q)for test in tests/blender/test_*.py; do \
+		GOLDFRAME=$(abspath $(COMMAND)) PYTHONDONTWRITEBYTECODE=1 $(BLENDER) -b --factory-startup -noaudio \
+			--python-exit-code 1 --python $$test || exit; \
+	done >$(BUILD)/test-blender.log

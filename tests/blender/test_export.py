@@ -7,6 +7,8 @@ import sys
 import tempfile
 import unittest
 from pathlib import Path
+from types import SimpleNamespace as Stub
+from unittest import mock
 
 import bpy
 from mathutils import Matrix, Vector
@@ -67,6 +69,10 @@ def key(owner, name, first, last):
     for frame, value in ((1, first), (FRAMES, last)):
         setattr(owner, name, value)
         owner.keyframe_insert(name, frame=frame)
+
+
+def curves_of(action):
+    return action.layers[0].strips[0].channelbags[0].fcurves if bpy.app.version >= (4, 4) else action.fcurves
 
 
 def shown_vertices(body):
@@ -285,7 +291,8 @@ class Motion(Built):
         key(constraint, "influence", 0, 1)
         high['a "b".c'] = 1.0
         high.keyframe_insert(r'["a \"b\".c"]')
-        data.action.fcurves.new('pose.bones["of another rig"].location')
+        high.keyframe_insert("location")
+        curves_of(data.action)[-1].data_path = 'pose.bones["of another rig"].location'
         data.action.name, data.action = "A", None
         constraint.influence = high['a "b".c'] = 0.0
         rig = self.export()
@@ -305,6 +312,39 @@ class Motion(Built):
         self.body.modifiers.new("Armature", "ARMATURE").object = self.rig
         self.body.modifiers.new("Cut", "TRIANGULATE")
         self.assertGreater(len(self.assert_matches()["meshes"][0]["faces"]), 100)
+
+
+class Slots(Built):
+    @unittest.skipIf(bpy.app.version < (4, 4), "actions have no slots")
+    def test_one_action_moves_each_armature_by_its_own_slot(self):
+        other, action = add_armature("Other"), self.rig.animation_data.action
+        add_body(other, "Twin")
+        other.animation_data_create().action = action
+        other.animation_data.action_slot = action.slots.new("OBJECT", "Other")
+        key(other.pose.bones["high"], "rotation_quaternion", (1, 0, 0, 0), (0.7, 0, 0, 0.7))
+        expected = self.record()
+        self.rig.animation_data.action = other.animation_data.action = None
+        self.assert_frames(self.export(), self.play(action.name, 30, FRAMES), expected)
+
+    def test_which_slot_goes_to_which_armature(self):
+        """On stand-ins for Blender 4.4's actions, so that it runs in any version."""
+        other, hidden = add_armature("Other"), add_armature("Hidden")
+        self.rig.animation_data_clear()
+
+        def casts(*names):
+            slots = [Stub(name_display=name, handle=i, target_id_type="OBJECT") for i, name in enumerate(names)]
+            curves = [Stub(data_path='pose.bones["low"].location')]
+            bags = [Stub(slot_handle=i, fcurves=[] if name == "Lamp" else curves) for i, name in enumerate(names)]
+            action = Stub(slots=slots, layers=[Stub(strips=[Stub(channelbags=bags)])])
+            with mock.patch.object(goldframe_export, "bpy", Stub(app=Stub(version=(4, 4, 0)), data=bpy.data)):
+                found = goldframe_export.casts_of(action, [self.rig, other])
+            return [{armature.name: slot.name_display for armature, slot in cast.items()} for cast in found]
+
+        self.assertEqual(casts("Lamp", hidden.name, "Other", "Rig"), [{"Rig": "Rig", "Other": "Other"}])
+        self.assertEqual(casts("Legacy Slot"), [{"Rig": "Legacy Slot"}])
+        self.assertEqual(casts("Slot", "Rig"), [{"Rig": "Rig", "Other": "Slot"}])
+        self.assertEqual(casts("Run", "Rig", "Other"), [{"Rig": "Rig", "Other": "Other"}, {"Rig": "Run"}])
+        self.assertEqual(casts("Lamp"), [])
 
 
 class Surfaces(Built):
@@ -327,7 +367,7 @@ class Surfaces(Built):
         self.assertEqual(first["color"], [255, 127, 0, 128])
         self.assertEqual((first["alpha_mode"], first["double_sided"]), ("blend", False))
         self.assertEqual(len(second["faces"]), 2)
-        self.assertIn("computes its colour with nodes", self.warnings[0])
+        self.assertIn('"Noise Texture" is not understood', self.warnings[0])
 
     def test_a_generated_image_and_a_mapping(self):
         material, tree, shader = self.material()
@@ -349,21 +389,23 @@ class Surfaces(Built):
         material, tree, shader = self.material()
         tree.nodes["Material Output"].target, material.blend_method = "EEVEE", "HASHED"
         texture, mix, cut = (tree.nodes.new("ShaderNode" + kind) for kind in ("TexImage", "MixRGB", "Math"))
-        texture.image = bpy.data.images.new("light", 1, 1, float_buffer=True)
-        texture.image.pixels = (0.216, 0, 1, 1)
+        self.body.data.uv_layers.new()
+        texture.image = bpy.data.images.new("light", 2, 1, alpha=True, float_buffer=True)
+        texture.image.pixels, texture.interpolation = (0.216, 1, 1, 1, 0, 0, 0, 0), "Closest"
         mix.blend_type, mix.inputs[0].default_value, mix.inputs[2].default_value = "MULTIPLY", 1, (1, 0, 1, 1)
         cut.operation, cut.inputs[1].default_value = "GREATER_THAN", 0.25
         for given, taken in ((texture.outputs[0], mix.inputs[1]), (mix.outputs[0], shader.inputs[0]),
                              (texture.outputs[1], cut.inputs[0]), (cut.outputs[0], shader.inputs["Alpha"])):
             tree.links.new(given, taken)
         mesh = self.export()["meshes"][0]
-        self.assertEqual((mesh["color"], mesh["alpha_mode"], mesh["alpha_cutoff"]), ([255, 0, 255, 255], "mask", 64))
+        self.assertEqual((mesh["color"], mesh["alpha_mode"], mesh["alpha_cutoff"]), ([255] * 4, "mask", 64))
         (self.folder / "t.png").write_bytes(base64.b64decode(mesh["texture"].split(",")[1]))
-        self.assertEqual(round(255 * bpy.data.images.load(str(self.folder / "t.png")).pixels[0]), 128)
+        pixels = bpy.data.images.load(str(self.folder / "t.png")).pixels[:]
+        self.assertEqual([round(255 * level) for level in pixels], [128, 0, 255, 255, 0, 0, 0, 0])
         self.assertEqual(self.warnings, [])
-        mix.blend_type = "SCREEN"
+        mix.blend_type = "HUE"
         self.export()
-        self.assertIn('only the image "light"', self.warnings[0])
+        self.assertIn(f'"{mix.name}" is not understood; the rig has its "Color1" input', self.warnings[0])
 
     def test_the_colour_attribute_that_a_material_names(self):
         colors = self.body.data.color_attributes
@@ -383,8 +425,7 @@ class Surfaces(Built):
 
     def test_vertex_colours(self):
         colors = self.body.data.color_attributes
-        colors.active_color = colors.new("paint", "FLOAT_COLOR", "POINT")
-        colors.active_color.data[3].color = (1, 0, 0, 1)
+        colors.new("paint", "FLOAT_COLOR", "POINT").data[3].color = (1, 0, 0, 1)
         vertices = self.export()["meshes"][0]["vertices"]
         self.assertEqual({tuple(v["color"]) for v in vertices if v["source"] == 3}, {(255, 0, 0, 255)})
 

@@ -85,7 +85,7 @@ static void colour_and_progress_are_for_a_terminal(void **state)
     assert_null(strchr(on_terminal("NO_COLOR=1", "goldframe nonsense"), '\033'));
     assert_contains(on_terminal("", "goldframe render wave.json -o -"), "send them to a pipe");
     assert_contains(on_terminal("", slow), "\rrender [");
-    assert_string_equal(test_do("%s", slow).err, "");
+    assert_string_equal(test_do("%s", slow).err, "goldframe: wrote raw RGBA frames of 96x64, 60 a second\n");
 }
 
 static const char *complete(const char *line, const char *word, const char *before)
@@ -105,9 +105,20 @@ static void bash_completes_commands_options_and_names(void **state)
     assert_string_equal(complete("goldframe render -o R", "R", "-o"), "\n");
 }
 
+/* As it is for a plugin that was built with it. */
+static void it_exits_with_a_sanitizer_preloaded(void **state)
+{
+    if (test_run("grep -q '__[atm]san_init' $GOLDFRAME_BUILD/goldframe").status == 0)
+        skip();
+    assert_exit(test_run("timeout 30 env LD_PRELOAD=$(gcc -print-file-name=libasan.so) ASAN_OPTIONS=detect_leaks=0 "
+                         "goldframe info nothing.json"),
+                2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_exits_with_a_sanitizer_preloaded),
         cmocka_unit_test(every_command_has_help_with_an_example),
         cmocka_unit_test(slips_are_named),
         cmocka_unit_test(options_take_every_usual_form),

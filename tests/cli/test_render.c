@@ -1,6 +1,10 @@
 #include "support/commands.h"
 
-#include "image/image.h"
+#include "render/image/image.h"
+
+#include <goldframe/picture.h>
+
+#include "base/minmax.h"
 
 static void frames_are_chosen_by_list(void **state)
 {
@@ -58,11 +62,12 @@ static void a_name_is_the_scene_that_one_would_write(void **state)
 static void every_name_can_be_drawn(void **state)
 {
     test_workshop();
-    assert_exit(test_do("for name in $(goldframe list --names | grep -v Animate3D); do "
+    assert_exit(test_do("for name in $(goldframe list --names | grep -v Animate); do "
                         "goldframe render $name --image a.png --frames capture --threads 1 -o - >/dev/null || exit; "
                         "done"),
                 0);
     assert_refused(test_do("goldframe render Animate3D -o x"), "needs a model");
+    assert_refused(test_do("goldframe render Animate -o x"), "needs a sprite sheet");
 }
 
 static void alpha_is_kept_unless_asked(void **state)
@@ -89,9 +94,8 @@ static void stills_take_their_format_from_their_name(void **state)
     assert_true(test_same_pictures("s.png", "s.tga"));
     assert_true(test_same_pictures("s.jpg", "all/0009.jpg"));
     assert_refused(test_do("goldframe render wave.json -o s.png"), "holds one frame, not 31");
-    assert_refused(test_do("goldframe render wave.json -o s.gif"), "ffmpeg");
     assert_refused(test_do("goldframe render wave.json --frames 3 -o s.tiff"), "ffmpeg");
-    assert_refused(test_do("goldframe render wave.json --frames 3 -o ./a.png"), "the scene reads this file");
+    assert_refused(test_do("goldframe render wave.json --frames 3 -o ./a.png"), "the run reads this file");
 }
 
 static void ffmpeg_reads_an_animation(void **state)
@@ -108,13 +112,16 @@ static void ffmpeg_reads_an_animation(void **state)
     assert_string_equal(test_do("%s", probe).out, "31 0.016670\n");
     assert_string_equal(test_do("goldframe render wave.json --frames all:3 -o w.apng && %s", probe).out,
                         "11 0.050000\n");
+    assert_string_equal(
+        test_do("goldframe render wave.json --set /fps=200 --set /frames=30 -o w.apng && %s", probe).out,
+        "10 0.015000\n");
 }
 
 static void the_manuals_video_commands_work(void **state)
 {
     test_workshop();
     test_output ran =
-        test_do("sed -n '/^## Video/,/^## [^V]/{/^```sh/,/^```/{/^```/!p}}' \"$repository/docs/render.md\" "
+        test_do("sed -n '/^## Video/,/^## [^V]/{/^```sh/,/^```/{/^```/!p}}' \"$repository/docs/reference/commands.md\" "
                 "| sed 's/Ripple3D/Ripple3D --image a.png --set duration=0.2/; s/480x320/96x64/' "
                 ">video.sh && sh -e video.sh 2>/dev/null && for video in ripple.mp4 ripple.gif; do "
                 "ffprobe -v error -show_entries stream=codec_name,width -of csv=p=0 $video; done");
@@ -147,8 +154,6 @@ static void a_windows_path_needs_no_doubled_backslashes(void **state)
                         test_format("{\"nodes\": [{\"type\": \"sprite\", \"Image\": \"%s\"}]}", paths[i]));
         assert_exit(test_do("goldframe check scene.json %s", i ? "" : "--update"), 0);
     }
-    test_write_text(folder, "scene.json", "{\"nodes\": [{\"name\": \"art\\ui\"}]}");
-    assert_refused(test_do("goldframe trace scene.json"), "is not an escape");
 }
 
 static void bad_input_is_one_line(void **state)
@@ -210,7 +215,7 @@ static void no_output_replaces_an_input(void **state)
     test_workshop();
     assert_exit(test_do("mkdir in && cp a.png in/0002.png"), 0);
     for (size_t i = 0; i < GF_COUNT(commands); i++)
-        assert_refused(test_do("goldframe %s", commands[i]), "in/0002.png: the scene reads this file");
+        assert_refused(test_do("goldframe %s", commands[i]), "in/0002.png: the run reads this file");
     assert_string_equal(test_do("cmp a.png in/0002.png && ls -A in").out, "0002.png\n");
 }
 
@@ -221,13 +226,58 @@ static void a_trace_has_a_line_for_each_frame(void **state)
     assert_exit(test_do("goldframe trace wave.json --frames 3,9 -o '两 é/t.jsonl' && "
                         "goldframe trace wave.json | sed -n '4p;10p' | cmp - '两 é/t.jsonl'"),
                 0);
-    assert_refused(test_do("goldframe trace wave.json -o wave.json"), "the scene itself");
+    assert_refused(test_do("goldframe trace wave.json -o wave.json"), "the run reads this file");
     assert_refused(test_do("goldframe trace wave.json -o t.jsonl.gz"), "pipe it to gzip");
+}
+
+/* The share of the window's width or height that the model fills over all frames, which must leave the edges clear. */
+static double filled_by_model(const char *flags)
+{
+    const char *folder = test_folder();
+    assert_int_equal(
+        test_run("goldframe render golden/models/fork.gfrig --set 'size=[120,80]' --set fps=7 %s -o %s", flags, folder)
+            .status,
+        0);
+    int left = 120, right = 0, top = 80, bottom = 0;
+    for (int frame = 0; test_exists(test_format("%s/%04d.png", folder, frame)); frame++) {
+        gf_image *image;
+        assert_ok(gf_image_load(test_format("%s/%04d.png", folder, frame), &image, NULL, &test_error));
+        for (int i = 0; i < 120 * 80; i++) {
+            const uint8_t *pixel = gf_image_at(image, i % 120, i / 120);
+            if (pixel[0] + pixel[1] + pixel[2] == 0)
+                continue;
+            left = gf_min_int(left, i % 120);
+            right = gf_max_int(right, i % 120);
+            top = gf_min_int(top, i / 120);
+            bottom = gf_max_int(bottom, i / 120);
+        }
+        gf_image_destroy(image);
+    }
+    assert_true(left > 0 && right < 119 && top > 0 && bottom < 79);
+    return gf_max_double((right - left) / 120.0, (bottom - top) / 80.0);
+}
+
+static void a_model_is_fitted_after_its_rotation(void **state)
+{
+    static const char *const flags[] = {
+        "--view front",
+        "--view side",
+        "--view top",
+        "--turntable",
+        "--view top --turntable",
+        "--set '/nodes/0/rotation3d=[90,0,40]'",
+        "--set /nodes/0/rotation=45",
+        "--set '/nodes/0/rotation3d={\"axis\":[1,0,0],\"angle\":0}' --set /nodes/0/rotation3d/angle=180"};
+    for (size_t i = 0; i < GF_COUNT(flags); i++)
+        assert_true(filled_by_model(flags[i]) > (strstr(flags[i], "turntable") ? 0.5 : 0.6));
+    assert_contains(test_run("goldframe render Waves3D --view top -o %s", test_folder()).err,
+                    "--view goes with a model");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_model_is_fitted_after_its_rotation),
         cmocka_unit_test(frames_are_chosen_by_list),
         cmocka_unit_test(threads_and_skipping_change_no_byte),
         cmocka_unit_test(a_name_is_the_scene_that_one_would_write),

@@ -3,8 +3,7 @@
 TOUR_OBJECTS := $(call objects_of,$(wildcard tests/compatibility/tour*.c))
 $(BUILD)/tests/determinism/test_host $(BUILD)/tests/compatibility/test_tour_memory: $(TOUR_OBJECTS)
 
-$(BUILD)/tests/compatibility/program: $(call objects_of,tests/compatibility/program.c tests/compatibility/layout.c) \
-		$(TOUR_OBJECTS) $(SHARED)
+$(BUILD)/tests/compatibility/program: $(call objects_of,tests/compatibility/program.c) $(TOUR_OBJECTS) $(SHARED)
 	$(call say,LINK)
 	$(Q)$(LINK) $^ -Wl,-rpath,'$$ORIGIN/../..' $(LDLIBS) -o $@
 

@@ -2,9 +2,10 @@
 #include "support/failing_memory.h"
 #include "support/test.h"
 
+#include "cocos/scene/source.h"
 #include "compatibility/tour.h"
-#include "format/file.h"
-#include "oracle/golden.h"
+#include "file/io/file.h"
+#include "oracle/golden/golden.h"
 
 static const tour_leg *leg;
 static const char *scratch, *stored_sum, *stored_picture, *stale_picture;
@@ -26,16 +27,21 @@ static void the_public_calls(void **state)
 /* Each time, frames.sum is missing, and there is a picture to write and one to prune. */
 static gf_status update_goldens(gf_error *error)
 {
-    gf_scene *scene;
+    gf_source *source;
     gf_golden_changes changes;
     GF_TRY(gf_file_remove(stored_sum, error));
     GF_TRY(gf_file_remove(stored_picture, error));
     GF_TRY(gf_file_write(stale_picture, "", 0, error));
-    GF_TRY(gf_scene_load(TOUR_STORED "scene-1", NULL, &scene, error));
-    gf_status status = gf_golden_update(scene, scratch, &changes, error);
+    GF_TRY(gf_scene_source_open(TOUR_STORED "scene-1", &(gf_source_options){0}, &source, error));
+    gf_status status = gf_golden_update(source, scratch, &changes, error);
+    gf_owner owner = {.source = source, .folder = scratch};
+    gf_strays strays;
     if (status == GF_OK)
-        status = gf_golden_prune(scene, scratch, &changes, error);
-    gf_scene_destroy(scene);
+        status = gf_owner_find_strays(&owner, &strays, error);
+    if (status == GF_OK)
+        status = gf_golden_prune(&strays, &changes, error);
+    gf_owner_free(&owner);
+    gf_source_close(source);
     return status;
 }
 

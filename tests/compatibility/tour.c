@@ -10,6 +10,8 @@ const tour_leg tour_legs[] = {
     {"nodes", tour_nodes, 0x3bcece0229bd5311},
     {"actions", tour_actions, 0xefe84549d5f261f0},
     {"model", tour_model, 0x8271b9d72e277300},
+    {"skinning buffers and matrices", tour_skinning, 0x731126ae8fbc340c},
+    {"lists of points and frames", tour_lists, 0xddd276334d52b6fb},
     {"pictures", tour_pictures, 0x67ea92c7c7319903},
     {"scene", tour_scene, 0xb49dcb5561676201},
     {"own trace", tour_own_trace, 0x0262ea314c48ecb4},

@@ -77,6 +77,8 @@ gf_status tour_race(tour *t);
 gf_status tour_nodes(tour *t);
 gf_status tour_actions(tour *t);
 gf_status tour_model(tour *t);
+gf_status tour_skinning(tour *t);
+gf_status tour_lists(tour *t);
 gf_status tour_pictures(tour *t);
 gf_status tour_scene(tour *t);
 gf_status tour_own_trace(tour *t);

@@ -30,6 +30,9 @@ gf_status tour_pictures(tour *t)
 
     bool premultiplied;
     gf_image_destroy(t->loaded);
+    TRY(gf_texture_load_straight(t->path, GF_ENGINE_4_0, &t->loaded, &premultiplied, t->error));
+    EXPECT(t, !premultiplied);
+    gf_image_destroy(t->loaded);
     TRY(gf_texture_load(t->path, GF_ENGINE_4_0, &t->loaded, &premultiplied, t->error));
     EXPECT(t, premultiplied);
     tour_see_image(t, t->loaded);

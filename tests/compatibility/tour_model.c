@@ -84,3 +84,33 @@ gf_status tour_model(tour *t)
     TRY(draw(t, GF_PRIMITIVE_LINES));
     return draw(t, GF_PRIMITIVE_POINTS);
 }
+
+gf_status tour_skinning(tour *t)
+{
+    size_t boom;
+    TRY(build(t));
+    TRY(gf_model_find_bone(t->model, "boom", &boom, t->error));
+    gf_mesh_view mesh = gf_model_mesh(t->model, gf_model_mesh_count(t->model) - 1);
+    EXPECT(t, gf_model_joint_bone(t->model, 0, mesh.joint_count - 1) == boom);
+    tour_see(t, mesh.weights, mesh.vertex_count * mesh.influences * sizeof *mesh.weights);
+    tour_see(t, mesh.inverse_binds, mesh.joint_count * sizeof *mesh.inverse_binds);
+    TRY(gf_pose_create(t->model, GF_ISA_BEST, &t->pose, t->error));
+    tour_see(t, gf_pose_palette(t->pose, 0), mesh.joint_count * sizeof(gf_mat4));
+
+    const gf_mat4 factors[] = {
+        gf_mat4_perspective(41, 1.3f, 0.7f, 90),
+        gf_mat4_look_at((gf_vec3){3.1f, 2, 9}, (gf_vec3){0.3f, 1, 0}, (gf_vec3){0, 1, 0}),
+        gf_mat4_translation(0.1f, 0.2f, 0.3f),
+        gf_mat4_rotation(gf_quat_euler(11, 23, 37)),
+        gf_mat4_rotation(gf_quat_axis_angle((gf_vec3){1, 2, 3}, 17)),
+        gf_mat4_scaling(1.1f, 0.9f, 1.7f),
+    };
+    gf_mat4 all = gf_mat4_identity();
+    for (size_t i = 0; i < sizeof factors / sizeof *factors; i++)
+        all = gf_mat4_product(all, factors[i]);
+    gf_vec3 point = gf_mat4_transform_point(all, (gf_vec3){0.7f, 0.1f, 0.3f});
+    EXPECT(t, gf_mat4_invert(all, &all));
+    tour_see(t, &point, sizeof point);
+    tour_see(t, &all, sizeof all);
+    return GF_OK;
+}

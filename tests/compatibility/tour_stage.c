@@ -16,7 +16,6 @@ static gf_status make_stage(tour *t)
     desc.isa = GF_ISA_BEST;
     desc.depth_test = false;
     TRY(gf_stage_create(&desc, &t->stage, t->error));
-    EXPECT_FAILURE(t, gf_stage_get_desc(t->stage, &(gf_stage_desc){.struct_size = 0}, t->error), GF_ERROR_ARGUMENT);
     TRY(gf_stage_get_desc(t->stage, &told, t->error));
     EXPECT(t, told.frame_width == 60 && strcmp(gf_engine_name(told.engine), "3.17") == 0);
     return GF_OK;
@@ -63,8 +62,26 @@ static gf_status run(tour *t, gf_node node, gf_action *action, gf_action_id *id)
     return status;
 }
 
+static gf_status try_a_polygon(tour *t, gf_node parent)
+{
+    const gf_vec2 corners[] = {{0, 0}, {1, 0}, {0, 1}};
+    const uint32_t indices[] = {0, 1, 2};
+    gf_polygon *polygon;
+    TRY(gf_polygon_create(corners, corners, 3, indices, 3, &polygon, t->error));
+    gf_node_desc desc = gf_node_defaults(GF_NODE_SPRITE);
+    desc.image = t->picture;
+    desc.polygon = polygon;
+    gf_node node;
+    gf_status status = gf_node_create(t->stage, parent, &desc, &node, t->error);
+    gf_polygon_destroy(polygon);
+    if (status == GF_OK)
+        gf_node_destroy(t->stage, node);
+    return status;
+}
+
 static gf_status add_sprite(tour *t, gf_node parent, gf_node *out)
 {
+    TRY(try_a_polygon(t, parent));
     gf_node_desc desc = gf_node_defaults(GF_NODE_SPRITE);
     desc.name = "sprite";
     desc.image = t->picture;
@@ -221,4 +238,28 @@ gf_status tour_actions(tour *t)
     gf_node_stop_all(t->stage, layer);
     EXPECT_FAILURE(t, run(t, sprite, gf_action_create("NoSuchAction"), NULL), GF_ERROR_ARGUMENT);
     return tick_and_see(t, 1);
+}
+
+gf_status tour_lists(tour *t)
+{
+    gf_node sprite;
+    gf_node_desc desc = gf_node_defaults(GF_NODE_SPRITE);
+    TRY(make_stage(t));
+    desc.image = t->picture;
+    TRY(gf_node_create(t->stage, gf_stage_root(t->stage), &desc, &sprite, t->error));
+    gf_action *spline = gf_action_create("CatmullRomTo"), *animate = gf_action_create("Animate"),
+              *ease = gf_action_create("EaseBezierAction");
+    gf_action_set_number(spline, "duration", 0.7);
+    gf_action_add_point(spline, 9.1f, 7);
+    gf_action_add_point(spline, 23, 17.3f);
+    gf_action_set_number(animate, "delay", 0.3);
+    desc.rect = (gf_rect){1, 1, 3, 2};
+    gf_action_add_frame(animate, &desc, &(gf_vec2){0.3f, 0.1f});
+    gf_action_set_numbers(ease, "controls", (double[]){0, 0.1, 1.3, 1}, 4);
+    t->action = gf_action_add(ease, gf_action_add(gf_action_add(gf_action_create("Spawn"), spline), animate));
+    TRY(gf_node_run(t->stage, sprite, t->action, NULL, t->error));
+    for (int tick = 0; tick < 3; tick++)
+        TRY(gf_stage_tick(t->stage, 0.13f, t->error));
+    TRY(gf_stage_draw(t->stage, t->list, t->error));
+    return tour_see_list(t, t->list);
 }

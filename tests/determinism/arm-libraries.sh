@@ -13,7 +13,7 @@ apt() {
 # One unreachable source need not matter; if it does, the download says so.
 apt update || :
 apt download libpng-dev libpng16-16 libjpeg62-turbo-dev libjpeg62-turbo libisal-dev libisal2 zlib1g-dev zlib1g \
-    libexpat1-dev libexpat1
+    libdeflate-dev libdeflate0 libsnappy-dev libsnappy1v5 libexpat1-dev libexpat1 libwebp-dev libwebp7 libplist-dev libplist3
 for package in *.deb; do
     dpkg-deb -x "$package" ..
 done

@@ -1,6 +1,7 @@
 /* Prints a hash of the pixels and one of the vertices of scenes built in code: each effect and each ease, in each
  * engine, over a turning sprite and a bending model. It needs nothing but the core and libc. */
-#include "action/types.h"
+#include "cocos/action/types.h"
+#include "cocos/engine/rules.h"
 
 #include <goldframe/renderer.h>
 
@@ -100,6 +101,8 @@ static void populate(gf_stage *stage, const gf_action_type *type, const gf_image
     const gf_key *rate = gf_key_find(type->keys, "rate");
     if (rate && rate->when_absent == GF_DEFAULT_REQUIRED)
         gf_action_set_number(effect, "rate", 2.3);
+    if (gf_key_find(type->keys, "controls"))
+        gf_action_set_numbers(effect, "controls", (const double[]){0, 0.7, -0.2, 1}, 4);
     gf_action *turn = timed("RotateBy");
     gf_action_set_number(turn, "angle", 77.7);
     gf_node parent = add_node(stage, gf_stage_root(stage), layer, effect);
@@ -137,6 +140,8 @@ int main(void)
             continue;
         uint64_t pixels = 0xcbf29ce484222325, vertices = pixels;
         for (gf_engine engine = GF_ENGINE_2_0_2; engine <= GF_ENGINE_4_0; engine++) {
+            if (type->is_later && !gf_has_rule(gf_engine_rules(engine), GF_RULE_LATER_ACTIONS))
+                continue;
             gf_stage_desc desc = gf_stage_defaults();
             desc.engine = engine;
             desc.width = WIDTH;

@@ -1,27 +1,36 @@
-# make determinism          builds in six ways, each of which must give golden/'s hashes; see docs/stability.md
+# make determinism          builds in six ways, each of which must give golden/'s hashes; see docs/reference/limits.md
 # make determinism/clang    one of them: gcc, O0, clang, packager, aarch64 or musl
 # EVERY=10 draws one frame in ten, and the captures; the vertices of every frame are still compared.
 
 EVERY ?= 1
 GOLDEN_CASES = $(patsubst %/scene.json,%,$(wildcard golden/*/scene.json))
 CHECK_GOLDENS := $(BUILD)/tests/determinism/check_goldens
+CHECK_TRACE := $(BUILD)/tests/determinism/check_trace
 CORE_SCENES := $(BUILD)/tests/determinism/core_scenes
 
 $(CHECK_GOLDENS): $(call objects_of,tests/determinism/check_goldens.c tests/determinism/sums.c) $(LIBRARY)
 	$(call say,LINK)
 	$(Q)$(LINK) $^ $(LIBRARY_LIBS) $(LDLIBS) -o $@
 
+GL_OBJECTS := $(call objects_of,$(call sources_in,game/glsl game/state game/state/draw game/state/calls) \
+	$(addprefix src/game/apitrace/,stream.c reader.c player.c))
+$(CHECK_TRACE): $(call objects_of,tests/determinism/check_trace.c) $(GL_OBJECTS) $(LIBRARY)
+	$(call say,LINK)
+	$(Q)$(LINK) $^ -lsnappy $(LIBRARY_LIBS) $(LDLIBS) -o $@
+
 $(CORE_SCENES): $(call objects_of,tests/determinism/core_scenes.c) $(CORE)
 	$(call say,LINK)
 	$(Q)$(LINK) $^ $(CORE_LIBS) $(LDLIBS) -o $@
 
 # What each way of building is asked. EMULATOR runs a program of that build.
-.PHONY: same-core same-bits
+.PHONY: same-core same-trace same-bits
 same-core: $(CORE_SCENES)
 	@sh tests/determinism/forbidden-calls.sh $(CORE)
-	@$(EMULATOR) $< | diff tests/determinism/core_scenes.txt -
-same-bits: $(CHECK_GOLDENS) same-core
-	@sh tests/determinism/forbidden-calls.sh $(LIBRARY)
+	@$(EMULATOR) $< >$<.txt && diff tests/determinism/core_scenes.txt $<.txt
+same-trace: $(CHECK_TRACE)
+	@sh tests/determinism/forbidden-calls.sh $(LIBRARY) $(GL_OBJECTS)
+	@$(EMULATOR) $< tests/game/apitrace/tour.trace | diff tests/determinism/tour.txt -
+same-bits: $(CHECK_GOLDENS) same-core same-trace
 	@$(EMULATOR) $< $(EVERY) $(GOLDEN_CASES)
 
 ARM_LIBRARIES := $(BUILD)/arm-libraries
@@ -29,7 +38,7 @@ $(ARM_LIBRARIES)/unpacked: tests/determinism/arm-libraries.sh
 	$(Q)sh $< $(@D) && touch $@
 
 ARM_LIBDIR := $(ARM_LIBRARIES)/usr/lib/aarch64-linux-gnu
-# tests/raster/raster.mk uses this build too.
+# tests/render/raster/raster.mk uses this build too.
 ARM_BUILD := CC=aarch64-linux-gnu-gcc BUILD=$(BUILD)/arm CFLAGS=-O2 LDFLAGS=-L$(ARM_LIBDIR) \
 	CPPFLAGS='-isystem $(ARM_LIBRARIES)/usr/include -isystem $(ARM_LIBRARIES)/usr/include/aarch64-linux-gnu'
 # The packager's build is for the best that the machine can run: contraction needs FMA to do its harm.
@@ -47,7 +56,7 @@ way/musl := same-core CORE_ONLY=1 CC=musl-gcc BUILD=$(BUILD)/musl CFLAGS=-O1
 WAYS := $(addprefix determinism/,gcc O0 clang packager aarch64 musl)
 .PHONY: determinism $(WAYS)
 determinism: $(WAYS)
-determinism/gcc: $(CHECK_GOLDENS) $(CORE_SCENES)
+determinism/gcc: $(CHECK_GOLDENS) $(CHECK_TRACE) $(CORE_SCENES)
 determinism/clang: $(BUILD)/has-clang
 determinism/aarch64: $(BUILD)/has-arm $(ARM_LIBRARIES)/unpacked
 determinism/musl: $(BUILD)/has-musl

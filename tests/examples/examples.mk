@@ -1,6 +1,6 @@
 # The manual's examples, built as a user would: with the public headers alone.
 
-C_EXAMPLES := $(patsubst docs/examples/%.c,$(BUILD)/examples/%,$(wildcard docs/examples/*.c))
+C_EXAMPLES := $(patsubst docs/examples/%.c,$(BUILD)/examples/%,$(filter-out %_plugin.c,$(wildcard docs/examples/*.c)))
 CPP_EXAMPLES := $(patsubst docs/examples/%.cpp,$(BUILD)/examples/%,$(wildcard docs/examples/*.cpp))
 EXAMPLE_FLAGS = -Iinclude -Wall -Wextra -Wpedantic -Wconversion $(if $(WERROR),-Werror) $(CPPFLAGS) $(CFLAGS) $(EXACT_FLAGS) -pthread
 EXAMPLE_LIBS = $(LDFLAGS) $(LIBRARY) -lcmocka $(LIBRARY_LIBS) $(LDLIBS)

@@ -2,7 +2,7 @@
 
 #include <goldframe/renderer.h>
 
-#include "image/image.h"
+#include "render/image/image.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,14 +13,30 @@ gf_error fuzz_error;
 
 fuzz_function *fuzz_target(const char *name)
 {
-    /* One reader tells the model formats apart; each has a target so that it has seeds and time of its own. */
+    /* One reader tells the formats of a kind apart; each has a target so that it has seeds and time of its own. */
     static const struct {
         const char *name;
         fuzz_function *run;
-    } targets[] = {{"json", fuzz_json},          {"plist", fuzz_plist}, {"png", fuzz_png},   {"picture", fuzz_picture},
-                   {"scene", fuzz_scene},        {"trace", fuzz_trace}, {"sum", fuzz_sum},   {"report", fuzz_report},
-                   {"rig", fuzz_model},          {"gltf", fuzz_model},  {"c3b", fuzz_model}, {"c3t", fuzz_model},
-                   {"draw-list", fuzz_draw_list}};
+    } targets[] = {{"json", fuzz_json},
+                   {"plist", fuzz_plist},
+                   {"png", fuzz_png},
+                   {"picture", fuzz_picture},
+                   {"scene", fuzz_scene},
+                   {"trace", fuzz_trace},
+                   {"sum", fuzz_sum},
+                   {"report", fuzz_report},
+                   {"rig", fuzz_model},
+                   {"gltf", fuzz_model},
+                   {"c3b", fuzz_model},
+                   {"c3t", fuzz_model},
+                   {"obj", fuzz_obj},
+                   {"bplist", fuzz_plist},
+                   {"texture", fuzz_picture},
+                   {"webp", fuzz_picture},
+                   {"apitrace", fuzz_apitrace},
+                   {"gl-calls", fuzz_gl_calls},
+                   {"draw-list", fuzz_draw_list},
+                   {"glsl", fuzz_glsl}};
     for (size_t i = 0; i < GF_COUNT(targets); i++)
         if (strcmp(targets[i].name, name) == 0)
             return targets[i].run;

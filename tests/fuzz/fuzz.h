@@ -9,8 +9,8 @@
 
 typedef void fuzz_function(const uint8_t *data, size_t size);
 
-fuzz_function fuzz_json, fuzz_plist, fuzz_png, fuzz_picture, fuzz_scene, fuzz_trace, fuzz_sum, fuzz_report, fuzz_model,
-    fuzz_draw_list;
+fuzz_function fuzz_json, fuzz_glsl, fuzz_plist, fuzz_png, fuzz_picture, fuzz_scene, fuzz_trace, fuzz_sum, fuzz_report,
+    fuzz_model, fuzz_obj, fuzz_apitrace, fuzz_gl_calls, fuzz_draw_list;
 
 /* By the name that fuzz.mk and findings/ use; NULL if there is none. */
 fuzz_function *fuzz_target(const char *name);

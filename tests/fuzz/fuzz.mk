@@ -2,7 +2,7 @@
 # FUZZ="json scene" picks targets, and -j runs them side by side. What they learn is kept in build/fuzz/corpus/.
 # A failing input is left in build/fuzz/found/TARGET/. Once it is mended, move it to tests/fuzz/findings/TARGET/.
 
-FUZZ ?= json scene trace sum report rig gltf c3b c3t plist png picture draw-list
+FUZZ ?= json scene trace sum report rig gltf c3b c3t obj plist bplist png picture texture webp apitrace gl-calls draw-list glsl
 FUZZ_SECONDS ?= 300
 FUZZ_BUILD := $(BUILD)/fuzz
 FUZZ_CFLAGS := -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all

@@ -90,7 +90,7 @@ static void next_state(script *s, gf_draw_desc *draw)
     draw->wrap_v = (gf_wrap)next_choice(s, 3);
     draw->blend.source = next_factor(s);
     draw->blend.destination = next_factor(s);
-    draw->depth_test = (gf_depth_test)next_choice(s, 3);
+    draw->depth_test = (gf_depth_test)next_choice(s, 9);
     draw->cull = (gf_cull)next_choice(s, 3);
     draw->alpha_cutoff = next_byte(s);
     draw->depth_write = next_byte(s) % 2;
@@ -98,9 +98,39 @@ static void next_state(script *s, gf_draw_desc *draw)
     fill(s, &draw->blend_color, sizeof draw->blend_color);
 }
 
+static gf_stencil next_stencil(script *s)
+{
+    gf_stencil stencil = {.func = (gf_compare_func)(GF_FUNC_NEVER + next_choice(s, 8))};
+    stencil.fail = (gf_stencil_op)(GF_STENCIL_KEEP + next_choice(s, 4));
+    stencil.depth_fail = (gf_stencil_op)(GF_STENCIL_INCREMENT_WRAP + next_choice(s, 2));
+    stencil.pass = (gf_stencil_op)(GF_STENCIL_KEEP + next_choice(s, 4));
+    stencil.reference = next_byte(s);
+    stencil.read_mask = next_byte(s);
+    stencil.write_mask = next_byte(s);
+    return stencil;
+}
+
+static void next_optional_state(script *s, gf_draw_desc *draw)
+{
+    int has = next_byte(s);
+    draw->scissor_test = has & 1;
+    draw->stencil_test = has & 2;
+    draw->separate_alpha = has & 4;
+    draw->masked_channels = (unsigned)next_choice(s, 16);
+    draw->blend_equation = (gf_blend_equation)(GF_EQUATION_ADD + next_choice(s, 6));
+    draw->alpha_blend.source = next_factor(s);
+    draw->alpha_blend.destination = next_factor(s);
+    if (has & 8)
+        fill(s, &draw->scissor, sizeof draw->scissor);
+    else
+        draw->scissor = (gf_viewport){has >> 4, 1, 9, 9};
+    draw->stencil_front = next_stencil(s);
+    draw->stencil_back = next_stencil(s);
+}
+
 static void add_draw(script *s)
 {
-    enum { FLAT = 1, TEXTURE = 2, TARGET = 4, COLORS = 8, FLOAT_COLORS = 16, INDICES = 32, STATE = 64 };
+    enum { FLAT = 1, TEXTURE = 2, TARGET = 4, COLORS = 8, FLOAT_COLORS = 16, INDICES = 32, STATE = 64, MORE = 128 };
     gf_draw_desc draw = gf_draw_defaults();
     int has = next_byte(s);
     draw.vertex_count = (size_t)(3 + next_byte(s)) % (MOST_VERTICES + 1);
@@ -117,6 +147,8 @@ static void add_draw(script *s)
         next_indices(s, &draw);
     if (has & STATE)
         next_state(s, &draw);
+    if (has & MORE)
+        next_optional_state(s, &draw);
     for (int changes = next_byte(s) % 4; changes; changes--) {
         int element = next_byte(s) % 16;
         draw.matrix.m[element] = next_float(s);

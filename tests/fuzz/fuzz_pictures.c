@@ -1,8 +1,9 @@
 /* Our own PNG code against libpng, and our guards around the other picture libraries. */
 #include "fuzz/fuzz.h"
 
-#include "format/png.h"
-#include "image/image.h"
+#include "file/codec/picture_frames.h"
+#include "file/codec/png.h"
+#include "render/image/image.h"
 
 enum { MOST_PIXELS = 1 << 18 };
 
@@ -45,10 +46,19 @@ static void write_and_read_back(const uint8_t *data, size_t size)
     for (int y = 0; y < image->height; y++)
         memcpy(gf_image_at(image, 0, y), data + y / repeats * width * 4, (size_t)width * 4);
     gf_buffer file = {0};
-    FUZZ_REQUIRE(gf_png_encode_fast(image, GF_SAVE_ALPHA_KEEP, &file, &fuzz_error) == GF_OK);
+    FUZZ_REQUIRE(gf_png_encode(image, GF_SAVE_ALPHA_KEEP, false, &file, &fuzz_error) == GF_OK);
     read_both_ways(&file, image);
     gf_buffer_free(&file);
     gf_image_destroy(image);
+}
+
+static void read_frames(const gf_buffer *file)
+{
+    gf_picture_frames frames;
+    bool reads = fuzz_ok(gf_picture_frames_open((const uint8_t *)file->data, file->size, &frames, &fuzz_error));
+    while (reads && frames.number < frames.count - 1)
+        reads = fuzz_ok(gf_picture_frames_next(&frames, &fuzz_error));
+    gf_picture_frames_close(&frames);
 }
 
 void fuzz_png(const uint8_t *data, size_t size)
@@ -59,6 +69,7 @@ void fuzz_png(const uint8_t *data, size_t size)
     if (pixels <= MOST_PIXELS || pixels > UINT32_MAX) {
         gf_buffer file = with_sound_chunks(data, size);
         read_both_ways(&file, NULL);
+        read_frames(&file);
         gf_buffer_free(&file);
     }
     write_and_read_back(data, size);

@@ -1,10 +1,10 @@
 /* Scenes, traces and models. What loads is also played, since later code trusts what a reader has let through. */
 #include "fuzz/fuzz.h"
 
-#include "format/model_file.h"
-#include "format/scene.h"
-#include "format/trace.h"
-#include "oracle/foreign_trace.h"
+#include "cocos/import/obj/obj.h"
+#include "cocos/scene/scene.h"
+#include "cocos/trace/foreign_trace.h"
+#include "cocos/trace/trace.h"
 
 #include <stdio.h>
 
@@ -92,15 +92,34 @@ static void play_model(const gf_model *model, size_t variety)
     gf_pose_destroy(pose);
 }
 
-void fuzz_model(const uint8_t *data, size_t size)
+static void read_model(const uint8_t *data, size_t size, const char *path)
 {
     gf_model *model;
     gf_model_options options = {.skip_textures = size % 4 != 0};
-    if (!fuzz_ok(gf_model_parse(data, size, NULL, options, &model, &fuzz_error)))
+    if (!fuzz_ok(gf_model_parse(data, size, path, options, &model, &fuzz_error)))
         return;
     gf_buffer serialized = {0};
     gf_model_serialize(model, &serialized);
     gf_buffer_free(&serialized);
     play_model(model, size);
     gf_model_destroy(model);
+}
+
+void fuzz_model(const uint8_t *data, size_t size)
+{
+    read_model(data, size, NULL);
+}
+
+/* What follows an @ is read as a material library. The folder does not exist, so relative names open no file. */
+void fuzz_obj(const uint8_t *data, size_t size)
+{
+    const uint8_t *mark = memchr(data, '@', size);
+    size_t length = mark ? (size_t)(mark - data) : size;
+    read_model(data, length, "tests/fuzz/nowhere/m.obj");
+    gf_model_reader reader = {.error = &fuzz_error};
+    gf_obj obj = {.reader = &reader};
+    if (mark)
+        fuzz_ok(gf_obj_parse_library(&obj, (gf_bytes){mark + 1, size - length - 1}));
+    gf_buffer_free(&obj.materials);
+    gf_arena_free(&reader.scratch);
 }

@@ -1,9 +1,9 @@
 /* JSON, sprite sheets, frames.sum and reports. What is read and printed must read back the same. */
 #include "fuzz/fuzz.h"
 
-#include "format/atlas.h"
-#include "format/json_write.h"
-#include "oracle/sum.h"
+#include "cocos/import/atlas.h"
+#include "file/json/json_write.h"
+#include "oracle/golden/sum.h"
 #include "tools/report/report.h"
 
 static void require_same_and_free(gf_buffer *first, gf_buffer *second)
@@ -63,7 +63,7 @@ void fuzz_sum(const uint8_t *data, size_t size)
 
 static const gf_log_setting log_setting = {"goldframe", "report"};
 
-static void tell_result(void *log, const gf_json *result, gf_outcome outcome)
+static void report_result(void *log, const gf_json *result, gf_outcome outcome)
 {
     gf_log_result(log, result, outcome, &log_setting, stdin);
     gf_print_annotation(log, result, &log_setting);
@@ -74,7 +74,7 @@ void fuzz_report(const uint8_t *data, size_t size)
     gf_report report = {0}, again = {0};
     if (fuzz_ok(gf_report_parse(data, size, &report, &fuzz_error))) {
         gf_buffer log = {0}, first = {0}, second = {0};
-        fuzz_ok(gf_report_tell(report.results, report.count, tell_result, &log, &fuzz_error));
+        fuzz_ok(gf_report_visit(report.results, report.count, report_result, &log, &fuzz_error));
         gf_log_summary(&log, &report, &log_setting);
         gf_buffer_free(&log);
         gf_report_print_json(&report, &first);

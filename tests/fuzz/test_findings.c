@@ -1,7 +1,7 @@
 /* Replays what fuzzing has found, and its seeds. A target aborts if a promise is broken. */
 #include "support/test.h"
 
-#include "format/file.h"
+#include "file/io/file.h"
 #include "fuzz/fuzz.h"
 
 static gf_arena arena;
@@ -36,7 +36,7 @@ static size_t replay(const char *folder, size_t most)
 
 static void findings_and_seeds_break_no_promise(void **state)
 {
-    replay("tests/fuzz/findings", SIZE_MAX);
+    assert_true(replay("tests/fuzz/findings", SIZE_MAX) >= 3);
     const char *folder = test_folder();
     assert_exit(test_run("tests/fuzz/seeds.sh goldframe '%s'", folder), 0);
     assert_true(replay(folder, 3) >= 13);

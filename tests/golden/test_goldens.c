@@ -3,11 +3,11 @@
 
 #include <goldframe/goldframe.h>
 
-#include "action/types.h"
 #include "base/cpu.h"
-#include "format/file.h"
-#include "format/scene.h"
-#include "oracle/compare.h"
+#include "cocos/action/types.h"
+#include "cocos/scene/scene.h"
+#include "file/io/file.h"
+#include "oracle/compare/compare.h"
 
 static const int thread_counts[] = {1, 2, 7};
 
@@ -118,7 +118,7 @@ static bool needs_rule(const char *folder, gf_rule rule, gf_renderer *renderer)
 {
     bool has_rule = false;
     for (gf_engine engine = GF_ENGINE_3_17; gf_engine_name(engine); engine++)
-        has_rule |= gf_holds(gf_engine_rules(engine), rule) &&
+        has_rule |= gf_has_rule(gf_engine_rules(engine), rule) &&
                     strstr(folder, test_format("/engine-%s-", gf_engine_name(engine)));
     if (!has_rule)
         return false;

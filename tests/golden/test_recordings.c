@@ -1,27 +1,30 @@
-/* Holds goldframe to what the real Cocos2d-x 2.0.2 drew and traced. */
+/* Holds goldframe to what the real Cocos2d-x 2.0.2 and 3.17 drew and traced. */
 #include "support/test.h"
 
 #include <goldframe/goldframe.h>
 
-#include "format/file.h"
-#include "format/scene.h"
-#include "format/trace.h"
-#include "oracle/compare.h"
-#include "oracle/foreign_trace.h"
+#include "cocos/scene/scene.h"
+#include "cocos/trace/foreign_trace.h"
+#include "cocos/trace/trace.h"
+#include "file/io/file.h"
+#include "oracle/compare/compare.h"
 
-enum { RECORDINGS = 51 };
+typedef struct recordings {
+    const char *folder;
+    int count;
+    double least_identical;
+} recordings;
 
 /* The engine's sines are the C library's, and may be a last bit off. */
 #define TRACE_TOLERANCE 1e-4
-#define LEAST_IDENTICAL 0.99999
 
 typedef void recording_check(const char *folder, gf_scene *scene, void *context);
 
-static void check_each(recording_check *check, void *context)
+static void check_each(const recordings *engine, recording_check *check, void *context)
 {
     gf_arena arena = {0};
     gf_folder_listing listing;
-    assert_ok(gf_folder_list(&arena, "tests/recordings", &listing, &test_error));
+    assert_ok(gf_folder_list(&arena, engine->folder, &listing, &test_error));
     int found = 0;
     for (const gf_folder_entry *entry = listing.entries; entry < listing.entries + listing.count; entry++) {
         if (!test_exists(test_format("%s/scene.json", entry->path)))
@@ -32,7 +35,7 @@ static void check_each(recording_check *check, void *context)
         gf_scene_destroy(scene);
         found++;
     }
-    assert_int_equal(found, RECORDINGS);
+    assert_int_equal(found, engine->count);
     gf_arena_free(&arena);
 }
 
@@ -59,7 +62,7 @@ static void check_trace(const char *folder, gf_scene *scene, void *context)
 
 static void the_buffers_and_node_states_are_the_engines(void **state)
 {
-    check_each(check_trace, NULL);
+    check_each(*state, check_trace, NULL);
 }
 
 typedef struct tally {
@@ -95,18 +98,22 @@ static void all_but_a_few_pixels_in_a_million_are_the_engines(void **state)
     tally all = {0};
     assert_ok(gf_renderer_create(NULL, &all.renderer, &test_error));
     assert_ok(gf_draw_list_create(&all.list, &test_error));
-    check_each(count_pixels, &all);
+    const recordings *engine = *state;
+    check_each(engine, count_pixels, &all);
     print_message("%.0f of %.0f pixels differ\n", all.changed, all.pixels);
-    assert_true(1 - all.changed / all.pixels >= LEAST_IDENTICAL);
+    assert_true(1 - all.changed / all.pixels >= engine->least_identical);
     gf_draw_list_destroy(all.list);
     gf_renderer_destroy(all.renderer);
 }
 
 int main(void)
 {
+    static recordings older = {"tests/recordings/2.0.2", 51, 0.99999}, newer = {"tests/recordings/3.17", 171, 0.99998};
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(the_buffers_and_node_states_are_the_engines),
-        cmocka_unit_test(all_but_a_few_pixels_in_a_million_are_the_engines),
+        cmocka_unit_test_prestate(the_buffers_and_node_states_are_the_engines, &older),
+        cmocka_unit_test_prestate(all_but_a_few_pixels_in_a_million_are_the_engines, &older),
+        cmocka_unit_test_prestate(the_buffers_and_node_states_are_the_engines, &newer),
+        cmocka_unit_test_prestate(all_but_a_few_pixels_in_a_million_are_the_engines, &newer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

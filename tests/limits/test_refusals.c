@@ -5,8 +5,8 @@
 #include <goldframe/goldframe.h>
 
 #include "base/limits.h"
-#include "format/scene.h"
-#include "model/model.h"
+#include "cocos/model/model.h"
+#include "cocos/scene/scene.h"
 
 #include <sys/resource.h>
 
@@ -88,7 +88,7 @@ static void one_value_past_its_limit(void **state)
     refuses(scene_of("", running(1, "{\"type\": \"Waves\", \"duration\": 1e30}")), "1000000");
     refuses(scene_of("", running(1, repeat(1000000000, repeat(1000000000, waves)))), "1000000");
     refuses(scene_of("", running(1, repeat(1001, repeat(1000, instant_move)))), "nested Repeats");
-    refuses(scene_of("", running(1, repeat(1000, largest_grid))), "laps");
+    refuses(scene_of("", running(1, repeat(1000, largest_grid))), "too much work");
     refuses(scene_of("", test_format("[{\"name\": \"%s\"}]", times(GF_MAX_NAME_BYTES + 1, "x"))), "1024");
 }
 
@@ -136,6 +136,30 @@ static void pictures_that_add_up(void **state)
     refuses(scene_of("", one), "0.png: byte");
 }
 
+/* Its size is out of proportion to its file, so the first load reads only its header. */
+static void a_large_flat_picture_is_decoded_in_the_end(void **state)
+{
+    gf_image *flat;
+    assert_ok(gf_image_create(5000, 4000, &flat, &test_error));
+    assert_ok(gf_image_save(flat, test_format("%s/flat.png", folder), NULL, &test_error));
+    gf_image_destroy(flat);
+    const char *rig = test_write_text(
+        folder, "flat.gfrig",
+        test_format("{\"format\": \"gfrig\", \"version\": 1, \"meshes\": [{\"vertices\": %s, \"faces\": [[0, 1, 2]], "
+                    "\"texture\": \"flat.png\"}]}",
+                    list_of(3, "{\"position\": [0, 0, 0], \"uv\": [0, 0]}")));
+    gf_model *model;
+    assert_ok(gf_model_load(rig, &model, &test_error));
+    assert_int_equal(gf_image_width(model->images[0]), 5000);
+    gf_model_destroy(model);
+    gf_scene *scene;
+    size_t count;
+    assert_ok(
+        gf_scene_load(scene_of("", "[{\"type\": \"sprite\", \"image\": \"flat.png\"}]"), NULL, &scene, &test_error));
+    assert_int_equal(gf_image_width(gf_scene_assets(scene, &count)->image), 5000);
+    gf_scene_destroy(scene);
+}
+
 /* A glTF whose accessor has no buffer, and so is all zeroes, with that many nodes that show it. */
 static const char *hollow_model(int vertices, int nodes)
 {
@@ -180,37 +204,16 @@ static void scenes_that_go_on_and_on(void **state)
     refuses(scene_of("", running(1, "{\"type\": \"ShakyTiles3D\", \"grid\": [2048, 2048], \"duration\": 100000}")),
             "over 100000 frames");
     const char *burst = repeat(1000000, instant_move);
-    refuses(scene_of("", running(300, burst)), "the laps of all the actions");
-    refuses(scene_of("\"frames\": 100000,", running(1, forever(burst))), "the laps of all the actions");
+    refuses(scene_of("", running(300, burst)), "the repeats of all the actions");
+    refuses(scene_of("\"frames\": 100000,", running(1, forever(burst))), "at this rate");
     const char *slow = forever(repeat(1000000, waves));
-    refuses(scene_of("", running(1, test_format("{\"type\": \"Speed\", \"speed\": 1e9, \"action\": %s}", slow))),
-            "the laps of all the actions");
+    scene_of("", running(1, test_format("{\"type\": \"Speed\", \"speed\": 1e9, \"action\": %s}", slow)));
+    assert_refused(test_do("goldframe trace scene.json --frames 0"), "at this rate");
     const char *wobble =
         test_format("{\"type\": \"EaseElasticOut\", \"period\": 1e-5, \"action\": {\"type\": \"Sequence\", "
                     "\"actions\": [{\"type\": \"DelayTime\", \"duration\": 1000}, %s]}}",
                     burst);
-    refuses(scene_of("", running(1, wobble)), "the laps of all the actions");
-}
-
-static void triangles_that_pile_up(void **state)
-{
-    static const char layer[] = "{\"type\": \"color\"}";
-    refuses(scene_of("\"size\": [2048, 2048],",
-                     running(1, "{\"type\": \"ShakyTiles3D\", \"grid\": [200, 200], \"range\": 2000}")),
-            "frame 0: the triangles, one on top of another, cover over 20000000000 pixels");
-    refuses(scene_of("\"frames\": 100000,", list_of(1400, layer)), "cover over 200000000 pixels");
-
-    /* Just inside the limit; and a grid that is past it only if each triangle is taken to fill the window. */
-    const char *fine[] = {list_of(1300, layer), running(1, "{\"type\": \"Ripple3D\", \"grid\": [200, 200]}")};
-    for (size_t i = 0; i < GF_COUNT(fine); i++) {
-        gf_scene *scene;
-        gf_draw_list *list;
-        assert_ok(gf_scene_load(scene_of("\"frames\": 100000,", fine[i]), NULL, &scene, &test_error));
-        assert_ok(gf_draw_list_create(&list, &test_error));
-        assert_ok(gf_scene_draw(scene, 10, list, &test_error));
-        gf_draw_list_destroy(list);
-        gf_scene_destroy(scene);
-    }
+    refuses(scene_of("", running(1, wobble)), "at this rate");
 }
 
 static void labels_that_fill_a_trace(void **state)
@@ -223,7 +226,8 @@ static void labels_that_fill_a_trace(void **state)
 static void a_trace_that_unpacks_to_too_much(void **state)
 {
     /* A long line, blank lines, and UTF-16. */
-    static const char *const megabytes[] = {"yes 0, | tr -d '\\n'", "yes ''", "yes | tr '\\n' '\\0'"};
+    static const char *const megabytes[] = {"yes 0, | tr -d '\\n'", "yes ''",
+                                            "printf '\\377\\376'; yes | tr '\\n' '\\0'"};
     for (size_t i = 0; i < GF_COUNT(megabytes); i++) {
         assert_exit(test_do("{ %s; } 2>/dev/null | head -c 1000000 | gzip >part && cat %s >trace.gz", megabytes[i],
                             times(100, "part ")),
@@ -303,13 +307,20 @@ static void heavy_real_scenes_are_accepted(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(one_value_past_its_limit),   cmocka_unit_test(too_many_and_too_deep),
-        cmocka_unit_test(a_file_that_is_too_long),    cmocka_unit_test(a_picture_that_claims_too_much),
-        cmocka_unit_test(pictures_that_add_up),       cmocka_unit_test(triangles_that_pile_up),
-        cmocka_unit_test(labels_that_fill_a_trace),   cmocka_unit_test(a_trace_that_unpacks_to_too_much),
-        cmocka_unit_test(models_that_multiply),       cmocka_unit_test(grids_that_multiply),
-        cmocka_unit_test(scenes_that_go_on_and_on),   cmocka_unit_test(a_file_is_read_once_however_it_is_spelt),
-        cmocka_unit_test(so_is_a_texture_of_a_model), cmocka_unit_test(heavy_real_scenes_are_accepted),
+        cmocka_unit_test(one_value_past_its_limit),
+        cmocka_unit_test(too_many_and_too_deep),
+        cmocka_unit_test(a_file_that_is_too_long),
+        cmocka_unit_test(a_picture_that_claims_too_much),
+        cmocka_unit_test(pictures_that_add_up),
+        cmocka_unit_test(labels_that_fill_a_trace),
+        cmocka_unit_test(a_trace_that_unpacks_to_too_much),
+        cmocka_unit_test(models_that_multiply),
+        cmocka_unit_test(grids_that_multiply),
+        cmocka_unit_test(scenes_that_go_on_and_on),
+        cmocka_unit_test(a_file_is_read_once_however_it_is_spelt),
+        cmocka_unit_test(so_is_a_texture_of_a_model),
+        cmocka_unit_test(heavy_real_scenes_are_accepted),
+        cmocka_unit_test(a_large_flat_picture_is_decoded_in_the_end),
     };
     return cmocka_run_group_tests(tests, open_workshop, NULL);
 }

@@ -5,17 +5,20 @@
 
 #include <goldframe/goldframe.h>
 
-#include "format/scene.h"
-#include "format/trace.h"
-#include "oracle/causes.h"
-#include "oracle/explain.h"
-#include "oracle/foreign_frames.h"
-#include "oracle/foreign_trace.h"
+#include "cocos/scene/scene.h"
+#include "cocos/scene/source.h"
+#include "cocos/trace/foreign_trace.h"
+#include "cocos/trace/trace.h"
+#include "oracle/compare/compare_files.h"
+#include "oracle/diagnose/causes.h"
+#include "oracle/diagnose/history_tree.h"
+#include "tools/suite/recording.h"
 
 #define STORED "tests/compatibility/stored/"
 
+static gf_source *source;
 static gf_scene *scene;
-static gf_draw_list *list;
+static const gf_draw_list *list;
 static gf_buffer our_line;
 static gf_sum stored, drawn;
 static gf_difference difference;
@@ -24,7 +27,7 @@ static const char *difference_path;
 static gf_status find_causes(gf_error *error)
 {
     gf_causes causes = {0};
-    gf_causes_from_sums(&causes, &stored, &drawn);
+    gf_causes_from_sums(&causes, source->type, &stored, &drawn);
     gf_causes_from_pixels(&causes, &difference);
     gf_status status = gf_causes_from_draws(&causes, &difference, list, error);
     if (status == GF_OK && causes.failed)
@@ -34,28 +37,31 @@ static gf_status find_causes(gf_error *error)
     return status;
 }
 
-static gf_status tell_a_story(gf_error *error)
+static gf_status follow_a_pixel(gf_error *error)
 {
     gf_arena arena = {0};
-    gf_story story;
-    gf_status status = gf_story_of(&arena, list, 14, 14, &story, error);
+    gf_history_tree tree;
+    gf_status status = gf_history_tree_of(&arena, list, 14, 14, &tree, error);
     gf_arena_free(&arena);
     return status;
 }
 
 static gf_status compare_files(gf_error *error)
 {
-    gf_comparison comparison;
-    gf_compare_limits exact = {0};
-    GF_TRY(gf_difference_save(difference.expected, difference.actual, exact, difference_path, error));
-    return gf_compare_files(STORED "scene-1/0002.png", STORED "scene-1/0005.png", exact, &comparison, error);
+    gf_file_comparison comparison;
+    gf_image *picture;
+    GF_TRY(gf_compare_files(STORED "scene-1/0002.png", STORED "scene-1/0005.png", (gf_compare_limits){0}, &comparison,
+                            &picture, error));
+    gf_status status = gf_image_save(picture, difference_path, NULL, error);
+    gf_image_destroy(picture);
+    return status;
 }
 
 static gf_status find_frames(gf_error *error)
 {
-    gf_foreign_frames frames;
-    gf_status status = gf_foreign_frames_find(STORED "scene-1", scene, &frames, error);
-    gf_foreign_frames_free(&frames);
+    gf_recording frames;
+    gf_status status = gf_recording_find(STORED "scene-1", NULL, NULL, &frames, error);
+    gf_recording_free(&frames);
     return status;
 }
 
@@ -72,11 +78,11 @@ static gf_status judge_a_trace(gf_error *error)
 static void judging_and_explaining(void **state)
 {
     difference_path = test_format("%s/difference.png", test_folder());
-    assert_ok(gf_scene_load(STORED "scene-1", NULL, &scene, &test_error));
-    assert_ok(gf_draw_list_create(&list, &test_error));
+    assert_ok(gf_scene_source_open(STORED "scene-1", &(gf_source_options){0}, &source, &test_error));
+    scene = gf_source_scene(source);
     assert_ok(gf_scene_seek(scene, 0, &test_error));
     assert_ok(gf_trace_line(&our_line, gf_scene_stage(scene), 0, &test_error));
-    assert_ok(gf_scene_draw(scene, 2, list, &test_error));
+    assert_ok(gf_source_read_list(source, 2, &list, &test_error));
     assert_ok(gf_sum_load(STORED "scene-1/frames.sum", &stored, &test_error));
     assert_ok(gf_sum_load(STORED "report-1/cases/scene-1-8da44d69b1f5af15/new.sum", &drawn, &test_error));
     gf_image *expected = test_load_picture(STORED "scene-1/0005.png"),
@@ -84,7 +90,7 @@ static void judging_and_explaining(void **state)
     difference = (gf_difference){2, expected, actual, expected, gf_compare(expected, actual, (gf_compare_limits){0})};
 
     test_each_allocation(find_causes);
-    test_each_allocation(tell_a_story);
+    test_each_allocation(follow_a_pixel);
     test_each_allocation(compare_files);
     test_each_allocation(find_frames);
     test_each_allocation(judge_a_trace);
@@ -94,8 +100,7 @@ static void judging_and_explaining(void **state)
     gf_sum_free(&stored);
     gf_sum_free(&drawn);
     gf_buffer_free(&our_line);
-    gf_draw_list_destroy(list);
-    gf_scene_destroy(scene);
+    gf_source_close(source);
 }
 
 int main(void)

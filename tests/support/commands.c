@@ -2,7 +2,7 @@
 
 #include <goldframe/picture.h>
 
-#include "image/image.h"
+#include "render/image/image.h"
 
 enum { WIDTH = 96, HEIGHT = 64, MOST_PICTURES = 1024 };
 

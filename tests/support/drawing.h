@@ -4,7 +4,7 @@
 
 #include <goldframe/renderer.h>
 
-#include "draw/list.h"
+#include "render/draw/list.h"
 
 /* A list whose first pass has cleared the frame to opaque black. The caller destroys it. */
 gf_draw_list *test_begin_list(int width, int height);

@@ -1,11 +1,11 @@
 #include "support/faults.h"
 
-#include "action/types.h"
-#include "draw/list.h"
-#include "format/json_write.h"
-#include "format/picture.h"
-#include "format/scene.h"
-#include "image/image.h"
+#include "cocos/action/types.h"
+#include "cocos/scene/scene.h"
+#include "file/codec/picture.h"
+#include "file/json/json_write.h"
+#include "render/draw/list.h"
+#include "render/image/image.h"
 #include "support/test.h"
 
 #include <math.h>

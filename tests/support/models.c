@@ -76,7 +76,7 @@ bool test_same_model(const gf_model *a, const gf_model *b)
 
 void test_exercise_model(const gf_model *model)
 {
-    gf_pose *pose = test_rest_pose(gf_model_hold(model));
+    gf_pose *pose = test_rest_pose(gf_model_retain(model));
     gf_draw_list *list;
     for (size_t clip = 0; clip < model->clip_count; clip++)
         assert_ok(gf_pose_add_clip(pose, NULL, clip, model->clips[clip].length * 0.4f, 1, &test_error));

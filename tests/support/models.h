@@ -4,8 +4,8 @@
 
 #include "support/test.h"
 
-#include "format/model_file.h"
-#include "model/pose.h"
+#include "cocos/import/model_file.h"
+#include "cocos/model/pose.h"
 
 /* With its quotes put right. It lives until the program ends. */
 const char *test_requoted(const char *text);

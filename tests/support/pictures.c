@@ -2,10 +2,21 @@
 
 #include "support/test.h"
 
-#include "format/file.h"
-#include "format/picture.h"
+#include "file/codec/picture.h"
+#include "file/codec/png.h"
+#include "file/io/file.h"
 
 #include <zlib.h>
+
+gf_status test_apng_add(gf_apng *apng, const gf_image *frame, gf_error *error)
+{
+    gf_buffer encoded = {0};
+    gf_status status = gf_apng_encode(apng, frame, &encoded, error);
+    if (status == GF_OK)
+        status = gf_apng_add_encoded(apng, &encoded, error);
+    gf_buffer_free(&encoded);
+    return status;
+}
 
 gf_image *test_picture(int width, int height, uint64_t seed)
 {
@@ -58,4 +69,39 @@ const char *test_write_hollow_png(const char *folder, const char *name, uint32_t
     for (int i = 0; i < 4; i++)
         png[CHECKSUM + i] = (uint8_t)(checksum >> (24 - 8 * i));
     return test_write(folder, name, png, size);
+}
+
+const char *test_write_deep_png(const char *folder, const char *name, const uint16_t rgba[4])
+{
+    uint8_t row[9] = {GF_PNG_NONE}, packed[64];
+    for (size_t i = 0; i < 8; i++)
+        row[1 + i] = (uint8_t)(rgba[i / 2] >> (i % 2 ? 0 : 8));
+    uLongf size = sizeof packed;
+    assert_int_equal(compress(packed, &size, row, sizeof row), Z_OK);
+    gf_buffer file = {0};
+    gf_buffer_add(&file, GF_PNG_SIGNATURE, GF_PNG_SIGNATURE_BYTES);
+    size_t chunk = gf_png_begin_chunk(&file, "IHDR");
+    gf_buffer_add(&file, (const uint8_t[]){0, 0, 0, 1, 0, 0, 0, 1, 16, GF_PNG_RGBA, 0, 0, 0}, GF_PNG_HEADER_BYTES);
+    gf_png_end_chunk(&file, chunk);
+    chunk = gf_png_begin_chunk(&file, "IDAT");
+    gf_buffer_add(&file, packed, size);
+    gf_png_end_chunk(&file, chunk);
+    gf_png_end_chunk(&file, gf_png_begin_chunk(&file, "IEND"));
+    const char *path = test_write(folder, name, file.data, file.size);
+    gf_buffer_free(&file);
+    return path;
+}
+
+const char *test_write_animation(const char *folder, const char *name, const char *seeds, double fps)
+{
+    const char *path = test_write_text(folder, name, "");
+    gf_apng *apng;
+    assert_ok(gf_apng_begin(path, (int)strlen(seeds), fps, GF_SAVE_ALPHA_KEEP, &apng, &test_error));
+    for (; *seeds; seeds++) {
+        gf_image *frame = test_picture(8, 8, (uint64_t)(*seeds - '0'));
+        assert_ok(test_apng_add(apng, frame, &test_error));
+        gf_image_destroy(frame);
+    }
+    assert_ok(gf_apng_commit(apng, &test_error));
+    return path;
 }

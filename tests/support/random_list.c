@@ -7,6 +7,7 @@
 typedef struct maker {
     uint64_t random;
     test_list_kind kind;
+    bool uses_all_state;
     gf_draw_list *list;
     gf_pass_desc pass;
 } maker;
@@ -150,6 +151,54 @@ static void choose_blend(maker *self, gf_draw_desc *draw)
     } while (gf_blend_check(draw->blend, NULL) != GF_OK);
 }
 
+static gf_stencil any_stencil(maker *self)
+{
+    static const gf_stencil_op ops[] = {GF_STENCIL_ZERO,           GF_STENCIL_INVERT,        GF_STENCIL_KEEP,
+                                        GF_STENCIL_REPLACE,        GF_STENCIL_INCREMENT,     GF_STENCIL_DECREMENT,
+                                        GF_STENCIL_INCREMENT_WRAP, GF_STENCIL_DECREMENT_WRAP};
+    gf_stencil stencil = gf_stencil_defaults();
+    stencil.func = (gf_compare_func)any_int(self, GF_FUNC_NEVER, GF_FUNC_ALWAYS);
+    stencil.fail = ops[any_int(self, 0, 7)];
+    stencil.depth_fail = ops[any_int(self, 0, 7)];
+    stencil.pass = ops[any_int(self, 0, 7)];
+    stencil.reference = (uint8_t)any_int(self, -2, 2);
+    if (one_in(self, 3)) {
+        stencil.read_mask = (uint8_t)any_int(self, 0, 255);
+        stencil.write_mask = (uint8_t)any_int(self, 0, 255);
+    }
+    return stencil;
+}
+
+static gf_blend_equation any_equation(maker *self)
+{
+    static const gf_blend_equation equations[] = {GF_EQUATION_MIN, GF_EQUATION_MAX, GF_EQUATION_SUBTRACT,
+                                                  GF_EQUATION_REVERSE_SUBTRACT};
+    return one_in(self, 4) ? equations[any_int(self, 0, 3)] : GF_EQUATION_ADD;
+}
+
+void test_random_state(uint64_t *random, gf_target_size target, gf_draw_desc *draw)
+{
+    maker own = {.random = *random}, *self = &own;
+    choose_blend(self, draw);
+    draw->alpha_blend = draw->blend;
+    choose_blend(self, draw);
+    draw->separate_alpha = one_in(self, 2);
+    draw->blend_equation = any_equation(self);
+    draw->alpha_equation = any_equation(self);
+    draw->masked_channels = one_in(self, 4) ? (unsigned)any_int(self, 1, GF_CHANNEL_ALL) : 0;
+    draw->scissor_test = one_in(self, 3);
+    draw->scissor.x = any_int(self, -5, target.width / 2);
+    draw->scissor.y = any_int(self, -5, target.height / 2);
+    draw->scissor.width = any_int(self, 0, target.width + 5);
+    draw->scissor.height = any_int(self, 0, target.height + 5);
+    draw->stencil_test = one_in(self, 2);
+    draw->stencil_front = any_stencil(self);
+    draw->stencil_back = one_in(self, 2) ? any_stencil(self) : draw->stencil_front;
+    if (one_in(self, 3))
+        draw->depth_test = (gf_depth_test)any_int(self, GF_DEPTH_OFF, GF_DEPTH_ALWAYS);
+    *random = self->random;
+}
+
 static int any_side(maker *self, int most)
 {
     return one_in(self, 3) ? 1 << any_int(self, 0, 7) : any_int(self, 1, most);
@@ -179,8 +228,12 @@ static void add_draw(maker *self)
     draw.depth_write = !one_in(self, 4);
     draw.cull = one_in(self, 5) ? (gf_cull)any_int(self, 1, 2) : GF_CULL_NONE;
     draw.alpha_cutoff = one_in(self, 6) ? (uint8_t)any_int(self, 1, 255) : 0;
+    draw.opaque_after_cutoff = draw.alpha_cutoff % 2;
     choose_blend(self, &draw);
+    if (self->uses_all_state && !one_in(self, 4))
+        test_random_state(&self->random, self->list->targets[self->pass.target], &draw);
     make_sheet(self, &draw, texture);
+    draw.straight_colors = draw.vertex_count % 5 == 1;
     require(gf_draw_list_add_draw(self->list, &draw, NULL) == GF_OK);
     gf_image_destroy(image);
 }
@@ -203,9 +256,8 @@ static void add_pass(maker *self, gf_target target)
         add_draw(self);
 }
 
-gf_draw_list *test_random_list(uint32_t number, test_list_kind kind)
+static gf_draw_list *make_list(maker self)
 {
-    maker self = {.random = number, .kind = kind};
     require(gf_draw_list_create(&self.list, NULL) == GF_OK);
     int width = any_side(&self, 300), height = any_side(&self, 70), targets = any_int(&self, 0, 3);
     require(gf_draw_list_begin(self.list, width, height, NULL) == GF_OK);
@@ -219,4 +271,14 @@ gf_draw_list *test_random_list(uint32_t number, test_list_kind kind)
         add_pass(&self, any_int(&self, 0, targets));
     add_pass(&self, GF_TARGET_FRAME);
     return self.list;
+}
+
+gf_draw_list *test_random_list(uint32_t number, test_list_kind kind)
+{
+    return make_list((maker){.random = number, .kind = kind});
+}
+
+gf_draw_list *test_random_list_of_all_state(uint32_t number, test_list_kind kind)
+{
+    return make_list((maker){.random = number, .kind = kind, .uses_all_state = true});
 }

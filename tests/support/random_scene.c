@@ -1,7 +1,7 @@
 #include "support/random_scene.h"
 
-#include "action/types.h"
-#include "format/scene.h"
+#include "cocos/action/types.h"
+#include "cocos/scene/scene.h"
 #include "support/random_list.h"
 #include "support/test.h"
 
@@ -189,8 +189,8 @@ gf_scene *test_random_scene(uint32_t number)
 {
     writer w = {.random = number};
     gf_image *noise = test_random_image(&w.random, 37, 64, false), *opaque = test_random_image(&w.random, 90, 51, true);
-    gf_asset given[] = {{.name = "noise", .image = noise, .has_alpha = true, .is_png = true},
-                        {.name = "opaque-noise", .image = opaque, .is_png = true}};
+    gf_asset given[] = {{.name = "noise", .image = noise, .facts.has_alpha = true},
+                        {.name = "opaque-noise", .image = opaque}};
     gf_scene_extras extras = {.given = given, .given_count = GF_COUNT(given)};
     gf_scene *scene;
     say_scene(&w);

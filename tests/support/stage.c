@@ -1,6 +1,6 @@
 #include "support/stage.h"
 
-#include "oracle/compare.h"
+#include "oracle/compare/compare.h"
 
 const char *test_requote(const char *text)
 {

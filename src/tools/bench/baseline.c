@@ -1,19 +1,11 @@
 #include "tools/bench/bench.h"
 
 #include "base/limits.h"
-#include "format/json_read.h"
+#include "file/json/json_read.h"
 
 #include <math.h>
 
-/* Two runs of one program differ by about this much however steady each is, since their memory lies differently. */
-#define LEAST_NOISE 0.1
 #define SPREADS_OF_NOISE 2
-
-static const char *text_of(const gf_json *run, const char *key, const char *otherwise)
-{
-    const gf_json *value = gf_json_get(run, key);
-    return gf_json_is(value, GF_JSON_STRING) ? value->string : otherwise;
-}
 
 /* Its CPU time in seconds; 0 for a run that has none, as one that failed. */
 static double seconds_of(const gf_json *run)
@@ -24,7 +16,7 @@ static double seconds_of(const gf_json *run)
     } units[] = {{"ns", 1e-9}, {"us", 1e-6}, {"ms", 1e-3}, {"s", 1}};
     const gf_json *time = gf_json_get(run, "cpu_time");
     for (size_t k = 0; k < GF_COUNT(units) && gf_json_is(time, GF_JSON_NUMBER); k++)
-        if (strcmp(text_of(run, "time_unit", "ns"), units[k].name) == 0)
+        if (strcmp(gf_json_text(run, "time_unit", "ns"), units[k].name) == 0)
             return time->number * units[k].seconds;
     return 0;
 }
@@ -49,9 +41,9 @@ static gf_summary baseline_of(const gf_json *runs, const char *name)
     gf_summary aggregates = {0};
     for (size_t k = 0; k < gf_json_count(runs); k++) {
         const gf_json *run = gf_json_item(runs, k);
-        if (strcmp(text_of(run, "run_name", text_of(run, "name", "")), name) != 0 || !(seconds_of(run) > 0))
+        if (strcmp(gf_json_text(run, "run_name", gf_json_text(run, "name", "")), name) != 0 || !(seconds_of(run) > 0))
             continue;
-        const char *aggregate = text_of(run, "aggregate_name", NULL);
+        const char *aggregate = gf_json_text(run, "aggregate_name", NULL);
         if (!aggregate && count < GF_COUNT(times))
             times[count++] = seconds_of(run);
         else if (aggregate && strcmp(aggregate, "median") == 0)
@@ -62,21 +54,32 @@ static gf_summary baseline_of(const gf_json *runs, const char *name)
     return count ? gf_summarize(times, count) : aggregates;
 }
 
-size_t gf_baseline_apply(gf_bench *bench, const gf_json *runs)
+const gf_bench_row *gf_baseline_apply(gf_bench *bench, const gf_json *runs)
 {
-    size_t found = 0;
     for (gf_bench_row *row = bench->first; row; row = row->next) {
         row->baseline = baseline_of(runs, row->name);
-        found += row->baseline.median > 0;
+        if (!(row->baseline.median > 0))
+            return row;
     }
-    return found;
+    return NULL;
+}
+
+double gf_baseline_counter(const gf_json *runs, const char *name, const char *counter)
+{
+    for (size_t k = 0; k < gf_json_count(runs); k++) {
+        const gf_json *run = gf_json_item(runs, k), *value = gf_json_get(run, counter);
+        if (strcmp(gf_json_text(run, "name", ""), name) == 0 && gf_json_is(value, GF_JSON_NUMBER) &&
+            !gf_json_get(run, "error_occurred"))
+            return value->number;
+    }
+    return 0;
 }
 
 /* Noise only ever adds time. So it is the fastest repetition that must be behind. */
 bool gf_bench_is_slower(const gf_bench_row *row)
 {
     gf_summary before = row->baseline;
-    double noise = fmax(LEAST_NOISE * before.median, SPREADS_OF_NOISE * before.spread);
+    double noise = fmax(GF_LEAST_NOISE * before.median, SPREADS_OF_NOISE * before.spread);
     return before.median > 0 && gf_bench_summary(row, row->cpu).least > before.median + noise;
 }
 

@@ -7,15 +7,28 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
-#include "format/json.h"
+#include "file/json/json.h"
+#include "oracle/source.h"
 #include "oracle/timing.h"
 
 enum { GF_MAX_REPETITIONS = 1000 };
 
+/* What fell behind is measured so many times more, since the machine may only have been busy. */
+enum { GF_SECOND_CHANCES = 2 };
+
+/* Two runs of one program differ by about this much however steady each is, since their memory lies differently. */
+#define GF_LEAST_NOISE 0.1
+
+/* A figure beside a row's times. */
+typedef struct gf_counter {
+    const char *name;
+    double value;
+} gf_counter;
+
 /* Seconds that have passed, and seconds that the process has worked. */
-typedef struct gf_lap {
+typedef struct gf_elapsed {
     double real, cpu;
-} gf_lap;
+} gf_elapsed;
 
 /* One piece of work. Its times are seconds for one iteration, which is one frame. */
 typedef struct gf_bench_row {
@@ -27,6 +40,9 @@ typedef struct gf_bench_row {
     double *real, *cpu; /* for each repetition */
     size_t count;
 
+    const gf_counter *counters; /* ends with {0}; may be NULL */
+    const char *failure;        /* why it fails a gate; NULL or "" if it does not */
+
     gf_summary baseline; /* of its CPU times; all zero if there is none */
 } gf_bench_row;
 
@@ -35,7 +51,8 @@ typedef struct gf_bench {
     size_t repetitions;
     const char *const *filters; /* globs for the rows' names; with none, every row is measured */
     size_t filter_count;
-    bool only_slower; /* measure again just the rows that fell behind their baselines */
+    bool *filter_fits; /* for each filter, set once a row matches it */
+    bool only_slower;  /* measure again just the rows that fell behind their baselines */
 
     gf_arena arena;
     gf_bench_row *first, *last;
@@ -43,22 +60,25 @@ typedef struct gf_bench {
 
 /* ---- Measuring. The repetitions of several rows take turns, so that a slow spell shows as spread in all. ---- */
 
-/* Every effect's vertex loop, and skinning, at several sizes. */
+/* Every effect's vertex loop, the plugins' too, and skinning, at several sizes. */
 gf_status gf_bench_loops(gf_bench *bench, gf_isa isa, gf_error *error);
 
 /* "NAME/update", "NAME/draw" and "NAME/encode". There is at least one frame, and they rise. */
 gf_status gf_bench_scene(gf_bench *bench, const char *name, gf_scene *scene, const int *frames, size_t frame_count,
                          gf_renderer *renderer, gf_error *error);
 
+/* "NAME/draw", for a source that draws its frames in order: all of them from `first` to `last`. */
+gf_status gf_bench_source(gf_bench *bench, const char *name, gf_source *source, int first, int last, gf_error *error);
+
 /* Gives the row "subject/part", empty, or NULL if it is not to be measured. */
 gf_status gf_bench_open_row(gf_bench *bench, const char *subject, const char *part, gf_bench_row **out,
                             gf_error *error);
 
-gf_lap gf_lap_start(void);
-gf_lap gf_lap_since(gf_lap start);
+gf_elapsed gf_timer_start(void);
+gf_elapsed gf_elapsed_since(gf_elapsed start);
 
-/* Adds a repetition, which took `lap` for all the row's iterations. */
-void gf_bench_record(gf_bench_row *row, gf_lap lap);
+/* Adds a repetition, which took `elapsed` for all the row's iterations. */
+void gf_bench_record(gf_bench_row *row, gf_elapsed elapsed);
 
 gf_summary gf_bench_summary(const gf_bench_row *row, const double *times);
 
@@ -67,8 +87,11 @@ gf_summary gf_bench_summary(const gf_bench_row *row, const double *times);
 /* Reads Google Benchmark's JSON, and gives its list of runs. */
 gf_status gf_baseline_load(gf_arena *arena, const char *path, const gf_json **out, gf_error *error);
 
-/* Gives each row its baseline, if the runs have one, and returns how many did. */
-size_t gf_baseline_apply(gf_bench *bench, const gf_json *runs);
+/* Gives each row its baseline. Stops at a row for which the runs have none, and returns it; else NULL. */
+const gf_bench_row *gf_baseline_apply(gf_bench *bench, const gf_json *runs);
+
+/* A counter of the run of that name; 0 if there is none, or if the run failed. */
+double gf_baseline_counter(const gf_json *runs, const char *name, const char *counter);
 
 /* Whether the row is slower than its baseline by more than the noise of both. */
 bool gf_bench_is_slower(const gf_bench_row *row);

@@ -1,9 +1,11 @@
 #include "tools/bench/bench.h"
 
 #include "base/cpu.h"
-#include "format/json_write.h"
-#include "format/number.h"
+#include "file/io/number.h"
+#include "file/json/json_write.h"
 
+#include <float.h>
+#include <math.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -19,7 +21,7 @@ static void write_duration(gf_buffer *out, double seconds)
     gf_buffer_printf(out, " %7s %-2s", gf_fixed_text(value, value < 10 ? 2 : 1).text, units[unit]);
 }
 
-static double share_of(double part, double whole)
+static double ratio_of(double part, double whole)
 {
     return whole > 0 ? part / whole : 0;
 }
@@ -30,15 +32,13 @@ static void write_table_row(const gf_bench_row *row, int name_width, bool compar
     gf_buffer_printf(out, "%-*s", name_width, row->name);
     write_duration(out, gf_bench_summary(row, row->real).median);
     write_duration(out, cpu.median);
-    gf_buffer_printf(out, " %6s%%", gf_fixed_text(100 * share_of(cpu.spread, cpu.median), 1).text);
+    gf_buffer_printf(out, " %6s%%", gf_fixed_text(100 * ratio_of(cpu.spread, cpu.median), 1).text);
     gf_buffer_printf(out, " %9s ns/%-*s",
                      row->items > 0 ? gf_fixed_text(cpu.median * NANOSECONDS / row->items, 2).text : "-",
                      compared ? (int)strlen("vertex") : 0, row->item);
     if (row->baseline.median > 0)
         gf_buffer_printf(out, " %8sx%s", gf_fixed_text(cpu.median / row->baseline.median, 2).text,
                          gf_bench_is_slower(row) ? "  SLOWER" : "");
-    else if (compared)
-        gf_buffer_printf(out, " %9s", "new");
     gf_buffer_add_text(out, "\n");
 }
 
@@ -56,24 +56,6 @@ void gf_bench_write_table(const gf_bench *bench, gf_buffer *out)
         write_table_row(row, (int)width, compared, out);
 }
 
-static void write_text(gf_buffer *out, const char *key, const char *text)
-{
-    gf_json_write_key(out, key);
-    gf_json_write_string(out, text);
-}
-
-static void write_number(gf_buffer *out, const char *key, double number)
-{
-    gf_json_write_key(out, key);
-    gf_json_write_double(out, number);
-}
-
-static void write_count(gf_buffer *out, const char *key, size_t count)
-{
-    gf_json_write_key(out, key);
-    gf_json_write_int(out, (int64_t)count);
-}
-
 static void write_context(const char *program, const char *setting, gf_buffer *out)
 {
     char date[32] = "", host[256] = "";
@@ -84,13 +66,13 @@ static void write_context(const char *program, const char *setting, gf_buffer *o
     gethostname(host, sizeof host - 1);
 
     gf_buffer_add_text(out, "{\"context\":{");
-    write_text(out, "date", date);
-    write_text(out, "host_name", host);
-    write_text(out, "executable", program);
-    write_count(out, "num_cpus", (size_t)gf_cpu_count());
-    write_count(out, "json_schema_version", 1);
-    write_text(out, "goldframe_version", gf_version());
-    write_text(out, "goldframe_setting", setting);
+    gf_json_write_text_member(out, "date", date);
+    gf_json_write_text_member(out, "host_name", host);
+    gf_json_write_text_member(out, "executable", program);
+    gf_json_write_number_member(out, "num_cpus", gf_cpu_count());
+    gf_json_write_number_member(out, "json_schema_version", 1);
+    gf_json_write_text_member(out, "goldframe_version", gf_version());
+    gf_json_write_text_member(out, "goldframe_setting", setting);
     gf_buffer_add_text(out, ",\"caches\":[]}");
 }
 
@@ -101,36 +83,42 @@ static void begin_run(const gf_bench_row *row, size_t family, const char *aggreg
     gf_buffer_printf(&name, "%s%s%s", row->name, aggregate ? "_" : "", aggregate ? aggregate : "");
     gf_json_write_comma(out);
     gf_buffer_add_text(out, "\n{");
-    write_text(out, "name", gf_buffer_text(&name));
-    write_count(out, "family_index", family);
-    write_count(out, "per_family_instance_index", 0);
-    write_text(out, "run_name", row->name);
-    write_text(out, "run_type", aggregate ? "aggregate" : "iteration");
-    write_count(out, "repetitions", row->count);
-    write_count(out, "threads", 1);
-    write_count(out, "iterations", aggregate ? row->count : row->iterations);
+    gf_json_write_text_member(out, "name", gf_buffer_text(&name));
+    gf_json_write_number_member(out, "family_index", (double)family);
+    gf_json_write_number_member(out, "per_family_instance_index", 0);
+    gf_json_write_text_member(out, "run_name", row->name);
+    gf_json_write_text_member(out, "run_type", aggregate ? "aggregate" : "iteration");
+    gf_json_write_number_member(out, "repetitions", (double)row->count);
+    gf_json_write_number_member(out, "threads", 1);
+    gf_json_write_number_member(out, "iterations", (double)(aggregate ? row->count : row->iterations));
     out->failed |= name.failed;
     gf_buffer_free(&name);
 }
 
-static void end_run(const gf_bench_row *row, gf_lap time, bool with_rates, gf_buffer *out)
+static void end_run(const gf_bench_row *row, gf_elapsed time, bool with_rates, gf_buffer *out)
 {
-    write_number(out, "real_time", time.real * NANOSECONDS);
-    write_number(out, "cpu_time", time.cpu * NANOSECONDS);
-    write_text(out, "time_unit", "ns");
+    gf_json_write_number_member(out, "real_time", time.real * NANOSECONDS);
+    gf_json_write_number_member(out, "cpu_time", time.cpu * NANOSECONDS);
+    gf_json_write_text_member(out, "time_unit", "ns");
     if (with_rates && row->items > 0) {
-        write_number(out, "items_per_second", share_of(row->items, time.cpu));
-        write_number(out, strcmp(row->item, "pixel") == 0 ? "ns_per_pixel" : "ns_per_vertex",
-                     time.cpu * NANOSECONDS / row->items);
+        gf_json_write_number_member(out, "items_per_second", ratio_of(row->items, time.cpu));
+        gf_json_write_number_member(out, strcmp(row->item, "pixel") == 0 ? "ns_per_pixel" : "ns_per_vertex",
+                                    time.cpu * NANOSECONDS / row->items);
+    }
+    for (const gf_counter *counter = with_rates ? row->counters : NULL; counter && counter->name; counter++)
+        gf_json_write_number_member(out, counter->name, fmin(counter->value, DBL_MAX));
+    if (row->failure && *row->failure) {
+        gf_buffer_add_text(out, ",\"error_occurred\":true");
+        gf_json_write_text_member(out, "error_message", row->failure);
     }
     gf_buffer_add_text(out, "}");
 }
 
-static void write_aggregate(const gf_bench_row *row, size_t family, const char *name, gf_lap time, gf_buffer *out)
+static void write_aggregate(const gf_bench_row *row, size_t family, const char *name, gf_elapsed time, gf_buffer *out)
 {
     begin_run(row, family, name, out);
-    write_text(out, "aggregate_name", name);
-    write_text(out, "aggregate_unit", "time");
+    gf_json_write_text_member(out, "aggregate_name", name);
+    gf_json_write_text_member(out, "aggregate_unit", "time");
     end_run(row, time, strcmp(name, "stddev") != 0, out);
 }
 
@@ -142,13 +130,13 @@ void gf_bench_write_json(const gf_bench *bench, const char *program, const char 
     for (const gf_bench_row *row = bench->first; row; row = row->next, family++) {
         for (size_t k = 0; k < row->count; k++) {
             begin_run(row, family, NULL, out);
-            write_count(out, "repetition_index", k);
-            end_run(row, (gf_lap){row->real[k], row->cpu[k]}, true, out);
+            gf_json_write_number_member(out, "repetition_index", (double)k);
+            end_run(row, (gf_elapsed){row->real[k], row->cpu[k]}, true, out);
         }
         gf_summary real = gf_bench_summary(row, row->real), cpu = gf_bench_summary(row, row->cpu);
-        write_aggregate(row, family, "mean", (gf_lap){real.mean, cpu.mean}, out);
-        write_aggregate(row, family, "median", (gf_lap){real.median, cpu.median}, out);
-        write_aggregate(row, family, "stddev", (gf_lap){real.deviation, cpu.deviation}, out);
+        write_aggregate(row, family, "mean", (gf_elapsed){real.mean, cpu.mean}, out);
+        write_aggregate(row, family, "median", (gf_elapsed){real.median, cpu.median}, out);
+        write_aggregate(row, family, "stddev", (gf_elapsed){real.deviation, cpu.deviation}, out);
     }
     gf_buffer_add_text(out, "\n]}\n");
 }

@@ -22,12 +22,13 @@ static gf_bench_row *add_row(gf_bench *bench, const char *name)
     return bench->last = row;
 }
 
-static bool is_wanted(const gf_bench *bench, const char *subject, const char *name)
+static bool is_wanted(gf_bench *bench, const char *subject, const char *name)
 {
+    bool wanted = bench->filter_count == 0;
     for (size_t k = 0; k < bench->filter_count; k++)
         if (fnmatch(bench->filters[k], name, 0) == 0 || fnmatch(bench->filters[k], subject, 0) == 0)
-            return true;
-    return bench->filter_count == 0;
+            wanted = bench->filter_fits[k] = true;
+    return wanted;
 }
 
 gf_status gf_bench_open_row(gf_bench *bench, const char *subject, const char *part, gf_bench_row **out, gf_error *error)
@@ -53,21 +54,21 @@ gf_status gf_bench_open_row(gf_bench *bench, const char *subject, const char *pa
     return *out ? GF_OK : gf_fail_memory(error);
 }
 
-gf_lap gf_lap_start(void)
+gf_elapsed gf_timer_start(void)
 {
-    return (gf_lap){gf_wall_seconds(), gf_process_seconds()};
+    return (gf_elapsed){gf_wall_seconds(), gf_process_seconds()};
 }
 
-gf_lap gf_lap_since(gf_lap start)
+gf_elapsed gf_elapsed_since(gf_elapsed start)
 {
-    gf_lap now = gf_lap_start();
-    return (gf_lap){now.real - start.real, now.cpu - start.cpu};
+    gf_elapsed now = gf_timer_start();
+    return (gf_elapsed){now.real - start.real, now.cpu - start.cpu};
 }
 
-void gf_bench_record(gf_bench_row *row, gf_lap lap)
+void gf_bench_record(gf_bench_row *row, gf_elapsed elapsed)
 {
-    row->real[row->count] = lap.real / (double)row->iterations;
-    row->cpu[row->count++] = lap.cpu / (double)row->iterations;
+    row->real[row->count] = elapsed.real / (double)row->iterations;
+    row->cpu[row->count++] = elapsed.cpu / (double)row->iterations;
 }
 
 gf_summary gf_bench_summary(const gf_bench_row *row, const double *times)

@@ -1,8 +1,8 @@
 #include "tools/bench/workloads.h"
 
-#include "action/task.h"
 #include "base/error.h"
 #include "base/matrix.h"
+#include "cocos/action/task.h"
 
 enum { BONES = 64, INFLUENCES = 4, CACHE_LINE = 64 };
 

@@ -2,9 +2,9 @@
 #ifndef GF_TOOLS_BENCH_WORKLOADS_H
 #define GF_TOOLS_BENCH_WORKLOADS_H
 
-#include "action/types.h"
 #include "base/memory.h"
-#include "model/skinning.h"
+#include "cocos/action/types.h"
+#include "cocos/model/skinning.h"
 
 /* An effect's default keys for the whole of a grid, with a generator and a permutation that live in the arena. */
 gf_status gf_effect_workload(gf_arena *arena, const gf_action_type *type, const gf_grid_view *grid, gf_isa isa,

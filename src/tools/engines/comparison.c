@@ -1,25 +1,33 @@
 #include "tools/engines/comparison.h"
 
-#include "tools/canvas.h"
+#include "cocos/scene/source.h"
 #include "tools/engines/states.h"
-#include "tools/terminal.h"
+#include "tools/output/canvas.h"
+#include "tools/output/terminal.h"
 
 #include <stdlib.h>
 
-enum { TRIAL = 2 }; /* its place among the pictures */
+enum { VARIANT = 2 }; /* its place among the pictures */
 
 static gf_status load(const gf_engine_comparison *comparison, int side, gf_rules toggled, bool full_length,
-                      gf_scene **out, gf_error *error)
+                      gf_source **out, gf_error *error)
 {
     const int *lengths = comparison->lengths;
     char frames[32];
     snprintf(frames, sizeof frames, "/frames=%d", lengths[0] > lengths[1] ? lengths[0] : lengths[1]);
     gf_variation variation = {&(const char *){frames}, full_length ? 1 : 0, {.toggled_rules = toggled}};
-    if (comparison->scenes[0])
-        variation.extras.given = gf_scene_assets(comparison->scenes[0], &variation.extras.given_count);
-    gf_source source = *comparison->source;
-    source.options.engine = comparison->engines[side];
-    return gf_source_load(&source, &variation, out, error);
+    gf_scene_spec spec = *comparison->spec;
+    spec.options.engine = comparison->engines[side];
+    spec.sibling = gf_source_scene(comparison->sources[0]);
+    gf_scene *scene;
+    *out = NULL;
+    GF_TRY(gf_scene_spec_load(&spec, &variation, &scene, error));
+    return gf_scene_source_create(scene, out, error);
+}
+
+static gf_stage *stage_of(const gf_source *source)
+{
+    return gf_scene_stage(gf_source_scene(source));
 }
 
 static gf_status under_engine(gf_status status, const gf_engine_comparison *comparison, int side, gf_error *error)
@@ -33,42 +41,43 @@ gf_status gf_engines_open(gf_engine_comparison *comparison, gf_error *error)
 {
     for (int side = 0; side < 2; side++) {
         GF_TRY(
-            under_engine(load(comparison, side, 0, false, &comparison->scenes[side], error), comparison, side, error));
-        comparison->lengths[side] = gf_scene_frame_count(comparison->scenes[side]);
-        comparison->engines[side] = gf_scene_desc(comparison->scenes[side]).engine;
+            under_engine(load(comparison, side, 0, false, &comparison->sources[side], error), comparison, side, error));
+        comparison->lengths[side] = comparison->sources[side]->frame_count;
+        comparison->engines[side] = gf_scene_desc(gf_source_scene(comparison->sources[side])).engine;
     }
     if (comparison->lengths[0] != comparison->lengths[1]) {
         int shorter = comparison->lengths[0] > comparison->lengths[1];
-        gf_scene *longer;
+        gf_source *longer;
         GF_TRY(load(comparison, shorter, 0, true, &longer, error));
-        gf_scene_destroy(comparison->scenes[shorter]);
-        comparison->scenes[shorter] = longer;
+        gf_source_close(comparison->sources[shorter]);
+        comparison->sources[shorter] = longer;
     }
-    gf_stage_desc desc = gf_scene_desc(comparison->scenes[0]);
+    const gf_source *first = comparison->sources[0];
     for (size_t i = 0; i < GF_COUNT(comparison->pictures); i++)
-        GF_TRY(gf_image_create(desc.frame_width, desc.frame_height, &comparison->pictures[i], error));
-    return gf_draw_list_create(&comparison->list, error);
+        GF_TRY(gf_image_create(first->width, first->height, &comparison->pictures[i], error));
+    return GF_OK;
 }
 
 void gf_engines_close(gf_engine_comparison *comparison)
 {
-    gf_draw_list_destroy(comparison->list);
     for (size_t i = 0; i < GF_COUNT(comparison->pictures); i++)
         gf_image_destroy(comparison->pictures[i]);
     for (int side = 0; side < 2; side++)
-        gf_scene_destroy(comparison->scenes[side]);
+        gf_source_close(comparison->sources[side]);
 }
 
-static gf_status draw(const gf_engine_comparison *comparison, gf_scene *scene, int frame, int picture, gf_error *error)
+static gf_status draw(const gf_engine_comparison *comparison, gf_source *source, int frame, int picture,
+                      gf_error *error)
 {
-    GF_TRY(gf_scene_draw(scene, frame, comparison->list, error));
-    return gf_renderer_draw(comparison->renderer, comparison->list, comparison->pictures[picture], error);
+    const gf_draw_list *list;
+    GF_TRY(gf_source_read_list(source, frame, &list, error));
+    return gf_renderer_draw(comparison->renderer, list, comparison->pictures[picture], error);
 }
 
 static gf_status draw_both(const gf_engine_comparison *comparison, int frame, gf_error *error)
 {
     for (int side = 0; side < 2; side++)
-        GF_TRY(under_engine(draw(comparison, comparison->scenes[side], frame, side, error), comparison, side, error));
+        GF_TRY(under_engine(draw(comparison, comparison->sources[side], frame, side, error), comparison, side, error));
     return GF_OK;
 }
 
@@ -88,47 +97,47 @@ static gf_status compare_frame(gf_engine_comparison *comparison, int frame, gf_e
     if (state->found)
         return GF_OK;
     gf_state_difference difference =
-        gf_stages_differ(gf_scene_stage(comparison->scenes[0]), gf_scene_stage(comparison->scenes[1]));
+        gf_stages_differ(stage_of(comparison->sources[0]), stage_of(comparison->sources[1]));
     *state = (gf_engine_finding){.found = difference.key != NULL, .frame = frame, .key = difference.key};
     snprintf(state->node, sizeof state->node, "%s", difference.node ? difference.node : "");
     return GF_OK;
 }
 
-/* How much that side's answer changes in `trial`: pixels for a picture, and otherwise 1 or 0. */
-static gf_status measure(const gf_engine_comparison *comparison, gf_engine_question question, int side, gf_scene *trial,
-                         int64_t *change, gf_error *error)
+/* How much that side's answer changes in `variant`: pixels for a picture, and otherwise 1 or 0. */
+static gf_status measure(const gf_engine_comparison *comparison, gf_engine_finding_kind kind, int side,
+                         gf_source *variant, int64_t *change, gf_error *error)
 {
-    int frame = comparison->findings[question].frame;
-    if (question == GF_LENGTH) {
-        *change = gf_scene_frame_count(trial) != comparison->lengths[side];
-    } else if (question == GF_FIRST_STATE) {
-        GF_TRY(gf_scene_seek(trial, frame, error));
-        *change = gf_stages_differ(gf_scene_stage(comparison->scenes[side]), gf_scene_stage(trial)).key != NULL;
+    int frame = comparison->findings[kind].frame;
+    if (kind == GF_LENGTH) {
+        *change = variant->frame_count != comparison->lengths[side];
+    } else if (kind == GF_FIRST_STATE) {
+        GF_TRY(gf_scene_seek(gf_source_scene(variant), frame, error));
+        *change = gf_stages_differ(stage_of(comparison->sources[side]), stage_of(variant)).key != NULL;
     } else {
-        GF_TRY(draw(comparison, trial, frame, TRIAL, error));
-        *change = gf_compare(comparison->pictures[side], comparison->pictures[TRIAL], (gf_compare_limits){0}).changed;
+        GF_TRY(draw(comparison, variant, frame, VARIANT, error));
+        *change = gf_compare(comparison->pictures[side], comparison->pictures[VARIANT], (gf_compare_limits){0}).changed;
     }
     return GF_OK;
 }
 
-static gf_status try_rule(gf_engine_comparison *comparison, gf_engine_question question, gf_rule rule, gf_error *error)
+static gf_status try_rule(gf_engine_comparison *comparison, gf_engine_finding_kind kind, gf_rule rule, gf_error *error)
 {
     int64_t most = 0;
     for (int side = 0; side < 2; side++) {
-        gf_scene *trial;
+        gf_source *variant;
         int64_t change = 0;
-        gf_status status = load(comparison, side, gf_rule_bit(rule), question != GF_LENGTH, &trial, error);
+        gf_status status = load(comparison, side, gf_rule_bit(rule), kind != GF_LENGTH, &variant, error);
         if (status == GF_OK)
-            status = measure(comparison, question, side, trial, &change, error);
-        gf_scene_destroy(trial);
+            status = measure(comparison, kind, side, variant, &change, error);
+        gf_source_close(variant);
         /* A mix of rules that no engine has may refuse the scene; that shows nothing either way. */
         if (status != GF_OK && status != GF_ERROR_ARGUMENT)
             return status;
         most = change > most ? change : most;
     }
-    gf_engine_finding *finding = &comparison->findings[question];
+    gf_engine_finding *finding = &comparison->findings[kind];
     if (most > 0)
-        finding->blames[finding->blame_count++] = (gf_blame){rule, question <= GF_WORST_PICTURE ? most : 0};
+        finding->blames[finding->blame_count++] = (gf_blame){rule, kind <= GF_WORST_PICTURE ? most : 0};
     return GF_OK;
 }
 
@@ -140,16 +149,16 @@ static int by_pixels(const void *a, const void *b)
     return (int)first->rule - (int)second->rule;
 }
 
-static gf_status blame(gf_engine_comparison *comparison, gf_engine_question question, gf_error *error)
+static gf_status blame(gf_engine_comparison *comparison, gf_engine_finding_kind kind, gf_error *error)
 {
-    gf_engine_finding *finding = &comparison->findings[question];
+    gf_engine_finding *finding = &comparison->findings[kind];
     if (!finding->found)
         return GF_OK;
     GF_TRY(draw_both(comparison, finding->frame, error));
     gf_rules apart = gf_engine_rules(comparison->engines[0]) ^ gf_engine_rules(comparison->engines[1]);
     for (gf_rule rule = 0; rule < GF_RULE_COUNT; rule++)
-        if (gf_holds(apart, rule))
-            GF_TRY(try_rule(comparison, question, rule, error));
+        if (gf_has_rule(apart, rule))
+            GF_TRY(try_rule(comparison, kind, rule, error));
     qsort(finding->blames, finding->blame_count, sizeof(gf_blame), by_pixels);
     return GF_OK;
 }
@@ -157,12 +166,12 @@ static gf_status blame(gf_engine_comparison *comparison, gf_engine_question ques
 gf_status gf_engines_compare(gf_engine_comparison *comparison, const gf_frame_list *frames, gf_error *error)
 {
     gf_progress progress;
-    gf_progress_begin(&progress, "comparing", frames->count + GF_ENGINE_QUESTIONS);
+    gf_progress_begin(&progress, "comparing", frames->count + GF_FINDING_KINDS);
     comparison->findings[GF_LENGTH].found = comparison->lengths[0] != comparison->lengths[1];
     gf_status status = GF_OK;
-    for (size_t i = 0; i < frames->count + GF_ENGINE_QUESTIONS && status == GF_OK; i++) {
+    for (size_t i = 0; i < frames->count + GF_FINDING_KINDS && status == GF_OK; i++) {
         status = i < frames->count ? compare_frame(comparison, frames->numbers[i], error)
-                                   : blame(comparison, (gf_engine_question)(i - frames->count), error);
+                                   : blame(comparison, (gf_engine_finding_kind)(i - frames->count), error);
         gf_progress_advance(&progress, 1);
     }
     gf_progress_end(&progress);

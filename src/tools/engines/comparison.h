@@ -5,14 +5,14 @@
 #include <goldframe/renderer.h>
 
 #include "base/limits.h"
-#include "oracle/compare.h"
-#include "tools/frame_list.h"
-#include "tools/source.h"
+#include "oracle/compare/compare.h"
+#include "tools/output/frame_list.h"
+#include "tools/template/scene_spec.h"
 
-/* A rule is to blame if changing it alone, in either engine, changes the thing in question. */
+/* A rule is to blame if changing it alone, in either engine, changes what was found. */
 typedef struct gf_blame {
     gf_rule rule;
-    int64_t pixels; /* that it changes by itself; 0 where the question is not a picture */
+    int64_t pixels; /* that it changes by itself; 0 unless the finding is of a picture */
 } gf_blame;
 
 typedef struct gf_engine_finding {
@@ -25,29 +25,28 @@ typedef struct gf_engine_finding {
     size_t blame_count;
 } gf_engine_finding;
 
-typedef enum gf_engine_question {
+typedef enum gf_engine_finding_kind {
     GF_FIRST_PICTURE,
     GF_WORST_PICTURE, /* not found if it is the first */
     GF_FIRST_STATE,
     GF_LENGTH,
-    GF_ENGINE_QUESTIONS
-} gf_engine_question;
+    GF_FINDING_KINDS
+} gf_engine_finding_kind;
 
 typedef struct gf_engine_comparison {
     /* Filled by the caller. */
-    const gf_source *source;
+    const gf_scene_spec *spec;
     gf_engine engines[2];
     gf_renderer *renderer;
 
     /* Filled by gf_engines_open. Both scenes are made as long as the longer. */
     int lengths[2];
-    gf_scene *scenes[2];
-    gf_draw_list *list;
+    gf_source *sources[2];
     gf_image *pictures[3]; /* one for each engine, and one for trying a rule */
 
     /* Filled by gf_engines_compare. */
     size_t compared, differing;
-    gf_engine_finding findings[GF_ENGINE_QUESTIONS];
+    gf_engine_finding findings[GF_FINDING_KINDS];
 } gf_engine_comparison;
 
 /* Close it even if this fails. */

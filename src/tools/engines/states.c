@@ -67,9 +67,13 @@ gf_state_difference gf_stages_differ(const gf_stage *a, const gf_stage *b)
     for (gf_node node = gf_stage_next_named(a, (gf_node){0}); gf_node_get_state(a, node, &first, NULL) == GF_OK;
          node = gf_stage_next_named(a, node)) {
         bool found = gf_node_get_state(b, gf_stage_find(b, first.name), &second, NULL) == GF_OK;
-        const char *key = found ? differing_key(&first, &second) : "name";
+        const char *key = found ? differing_key(&first, &second) : "removal";
         if (key)
             return (gf_state_difference){first.name, key};
     }
+    for (gf_node node = gf_stage_next_named(b, (gf_node){0}); gf_node_get_state(b, node, &second, NULL) == GF_OK;
+         node = gf_stage_next_named(b, node))
+        if (!gf_node_exists(a, gf_stage_find(a, second.name)))
+            return (gf_state_difference){second.name, "removal"};
     return (gf_state_difference){NULL, same_calls(a, b) ? NULL : "calls"};
 }

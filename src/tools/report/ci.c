@@ -1,8 +1,9 @@
 /* Results as CI systems read them: JUnit XML, and GitHub's annotations. */
 #include "tools/report/report.h"
 
-#include "format/file.h"
-#include "format/text.h"
+#include "file/io/file.h"
+#include "file/io/text.h"
+#include "tools/output/guard.h"
 
 /* In a property, ":" and "," are punctuation too. */
 static void add_annotation_text(gf_buffer *out, const char *text, bool is_property)
@@ -17,7 +18,7 @@ static void add_annotation_text(gf_buffer *out, const char *text, bool is_proper
 
 static void add_summary(gf_buffer *out, const gf_json *result, const gf_log_setting *setting)
 {
-    gf_log_add_text(out, gf_result_text(result, "summary"));
+    gf_log_add_text(out, gf_json_text(result, "summary", ""));
     gf_buffer_add_text(out, "\n");
     gf_log_details(out, result, setting, "");
     if (out->size)
@@ -29,9 +30,9 @@ void gf_print_annotation(gf_buffer *out, const gf_json *result, const gf_log_set
     gf_buffer message = {0};
     add_summary(&message, result, setting);
     gf_buffer_add_text(out, "::error file=");
-    add_annotation_text(out, gf_result_text(result, "scene"), true);
+    add_annotation_text(out, gf_json_text(result, "scene", ""), true);
     gf_buffer_add_text(out, ",title=");
-    add_annotation_text(out, gf_result_text(result, "name"), true);
+    add_annotation_text(out, gf_json_text(result, "name", ""), true);
     gf_buffer_add_text(out, "::");
     add_annotation_text(out, gf_buffer_text(&message), false);
     gf_buffer_add_text(out, "\n");
@@ -70,22 +71,35 @@ static void add_attribute(gf_buffer *out, const char *name, const char *value)
 typedef struct junit {
     gf_buffer xml;
     const gf_log_setting *setting;
+    char class_name[32];
 } junit;
+
+static void add_property(gf_buffer *out, const char *name, const char *value)
+{
+    gf_buffer_printf(out, "      <property name=\"%s\"", name);
+    add_attribute(out, "value", value);
+    gf_buffer_add_text(out, "/>\n");
+}
 
 static void add_test_case(void *context, const gf_json *result, gf_outcome outcome)
 {
     junit *file = context;
     gf_buffer *out = &file->xml;
-    gf_buffer_add_text(out, "    <testcase classname=\"goldframe\"");
-    add_attribute(out, "name", gf_result_text(result, "name"));
-    if (outcome < GF_OUTCOME_FAILED) {
+    gf_buffer_add_text(out, "    <testcase");
+    add_attribute(out, "classname", file->class_name);
+    add_attribute(out, "name", gf_json_text(result, "name", ""));
+    if (outcome < GF_OUTCOME_FAILED && !gf_json_get(result, "causes")) {
         gf_buffer_add_text(out, "/>\n");
         return;
     }
-    const char *element = outcome == GF_OUTCOME_FAILED ? "failure" : "error";
-    add_attribute(out, "file", gf_result_text(result, "scene"));
+    const char *element = outcome < GF_OUTCOME_FAILED    ? "system-out"
+                          : outcome == GF_OUTCOME_FAILED ? "failure"
+                                                         : "error";
+    if (outcome >= GF_OUTCOME_FAILED)
+        add_attribute(out, "file", gf_json_text(result, "scene", ""));
     gf_buffer_printf(out, ">\n      <%s", element);
-    add_attribute(out, "message", gf_result_text(result, "summary"));
+    if (outcome >= GF_OUTCOME_FAILED)
+        add_attribute(out, "message", gf_json_text(result, "summary", ""));
     gf_buffer_add_text(out, ">");
     gf_buffer message = {0};
     add_summary(&message, result, file->setting);
@@ -99,21 +113,25 @@ gf_status gf_report_save_junit(const gf_report *report, const char *path, const 
                                gf_error *error)
 {
     junit file = {.setting = setting};
+    snprintf(file.class_name, sizeof file.class_name, "goldframe.%s", report->mode);
     size_t errors = gf_report_count_from(report, GF_OUTCOME_ERROR);
     size_t failures = gf_report_count_from(report, GF_OUTCOME_FAILED) - errors;
     gf_buffer_add_text(&file.xml, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
     for (int inner = 0; inner < 2; inner++)
         gf_buffer_printf(&file.xml, "%s name=\"goldframe\" tests=\"%zu\" failures=\"%zu\" errors=\"%zu\">\n",
                          inner ? "  <testsuite" : "<testsuites", report->count, failures, errors);
-    gf_buffer_add_text(&file.xml, "    <properties>\n      <property name=\"renderer\"");
-    add_attribute(&file.xml, "value", report->renderer);
-    gf_buffer_add_text(&file.xml, "/>\n    </properties>\n");
-    gf_status status = gf_report_tell(report->results, report->count, add_test_case, &file, error);
+    gf_buffer_add_text(&file.xml, "    <properties>\n");
+    add_property(&file.xml, "renderer", report->renderer);
+    if (report->flags)
+        add_property(&file.xml, "flags", report->flags);
+    gf_buffer_add_text(&file.xml, "    </properties>\n");
+    gf_status status = gf_report_visit(report->results, report->count, add_test_case, &file, error);
     gf_buffer_add_text(&file.xml, "  </testsuite>\n</testsuites>\n");
     if (status == GF_OK)
         status = gf_buffer_status(&file.xml, error);
+    /* The guard needs no inputs, since gf_report_clear_verdict refuses any file but a JUnit file of ours. */
     if (status == GF_OK)
-        status = gf_folder_make_for(path, error);
+        status = gf_guard_named(&(gf_guard){0}, path, error);
     if (status == GF_OK)
         status = gf_file_write(path, file.xml.data, file.xml.size, error);
     gf_buffer_free(&file.xml);

@@ -1,13 +1,11 @@
 #include "tools/report/folder.h"
 
+#include "base/digits.h"
 #include "base/limits.h"
-#include "format/file.h"
-#include "format/picture.h"
+#include "file/codec/picture.h"
+#include "file/io/file.h"
 #include "tools/report/paths.h"
-
-#include <unistd.h>
-
-#define CASES "cases"
+#include "tools/report/stale.h"
 
 enum { MOST_LETTERS = 40, ID_DIGITS = 16 };
 
@@ -18,55 +16,24 @@ gf_case_files gf_report_case_files(const char *name)
     for (size_t i = 0; i < MOST_LETTERS && name[i]; i++)
         letters[i] = (char)(strchr(plain, name[i]) ? name[i] : '_');
     gf_case_files files;
-    snprintf(files.text, sizeof files.text, CASES "/%s-%.*s", letters, ID_DIGITS,
+    snprintf(files.text, sizeof files.text, GF_REPORT_CASES "/%s-%.*s", letters, ID_DIGITS,
              gf_hash_print(gf_hash_bytes(name, strlen(name))).digits);
     return files;
 }
 
-static bool is_case_files(const gf_folder_entry *entry)
+bool gf_report_is_case_name(const char *name)
 {
-    const char *dash = strrchr(entry->name, '-');
+    const char *dash = strrchr(name, '-');
     uint64_t id;
-    return entry->kind == GF_FILE_FOLDER && !entry->is_link && dash && strlen(dash + 1) == ID_DIGITS &&
-           gf_read_hex(dash + 1, ID_DIGITS, &id);
-}
-
-static gf_status remove_case_files(const char *folder, gf_error *error)
-{
-    gf_arena arena = {0};
-    gf_folder_listing files;
-    gf_status status = gf_folder_list(&arena, folder, &files, error);
-    for (size_t i = 0; status == GF_OK && i < files.count; i++)
-        status = gf_file_remove(files.entries[i].path, error);
-    gf_arena_free(&arena);
-    rmdir(folder);
-    return status;
-}
-
-static gf_status begin(gf_arena *arena, const char *folder, gf_error *error)
-{
-    const char *cases = gf_path_join(arena, folder, CASES), *json = gf_path_join(arena, folder, GF_REPORT_NAME);
-    if (!cases || !json)
-        return gf_fail_memory(error);
-    GF_TRY(gf_folder_make(folder, error));
-    GF_TRY(gf_file_remove(json, error));
-    if (gf_file_kind_of(cases) != GF_FILE_FOLDER)
-        return GF_OK;
-    gf_folder_listing listing;
-    GF_TRY(gf_folder_list(arena, cases, &listing, error));
-    for (size_t i = 0; i < listing.count; i++)
-        if (is_case_files(&listing.entries[i]))
-            GF_TRY(remove_case_files(listing.entries[i].path, error));
-    rmdir(cases);
-    return GF_OK;
+    return dash && strlen(dash + 1) == ID_DIGITS && gf_read_hex(dash + 1, ID_DIGITS, &id);
 }
 
 gf_status gf_report_begin(const char *folder, gf_error *error)
 {
-    gf_arena arena = {0};
-    gf_status status = begin(&arena, folder, error);
-    gf_arena_free(&arena);
-    return status;
+    GF_TRY(gf_folder_make(folder, error));
+    GF_TRY(gf_report_clear_verdict(folder, NULL, error));
+    gf_folder_remove_leftovers(folder);
+    return gf_report_clear_cases(folder, error);
 }
 
 static gf_status write_file(const char *folder, const char *name, const gf_buffer *bytes, gf_error *error)
@@ -91,6 +58,12 @@ static void print_page(gf_buffer *out, const gf_buffer *json)
     static const unsigned char script[] = {
 #include "tools/report/pictures.js.inc"
 #include "tools/report/viewer.js.inc"
+
+#include "tools/report/results.js.inc" /* before these, which read the report as they load */
+
+#include "tools/report/case.js.inc"
+#include "tools/report/command.js.inc"
+#include "tools/report/filter.js.inc"
 
 #include "tools/report/page.js.inc" /* last, as it starts the page */
         0};
@@ -132,51 +105,56 @@ static void add_base64(gf_buffer *out, const uint8_t *bytes, size_t size)
     }
 }
 
-typedef struct frame_files {
-    const char *folder;
-    char stem[sizeof(gf_case_files) + 16];
-    gf_buffer script;
-} frame_files;
-
-static gf_status write_frame_file(const frame_files *files, const char *ending, const gf_buffer *bytes, gf_error *error)
+static gf_status write_frame_file(const char *folder, const char *stem, const char *ending, const gf_buffer *bytes,
+                                  gf_error *error)
 {
-    char name[sizeof files->stem + 16];
-    snprintf(name, sizeof name, "%s%s", files->stem, ending);
-    return write_file(files->folder, name, bytes, error);
-}
-
-static gf_status add_picture(frame_files *files, const char *key, const char *ending, const gf_image *picture,
-                             gf_error *error)
-{
-    if (!picture)
-        return GF_OK;
-    gf_buffer png = {0};
-    gf_status status = gf_picture_encode(picture, GF_PICTURE_PNG, NULL, &png, error);
-    if (status == GF_OK)
-        status = write_frame_file(files, ending, &png, error);
-    gf_buffer_printf(&files->script, "%s: \"", key);
-    add_base64(&files->script, (const uint8_t *)png.data, png.size);
-    gf_buffer_add_text(&files->script, "\",\n");
-    gf_buffer_free(&png);
-    return status;
+    char name[sizeof(gf_case_files) + 32];
+    snprintf(name, sizeof name, "%s%s", stem, ending);
+    return write_file(folder, name, bytes, error);
 }
 
 gf_status gf_report_add_frame(const char *folder, const char *name, int frame, const gf_image *expected,
                               const gf_image *actual, const gf_image *difference, gf_error *error)
 {
-    frame_files files = {.folder = folder};
-    snprintf(files.stem, sizeof files.stem, "%s/%04d", gf_report_case_files(name).text, frame);
-    gf_buffer_printf(&files.script, "picturesArrived(\"%s\", {\n", files.stem);
-    gf_status status = add_picture(&files, "actual", ".png", actual, error);
+    struct {
+        const char *key, *ending;
+        const gf_image *image;
+        gf_buffer png;
+    } pictures[] = {{"actual", ".png", actual, {0}},
+                    {"expected", "-expected.png", expected, {0}},
+                    {"difference", "-difference.png", difference, {0}}};
+    char stem[sizeof(gf_case_files) + 12];
+    snprintf(stem, sizeof stem, "%s/%04d", gf_report_case_files(name).text, frame);
+    gf_buffer script = {0};
+    gf_buffer_printf(&script, GF_REPORT_CALLBACK "(\"%s\", {\n", stem);
+    gf_status status = GF_OK;
+    for (size_t i = 0; status == GF_OK && i < GF_COUNT(pictures); i++) {
+        if (!pictures[i].image)
+            continue;
+        status = gf_picture_encode(pictures[i].image, GF_PICTURE_PNG, NULL, &pictures[i].png, error);
+        gf_buffer_printf(&script, "%s: \"", pictures[i].key);
+        add_base64(&script, (const uint8_t *)pictures[i].png.data, pictures[i].png.size);
+        gf_buffer_add_text(&script, "\",\n");
+    }
+    gf_buffer_add_text(&script, "});\n");
+    /* The script comes first: it is how the next run knows that the folder is ours, even after a kill. */
     if (status == GF_OK)
-        status = add_picture(&files, "expected", "-expected.png", expected, error);
-    if (status == GF_OK)
-        status = add_picture(&files, "difference", "-difference.png", difference, error);
-    gf_buffer_add_text(&files.script, "});\n");
-    if (status == GF_OK)
-        status = write_frame_file(&files, ".js", &files.script, error);
-    gf_buffer_free(&files.script);
+        status = write_frame_file(folder, stem, ".js", &script, error);
+    for (size_t i = 0; i < GF_COUNT(pictures); i++) {
+        if (status == GF_OK && pictures[i].image)
+            status = write_frame_file(folder, stem, pictures[i].ending, &pictures[i].png, error);
+        gf_buffer_free(&pictures[i].png);
+    }
+    gf_buffer_free(&script);
     return status;
+}
+
+gf_status gf_report_add_file(const char *folder, const char *name, const char *file, const gf_buffer *bytes,
+                             gf_error *error)
+{
+    char stem[sizeof(gf_case_files) + 1];
+    snprintf(stem, sizeof stem, "%s/", gf_report_case_files(name).text);
+    return write_frame_file(folder, stem, file, bytes, error);
 }
 
 static gf_status copy_case(gf_arena *arena, const char *from, const char *to, const char *name, gf_error *error)

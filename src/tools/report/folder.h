@@ -4,6 +4,12 @@
 
 #include "tools/report/report.h"
 
+#define GF_REPORT_CASES "cases"
+#define GF_REPORT_SEAL "seal"                /* in a case's files; see suite/trust.h */
+#define GF_REPORT_CALLBACK "picturesArrived" /* the page's function, which a frame's script calls */
+
+#define GF_PART_OF_THE_REPORT "%s is part of the report that this run would replace; give --report another folder"
+
 /* "cases/effect-twirl-0f3a...": made from the name alone, so it is safe whatever that holds, and shards never clash. */
 typedef struct gf_case_files {
     char text[80];
@@ -11,7 +17,10 @@ typedef struct gf_case_files {
 
 gf_case_files gf_report_case_files(const char *name);
 
-/* Makes the folder, and takes out what an earlier report left there; nothing else. */
+/* Whether a folder under cases/ has a name of that form. */
+bool gf_report_is_case_name(const char *name);
+
+/* Makes the folder, and takes out what an earlier report left there. Fails if another's file is in the way. */
 gf_status gf_report_begin(const char *folder, gf_error *error);
 
 /* Writes report.json and the page. */
@@ -21,6 +30,10 @@ gf_status gf_report_finish(const gf_report *report, const char *folder, gf_error
  * they are NULL; and NNNN.js, with all three, since a page that is opened as a file may not read a picture's pixels. */
 gf_status gf_report_add_frame(const char *folder, const char *name, int frame, const gf_image *expected,
                               const gf_image *actual, const gf_image *difference, gf_error *error);
+
+/* Writes any other of a case's files. */
+gf_status gf_report_add_file(const char *folder, const char *name, const char *file, const gf_buffer *bytes,
+                             gf_error *error);
 
 /* Copies a case's files, if it has any, from one report to another. */
 gf_status gf_report_copy_case(const char *from, const char *to, const char *name, gf_error *error);

@@ -1,6 +1,6 @@
 #include "tools/report/merge.h"
 
-#include "format/file.h"
+#include "file/io/file.h"
 #include "tools/report/folder.h"
 
 #include <stdlib.h>
@@ -21,26 +21,61 @@ static int by_name(const void *a, const void *b)
     return strcmp(((const gf_result *)a)->name, ((const gf_result *)b)->name);
 }
 
-static bool same_run(const gf_report *a, const gf_report *b)
+static bool differ(const char *a, const char *b)
 {
-    return a->shard_count == b->shard_count && strcmp(a->suite, b->suite) == 0 &&
-           strcmp(a->profile ? a->profile : "", b->profile ? b->profile : "") == 0;
+    return strcmp(a ? a : "", b ? b : "") != 0;
 }
 
-static gf_status check_shards(const shard *shards, size_t count, const char *folder, gf_error *error)
+static gf_status check_same_run(const shard *first, const shard *other, gf_error *error)
+{
+    const gf_report *a = &first->report, *b = &other->report;
+    if (differ(a->flags, b->flags))
+        return gf_fail(error, GF_ERROR_ARGUMENT, "%s and %s are not shards of one run: the first had %s, the second %s",
+                       first->folder, other->folder, a->flags ? a->flags : "no flags",
+                       b->flags ? b->flags : "no flags");
+    const char *reason = NULL;
+    if (a->shard_count != b->shard_count)
+        reason = "their counts of shards differ";
+    else if (differ(a->mode, b->mode) || differ(a->profile, b->profile))
+        reason = "their flags differ";
+    else if (!a->scenes != !b->scenes)
+        reason = "different releases of goldframe wrote them";
+    else if (differ(a->suite, b->suite) || differ(a->scenes, b->scenes))
+        reason = "their cases, scenes or assets differ";
+    else if (differ(a->goldens, b->goldens))
+        reason = "their goldens differ";
+    return reason ? gf_fail(error, GF_ERROR_ARGUMENT, "%s and %s are not shards of one run: %s", first->folder,
+                            other->folder, reason)
+                  : GF_OK;
+}
+
+gf_status gf_merge_check_folder(const char *const *paths, size_t count, const char *folder, gf_error *error)
+{
+    gf_arena arena = {0};
+    bool is_input = false;
+    for (size_t i = 0; i < count; i++) {
+        const char *own = gf_file_kind_of(paths[i]) == GF_FILE_REGULAR ? gf_path_folder(&arena, paths[i]) : paths[i];
+        is_input |= own && gf_file_is_same(own, folder);
+    }
+    gf_arena_free(&arena);
+    if (is_input)
+        return gf_fail(error, GF_ERROR_ARGUMENT, "%s is one of the reports to merge; give -o another folder", folder);
+    gf_report old;
+    const char *found;
+    bool is_shard = gf_report_load(folder, &old, &found, NULL) == GF_OK && old.shard_count;
+    gf_report_free(&old);
+    return is_shard ? gf_fail(error, GF_ERROR_ARGUMENT, "%s is the report of a shard; give -o another folder", folder)
+                    : GF_OK;
+}
+
+static gf_status check_shards(const shard *shards, size_t count, gf_error *error)
 {
     for (size_t i = 0; i < count; i++) {
         const gf_report *report = &shards[i].report;
-        if (gf_file_is_same(shards[i].folder, folder))
-            return gf_fail(error, GF_ERROR_ARGUMENT, "%s is one of the reports to merge; give -o another folder",
-                           folder);
         if (report->shard_count == 0 && count > 1)
             return gf_fail(error, GF_ERROR_ARGUMENT, "%s is the report of a whole run, not of a --shard",
                            shards[i].folder);
-        if (!same_run(report, &shards->report))
-            return gf_fail(error, GF_ERROR_ARGUMENT,
-                           "%s and %s are not shards of one run: their cases, their flags or their counts differ",
-                           shards->folder, shards[i].folder);
+        GF_TRY(check_same_run(shards, &shards[i], error));
         if (i > 0 && report->shard == shards[i - 1].report.shard)
             return gf_fail(error, GF_ERROR_ARGUMENT, "shard %d/%d is there twice: in %s and in %s", report->shard,
                            report->shard_count, shards[i - 1].folder, shards[i].folder);
@@ -54,18 +89,32 @@ static gf_status check_shards(const shard *shards, size_t count, const char *fol
     return GF_OK;
 }
 
-/* Machines may differ, so each renderer is named once. */
+static void add_once(gf_buffer *list, const char *separator, const char *text)
+{
+    if (text && !strstr(gf_buffer_text(list), text))
+        gf_buffer_printf(list, "%s%s", list->size ? separator : "", text);
+}
+
+/* Machines may differ, and each shard finds traits from its own frames, so each of these is named once. */
 static gf_status join_renderers(const shard *shards, size_t count, gf_report *out, gf_error *error)
 {
-    gf_buffer names = {0};
-    for (size_t i = 0; i < count; i++)
-        if (!strstr(gf_buffer_text(&names), shards[i].report.renderer))
-            gf_buffer_printf(&names, "%s%s", names.size ? "; " : "", shards[i].report.renderer);
+    gf_buffer names = {0}, traits = {0};
+    for (size_t i = 0; i < count; i++) {
+        add_once(&names, "; ", shards[i].report.renderer);
+        add_once(&traits, " / ", shards[i].report.traits);
+    }
     out->renderer = names.failed ? NULL : gf_arena_string(&out->arena, gf_buffer_text(&names));
+    out->traits = traits.size ? gf_arena_string(&out->arena, gf_buffer_text(&traits)) : NULL;
+    bool failed = !out->renderer || traits.failed || (traits.size && !out->traits);
     gf_buffer_free(&names);
-    const char *profile = shards->report.profile;
-    out->profile = profile ? gf_arena_string(&out->arena, profile) : NULL;
-    return out->renderer && (out->profile || !profile) ? GF_OK : gf_fail_memory(error);
+    gf_buffer_free(&traits);
+    return failed ? gf_fail_memory(error) : GF_OK;
+}
+
+static gf_status copy_text(gf_report *report, const char *text, const char **out, gf_error *error)
+{
+    *out = text ? gf_arena_string(&report->arena, text) : NULL;
+    return *out || !text ? GF_OK : gf_fail_memory(error);
 }
 
 static gf_status take_results(gf_report *from, gf_report *out, gf_error *error)
@@ -86,8 +135,11 @@ static gf_status take_results(gf_report *from, gf_report *out, gf_error *error)
 static gf_status merge(shard *shards, size_t count, const char *folder, gf_report *out, gf_error *error)
 {
     qsort(shards, count, sizeof *shards, by_number);
-    GF_TRY(check_shards(shards, count, folder, error));
+    GF_TRY(check_shards(shards, count, error));
     GF_TRY(join_renderers(shards, count, out, error));
+    GF_TRY(copy_text(out, shards->report.mode, &out->mode, error));
+    GF_TRY(copy_text(out, shards->report.flags, &out->flags, error));
+    GF_TRY(copy_text(out, shards->report.profile, &out->profile, error));
     for (size_t i = 0; i < count; i++)
         GF_TRY(take_results(&shards[i].report, out, error));
     if (out->count == 0)

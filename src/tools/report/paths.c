@@ -1,27 +1,18 @@
 #include "tools/report/paths.h"
 
-#include "format/json_write.h"
-#include "format/text.h"
+#include "file/io/text.h"
+#include "file/json/json_write.h"
 
 #include <stdlib.h>
 
-/* The length of the text's start that is UTF-8. */
-static size_t utf8_span(const char *text)
-{
-    size_t at = 0, size = strlen(text), length;
-    uint32_t code;
-    while (at < size && (length = gf_utf8_read(text + at, size - at, &code)))
-        at += length;
-    return at;
-}
-
 const char *gf_readable_path(gf_arena *arena, const char *path)
 {
-    if (!path[utf8_span(path)])
+    const char *end = path + strlen(path);
+    if (gf_is_utf8(path, (size_t)(end - path)))
         return path;
     gf_buffer text = {0};
     while (*path) {
-        size_t length = utf8_span(path);
+        size_t length = gf_utf8_span(path, (size_t)(end - path));
         gf_buffer_add(&text, path, length);
         path += length;
         if (*path)
@@ -34,7 +25,7 @@ const char *gf_readable_path(gf_arena *arena, const char *path)
 
 void gf_report_write_path(gf_buffer *out, const char *path)
 {
-    if (!path[utf8_span(path)]) {
+    if (gf_is_utf8(path, strlen(path))) {
         gf_json_write_string(out, path);
         return;
     }

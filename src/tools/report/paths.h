@@ -3,7 +3,7 @@
 #define GF_TOOLS_REPORT_PATHS_H
 
 #include "base/buffer.h"
-#include "format/json.h"
+#include "file/json/json.h"
 
 /* The path with each byte that is not UTF-8 spelt out, as in "caf\xe9": most often the path itself. NULL if memory ran
  * out. */

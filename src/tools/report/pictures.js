@@ -2,10 +2,8 @@
 // may run a script: so each frame is a script that hands over its PNGs. They are decoded here, because a canvas
 // would premultiply them and lose the very values that are being compared.
 
-const waitingForPictures = new Map();
-
 function picturesArrived(stem, pngs) {
-  waitingForPictures.get(stem)?.(pngs);
+  document.currentScript.arrived = { stem, pngs };
 }
 
 function paeth(left, up, corner) {
@@ -23,6 +21,7 @@ async function decodePng(base64) {
     if (text.startsWith("IDAT", at + 4)) chunks.push(bytes.subarray(at + 8, at + 8 + file.getUint32(at)));
   const inflated = new Blob(chunks).stream().pipeThrough(new DecompressionStream("deflate"));
   const rows = new Uint8Array(await new Response(inflated).arrayBuffer());
+  if (rows.length !== height * (1 + width * channels)) throw new Error("the picture is cut short");
 
   const pixels = new Uint8Array(width * height * 4).fill(255), stride = width * 4;
   for (let y = 0, from = 0; y < height; y++) {
@@ -39,20 +38,23 @@ async function decodePng(base64) {
   return { width, height, pixels, canvases: {} };
 }
 
-// Gives {actual, expected, difference}; the last two may be missing.
+// Gives {actual, expected, difference}; any may be missing, but not both of the first two.
 async function loadPictures(files, frame) {
   if (!/^cases\/[\w-]+$/.test(files)) throw new Error("the report names no such folder");
   const stem = `${files}/${String(frame).padStart(4, "0")}`;
   const script = document.createElement("script");
-  const pngs = await new Promise((resolve, reject) => {
-    waitingForPictures.set(stem, resolve);
+  await new Promise((resolve, reject) => {
+    script.onload = resolve;
     script.onerror = () => reject(new Error(`${stem}.js is missing; unpack the whole report, and open it from there`));
     script.src = `${stem}.js`;
     document.head.append(script);
   }).finally(() => script.remove());
   const pictures = {};
-  for (const key of Object.keys(pngs)) pictures[key] = await decodePng(pngs[key]);
-  return pictures;
+  try {
+    for (const [key, png] of Object.entries(script.arrived.pngs)) pictures[key] = await decodePng(png);
+    if (script.arrived.stem === stem && (pictures.actual || pictures.expected)) return pictures;
+  } catch {}
+  throw new Error(`${stem}.js is damaged; download or unpack the report again`);
 }
 
 function pixelAt(picture, x, y) {

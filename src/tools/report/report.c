@@ -1,9 +1,9 @@
 #include "tools/report/report.h"
 
 #include "base/limits.h"
-#include "format/file.h"
-#include "format/json_read.h"
-#include "format/json_write.h"
+#include "file/io/file.h"
+#include "file/json/json_read.h"
+#include "file/json/json_write.h"
 #include "tools/report/paths.h"
 
 #include <limits.h>
@@ -27,20 +27,15 @@ size_t gf_report_count_from(const gf_report *report, gf_outcome outcome)
     return count;
 }
 
-const char *gf_result_text(const gf_json *object, const char *key)
-{
-    const gf_json *value = gf_json_get(object, key);
-    return gf_json_is(value, GF_JSON_STRING) ? value->string : "";
-}
-
-int gf_result_number(const gf_json *object, const char *key)
+static int whole_number(const gf_json *object, const char *key)
 {
     const gf_json *value = gf_json_get(object, key);
     return gf_json_is(value, GF_JSON_NUMBER) && value->number >= 0 && value->number <= INT_MAX ? (int)value->number
                                                                                                : -1;
 }
 
-gf_status gf_report_tell(const gf_result *results, size_t count, gf_result_teller *tell, void *context, gf_error *error)
+gf_status gf_report_visit(const gf_result *results, size_t count, gf_result_visitor *visit, void *context,
+                          gf_error *error)
 {
     gf_arena arena = {0};
     gf_status status = GF_OK;
@@ -49,21 +44,20 @@ gf_status gf_report_tell(const gf_result *results, size_t count, gf_result_telle
         gf_json *tree;
         status = gf_json_parse_text(&arena, results[i].json, 0, &tree, error);
         if (status == GF_OK)
-            tell(context, tree, results[i].outcome);
+            visit(context, tree, results[i].outcome);
     }
     gf_arena_free(&arena);
     return status;
 }
 
-void gf_json_write_member(gf_buffer *out, const char *key, const char *text)
+void gf_report_write_text(gf_buffer *out, const char *key, const char *text)
 {
     if (!text)
         return;
-    gf_json_write_key(out, key);
     gf_arena arena = {0};
     const char *readable = gf_readable_path(&arena, text); /* a message may have a path in it */
     out->failed |= !readable;
-    gf_json_write_string(out, readable);
+    gf_json_write_text_member(out, key, readable);
     gf_arena_free(&arena);
 }
 
@@ -72,15 +66,20 @@ void gf_report_print_json(const gf_report *report, gf_buffer *out)
     size_t failed = gf_report_count_from(report, GF_OUTCOME_FAILED);
     gf_buffer_printf(out, "{\"version\":%d,\"passed\":%zu,\"failed\":%zu", GF_REPORT_VERSION, report->count - failed,
                      failed);
-    gf_json_write_member(out, "renderer", report->renderer);
+    gf_report_write_text(out, "renderer", report->renderer);
+    gf_report_write_text(out, "mode", report->mode);
+    gf_report_write_text(out, "flags", report->flags);
     if (report->profile) {
-        gf_json_write_member(out, "profile", report->profile);
+        gf_report_write_text(out, "profile", report->profile);
+        gf_report_write_text(out, "traits", report->traits);
         gf_buffer_printf(out, ",\"pixels\":%lld,\"wide_pixels\":%lld", (long long)report->pixels,
                          (long long)report->wide_pixels);
     }
     if (report->shard_count) {
         gf_buffer_printf(out, ",\"shard\":%d,\"shards\":%d", report->shard, report->shard_count);
-        gf_json_write_member(out, "suite", report->suite);
+        gf_report_write_text(out, "suite", report->suite);
+        gf_report_write_text(out, "scenes", report->scenes);
+        gf_report_write_text(out, "goldens", report->goldens);
     }
     gf_buffer_add_text(out, ",\"cases\":[");
     for (size_t i = 0; i < report->count; i++) {
@@ -111,15 +110,22 @@ static gf_status read_result(gf_report *report, const gf_json *tree, gf_error *e
 
 static gf_status read_heading(gf_report *report, const gf_json *root, gf_error *error)
 {
-    int version = gf_result_number(root, "version");
+    int version = whole_number(root, "version");
     if (version < 1 || !gf_json_is(gf_json_get(root, "cases"), GF_JSON_ARRAY))
         return gf_fail(error, GF_ERROR_FORMAT, "this is not a report of goldframe check");
     if (version > GF_REPORT_VERSION)
         return gf_fail(error, GF_ERROR_FORMAT, "report version %d needs a later goldframe", version);
-    report->renderer = gf_result_text(root, "renderer");
-    report->suite = gf_result_text(root, "suite");
+    report->renderer = gf_json_text(root, "renderer", "");
+    report->suite = gf_json_text(root, "suite", "");
     const int64_t most_pixels = (int64_t)1 << 48;
     GF_TRY(gf_json_as_string(GF_KEY(root, "profile"), &report->profile, error));
+    GF_TRY(gf_json_as_string(GF_KEY(root, "traits"), &report->traits, error));
+    /* The first reports did not state their mode. */
+    report->mode = !report->profile ? "cpu" : strstr(report->renderer, "another engine") ? "from" : "gl";
+    GF_TRY(gf_json_as_string(GF_KEY(root, "mode"), &report->mode, error));
+    GF_TRY(gf_json_as_string(GF_KEY(root, "flags"), &report->flags, error));
+    GF_TRY(gf_json_as_string(GF_KEY(root, "scenes"), &report->scenes, error));
+    GF_TRY(gf_json_as_string(GF_KEY(root, "goldens"), &report->goldens, error));
     GF_TRY(gf_json_as_int64(GF_KEY(root, "pixels"), 0, most_pixels, &report->pixels, error));
     GF_TRY(gf_json_as_int64(GF_KEY(root, "wide_pixels"), 0, report->pixels, &report->wide_pixels, error));
     GF_TRY(gf_json_as_int(GF_KEY(root, "shards"), 1, GF_MAX_SHARDS, &report->shard_count, error));

@@ -1,17 +1,19 @@
-/* What a run found. A case's result is one JSON object, which docs/ci.md describes. The log, the page, JUnit and the
- * annotations are all written from that, so a merged report is told just as the runs that made it were. */
+/* What a run found. A case's result is one JSON object, which docs/reference/formats.md describes. The log, the page,
+ * JUnit and the annotations are all written from that, so a merged report is printed just as the runs that made it
+ * were. */
 #ifndef GF_TOOLS_REPORT_REPORT_H
 #define GF_TOOLS_REPORT_REPORT_H
 
 #include "base/buffer.h"
-#include "format/json.h"
-#include "oracle/hash.h"
+#include "file/json/json.h"
+#include "oracle/compare/hash.h"
 
 #include <stdio.h>
 
 #define GF_REPORT_NAME "report.json"
 #define GF_REPORT_PAGE "index.html"
-#define GF_REPORT_SUM "new.sum" /* in a case's files: the frames.sum that `accept` takes */
+#define GF_REPORT_SUM "new.sum"         /* in a case's files: the frames.sum that `accept` takes */
+#define GF_REPORT_PICTURE "new.picture" /* likewise, of diff: the file that `accept` takes */
 
 enum { GF_REPORT_VERSION = 1, GF_MAX_SHARDS = 65536 };
 
@@ -34,12 +36,16 @@ typedef struct gf_result {
 
 /* Zero is an empty one. */
 typedef struct gf_report {
-    const char *renderer;        /* what drew the frames */
-    const char *profile;         /* what judged them; NULL if the comparison was exact */
-    int shard, shard_count;      /* from 1; both 0 for a whole run */
-    const char *suite;           /* a hash of all shards' cases, which the shards of one run share */
-    int64_t pixels, wide_pixels; /* that the verifier judged */
-    gf_result *results;          /* by name */
+    const char *mode;             /* "cpu", "update", "gl", "from", "verify" or "diff" */
+    const char *flags;            /* those that bear on the verdict, as shell words; NULL if there are none */
+    const char *renderer;         /* what drew the frames */
+    const char *profile;          /* what judged them; NULL if the comparison was exact */
+    const char *traits;           /* that the verifier held the renderer to, in words; NULL if it judged no picture */
+    int shard, shard_count;       /* from 1; both 0 for a whole run */
+    const char *suite;            /* a hash of all shards' cases, which the shards of one run share */
+    const char *scenes, *goldens; /* hashes of all shards' inputs, likewise; NULL in older reports */
+    int64_t pixels, wide_pixels;  /* that the verifier judged */
+    gf_result *results;           /* by name */
     size_t count, capacity;
     gf_arena arena;
 } gf_report;
@@ -56,17 +62,14 @@ void gf_report_print_json(const gf_report *report, gf_buffer *out);
 gf_status gf_report_load(const char *path, gf_report *out, const char **folder, gf_error *error);
 gf_status gf_report_parse(const void *data, size_t size, gf_report *out, gf_error *error);
 
-/* Calls `tell` with each result's tree in turn. */
-typedef void gf_result_teller(void *context, const gf_json *result, gf_outcome outcome);
-gf_status gf_report_tell(const gf_result *results, size_t count, gf_result_teller *tell, void *context,
-                         gf_error *error);
+/* Calls `visit` with each result's tree in turn. */
+typedef void gf_result_visitor(void *context, const gf_json *result, gf_outcome outcome);
+gf_status gf_report_visit(const gf_result *results, size_t count, gf_result_visitor *visit, void *context,
+                          gf_error *error);
 
-/* A report may have been edited, so these take anything: what is missing or of another type gives "", or -1. */
-const char *gf_result_text(const gf_json *object, const char *key);
-int gf_result_number(const gf_json *object, const char *key);
-
-/* Writes "key":"text", after a comma if one is due; nothing if the text is NULL. */
-void gf_json_write_member(gf_buffer *out, const char *key, const char *text);
+/* Writes "key":"text", after a comma if one is due; nothing if the text is NULL. Bytes that are not UTF-8 become \xNN.
+ */
+void gf_report_write_text(gf_buffer *out, const char *key, const char *text);
 
 /* ---- For people (log.c) ---- */
 
@@ -82,6 +85,9 @@ void gf_log_details(gf_buffer *out, const gf_json *result, const gf_log_setting 
 /* The whole entry of a case, with colour if `stream` takes it. */
 void gf_log_result(gf_buffer *out, const gf_json *result, gf_outcome outcome, const gf_log_setting *setting,
                    FILE *stream);
+
+/* A line that says where the page is, if there is one. */
+void gf_log_report_page(gf_buffer *out, const gf_log_setting *setting);
 
 /* The renderer, where the page is, and last "N passed, N failed". */
 void gf_log_summary(gf_buffer *out, const gf_report *report, const gf_log_setting *setting);

@@ -17,7 +17,7 @@ function contextOf(canvas) {
   return context;
 }
 
-const ZOOM_WITH_VALUES = 48, MOST_ZOOM = 128, BLINK_MILLISECONDS = 450;
+const ZOOM_WITH_VALUES = 48, MOST_ZOOM = 128, BLINK_MILLISECONDS = 450, DIVIDER_REACH = 10;
 const panes = [...$("panes").children].map((figure) =>
   ({ figure, caption: figure.firstElementChild, canvas: figure.lastElementChild }));
 const viewer = {
@@ -30,6 +30,7 @@ const viewer = {
 function paneContents() {
   const { expected, actual, difference } = viewer.pictures;
   if (!expected) return [["Actual, as drawn: there is no other picture of this frame", actual]];
+  if (!actual) return [["Expected: there is no actual picture, so accepting deletes this one", expected]];
   switch (viewer.mode) {
     case "swipe": return [["Expected on the left, actual on the right", expected, actual]];
     case "blink": return [viewer.blinkShowsActual ? ["Actual", actual] : ["Expected", expected]];
@@ -40,7 +41,8 @@ function paneContents() {
 
 function currentView() {
   if (viewer.view) return viewer.view;
-  const { width, height } = viewer.pictures.difference ?? viewer.pictures.actual, { canvas } = panes[0];
+  const { width, height } = viewer.pictures.difference ?? viewer.pictures.actual ?? viewer.pictures.expected;
+  const { canvas } = panes[0];
   const fit = Math.min(canvas.clientWidth / width, canvas.clientHeight / height, MOST_ZOOM);
   return { x: width / 2, y: height / 2, zoom: fit >= 2 ? Math.floor(fit) : fit };
 }
@@ -83,11 +85,13 @@ function drawPicture(context, picture, origin, zoom) {
   if (zoom >= ZOOM_WITH_VALUES) drawValues(context, picture, origin, zoom);
 }
 
+const dividerOn = (canvas) => Math.round($("swipe").value * canvas.clientWidth);
+
 function drawPane({ canvas }, picture, rightPicture, view) {
   const context = contextOf(canvas), origin = originOn(canvas, view);
   drawPicture(context, picture, origin, view.zoom);
   if (rightPicture) {
-    const split = Math.round($("swipe").value * canvas.clientWidth);
+    const split = dividerOn(canvas);
     context.save();
     context.beginPath();
     context.rect(split, 0, canvas.clientWidth, canvas.clientHeight);
@@ -97,6 +101,7 @@ function drawPane({ canvas }, picture, rightPicture, view) {
     context.restore();
     context.fillStyle = "#f0be50";
     context.fillRect(split - 1, 0, 2, canvas.clientHeight);
+    context.fillRect(split - 5, canvas.clientHeight / 2 - 16, 10, 32);
   }
   if (viewer.pixel && view.zoom >= 4) {
     context.strokeStyle = "#f0be50";
@@ -123,7 +128,7 @@ function drawReadout() {
 }
 
 function drawViewer() {
-  const contents = viewer.pictures ? paneContents() : [[viewer.message]], canCompare = !!viewer.pictures?.expected;
+  const contents = viewer.pictures ? paneContents() : [[viewer.message]], canCompare = !!viewer.pictures?.difference;
   panes.forEach((pane, i) => {
     pane.figure.hidden = i >= contents.length;
     pane.caption.textContent = contents[i]?.[0] ?? "";
@@ -135,7 +140,11 @@ function drawViewer() {
   $("zoom-worst").disabled = !canCompare;
   $("alpha").setAttribute("aria-pressed", viewer.showsAlpha);
   $("swipe").hidden = !canCompare || viewer.mode !== "swipe";
-  if (!viewer.pictures || $("viewer").hidden) return contextOf(panes[0].canvas);
+  $("legend").hidden = !canCompare || !["side", "difference"].includes(viewer.mode);
+  if (!viewer.pictures || !panes[0].canvas.clientWidth) {
+    $("readout").replaceChildren();
+    return contextOf(panes[0].canvas);
+  }
   drawReadout();
   const view = currentView();
   $("zoom-fit").textContent = `${Math.round(view.zoom * 100)}%`;
@@ -162,7 +171,7 @@ function zoomStep(direction) {
 }
 
 function zoomToWorst() {
-  const pixel = viewer.pictures?.expected && findWorstPixel(viewer.pictures);
+  const pixel = viewer.pictures?.difference && findWorstPixel(viewer.pictures);
   if (pixel) changeViewer({ pixel, view: { x: pixel.x + 0.5, y: pixel.y + 0.5, zoom: 64 } });
 }
 
@@ -171,17 +180,25 @@ function pointOf(event) {
   return { x: (event.offsetX - origin.x) / view.zoom, y: (event.offsetY - origin.y) / view.zoom };
 }
 
+function isOnDivider(event) {
+  return !$("swipe").hidden && Math.abs(event.offsetX - dividerOn(event.target)) <= DIVIDER_REACH;
+}
+
 for (const { canvas } of panes) {
-  let dragged = null;
+  let dragged = null, dragsDivider = false;
   canvas.onpointerdown = (event) => {
     canvas.setPointerCapture(event.pointerId);
+    dragsDivider = isOnDivider(event);
     dragged = viewer.pictures && pointOf(event);
   };
-  canvas.onpointerup = canvas.onpointercancel = () => (dragged = null);
+  canvas.onpointerup = canvas.onpointercancel = () => ([dragged, dragsDivider] = [null, false]);
   canvas.onpointermove = (event) => {
     if (!viewer.pictures) return;
+    canvas.style.cursor = dragsDivider || isOnDivider(event) ? "ew-resize" : "";
     const point = pointOf(event), view = currentView();
-    if (dragged) changeViewer({ view: { ...view, x: view.x + dragged.x - point.x, y: view.y + dragged.y - point.y } });
+    if (dragsDivider) $("swipe").value = event.offsetX / canvas.clientWidth;
+    if (dragged && !dragsDivider)
+      changeViewer({ view: { ...view, x: view.x + dragged.x - point.x, y: view.y + dragged.y - point.y } });
     else changeViewer({ pixel: { x: Math.floor(point.x), y: Math.floor(point.y) } });
   };
   canvas.addEventListener("wheel", (event) => {
@@ -196,5 +213,6 @@ $("zoom-in").onclick = () => zoomStep(1);
 $("zoom-out").onclick = () => zoomStep(-1);
 $("zoom-fit").onclick = () => changeViewer({ view: null });
 $("zoom-worst").onclick = zoomToWorst;
+new ResizeObserver(drawViewer).observe($("panes"));
 setInterval(() => viewer.mode === "blink" && changeViewer({ blinkShowsActual: !viewer.blinkShowsActual }),
   BLINK_MILLISECONDS);

@@ -1,19 +1,21 @@
 #include "tools/suite/accept.h"
 
 #include "base/words.h"
-#include "format/file.h"
+#include "file/io/file.h"
+#include "tools/open/open.h"
 #include "tools/report/folder.h"
 #include "tools/report/paths.h"
-#include "tools/suite/trial.h"
+#include "tools/suite/case_run.h"
 #include "tools/suite/trust.h"
 
 typedef struct acceptance {
     gf_arena arena;
     const char *files;  /* the case's, in the report */
     const char *folder; /* the case's own */
-    gf_scene *scene;
+    gf_source *source;
     gf_sum sum;
     gf_image *picture;
+    gf_readers *readers;
 } acceptance;
 
 /* Where a case lay when it was checked, as in gf_case. */
@@ -38,7 +40,7 @@ static void match_path(void *context, const gf_json *result, gf_outcome outcome)
     (void)outcome;
     path_search *search = context;
     gf_arena arena = {0};
-    const char *scene = gf_result_text(result, "scene"), *folder = gf_path_folder(&arena, scene);
+    const char *scene = gf_json_text(result, "scene", ""), *folder = gf_path_folder(&arena, scene);
     place checked;
     if (read_place(&arena, result, &checked) && *checked.root)
         folder = gf_path_join(&arena, checked.root, checked.inside);
@@ -59,7 +61,7 @@ gf_status gf_report_find(const gf_report *report, const char *typed, size_t *ind
         gf_nearest_offer(&nearest, name);
     }
     path_search search = {typed, 0, report->count};
-    GF_TRY(gf_report_tell(report->results, report->count, match_path, &search, error));
+    GF_TRY(gf_report_visit(report->results, report->count, match_path, &search, error));
     *index = search.found;
     if (*index < report->count)
         return GF_OK;
@@ -79,98 +81,97 @@ static gf_status keep_inside(const char *path, const char *root, gf_error *error
     return GF_OK;
 }
 
-static gf_status keep_goldens_inside(acceptance *taking, const char *root, gf_error *error)
+static gf_status keep_goldens_inside(acceptance *job, const char *root, gf_error *error)
 {
-    size_t count;
-    const int *captures = gf_scene_captures(taking->scene, &count);
-    for (size_t i = 0; i < count; i++)
-        GF_TRY(keep_inside(gf_golden_path(&taking->arena, taking->folder, captures[i]), root, error));
-    return keep_inside(gf_path_join(&taking->arena, taking->folder, GF_SUM_NAME), root, error);
+    for (size_t i = 0; i < job->source->capture_count; i++)
+        GF_TRY(keep_inside(gf_golden_path(&job->arena, job->folder, job->source->captures[i]), root, error));
+    return keep_inside(gf_path_join(&job->arena, job->folder, GF_SUM_NAME), root, error);
 }
 
-static gf_status open_case(acceptance *taking, const gf_json *result, const char *given_root, gf_error *error)
+static gf_status open_case(acceptance *job, const gf_json *result, const char *given_root, gf_error *error)
 {
-    if (!*gf_result_text(result, "fingerprint"))
+    if (!*gf_json_text(result, "fingerprint", ""))
         return gf_fail(error, GF_ERROR_ARGUMENT, "the report has no goldens for it: %s",
-                       strcmp(gf_result_text(result, "status"), gf_outcome_names[GF_OUTCOME_ERROR]) == 0
+                       strcmp(gf_json_text(result, "status", ""), gf_outcome_names[GF_OUTCOME_ERROR]) == 0
                            ? "it could not be drawn"
                            : "only a check on the CPU, with no --set or --engine, can be accepted");
     place checked;
-    if (!read_place(&taking->arena, result, &checked))
+    if (!read_place(&job->arena, result, &checked))
         return gf_fail_memory(error);
     const char *root = given_root ? given_root : checked.root;
-    taking->folder = strcmp(checked.inside, ".") == 0 ? root : gf_path_join(&taking->arena, root, checked.inside);
-    GF_TRY(keep_inside(taking->folder, root, error));
-    if (gf_file_kind_of(taking->folder) != GF_FILE_FOLDER)
+    job->folder = strcmp(checked.inside, ".") == 0 ? root : gf_path_join(&job->arena, root, checked.inside);
+    GF_TRY(keep_inside(job->folder, root, error));
+    if (gf_file_kind_of(job->folder) != GF_FILE_FOLDER)
         return gf_fail(error, GF_ERROR_ARGUMENT,
                        "there is no folder %s; run accept where check ran, or say with --golden where %s is now",
-                       taking->folder, checked.root);
-    GF_TRY(gf_scene_load(taking->folder, NULL, &taking->scene, error));
+                       job->folder, checked.root);
+    gf_readers_add(job->readers, root);
+    GF_TRY(gf_source_open(job->folder, &(gf_source_options){0}, &job->source, error));
     gf_hash fingerprint;
-    GF_TRY(gf_case_fingerprint(taking->scene, checked.root, checked.inside, &fingerprint, error));
-    if (strcmp(gf_hash_print(fingerprint).digits, gf_result_text(result, "fingerprint")) != 0)
-        return gf_fail(error, GF_ERROR_ARGUMENT, "its scene or assets have changed since the report; check it again");
-    GF_TRY(keep_goldens_inside(taking, root, error));
-    if (given_root || gf_case_is_sealed(taking->files, fingerprint))
+    GF_TRY(gf_case_fingerprint(job->source, checked.root, checked.inside, &fingerprint, error));
+    if (strcmp(gf_hash_print(fingerprint).digits, gf_json_text(result, "fingerprint", "")) != 0)
+        return gf_fail(error, GF_ERROR_ARGUMENT, "its %s or assets have changed since the report; check it again",
+                       job->source->type->noun);
+    GF_TRY(keep_goldens_inside(job, root, error));
+    if (given_root || gf_case_is_sealed(job->files, fingerprint))
         return GF_OK;
     const char *usual = gf_usual_goldens();
-    if (!gf_path_lies_inside(taking->folder, usual))
+    if (!gf_path_lies_inside(job->folder, usual))
         return gf_fail(error, GF_ERROR_ARGUMENT,
                        "%s is outside the golden folder %s; if your goldens are in %s, say so with --golden",
-                       taking->folder, usual, root);
-    return keep_goldens_inside(taking, usual, error);
+                       job->folder, usual, root);
+    return keep_goldens_inside(job, usual, error);
 }
 
 static gf_status load_picture(void *context, int frame, const gf_image **out, gf_error *error)
 {
-    acceptance *taking = context;
-    gf_image_destroy(taking->picture);
-    GF_TRY(gf_golden_load(taking->files, frame, &taking->picture, error));
-    if (!gf_same_hash(gf_hash_image(taking->picture, GF_ISA_BEST), taking->sum.frames[frame]))
+    acceptance *job = context;
+    gf_image_destroy(job->picture);
+    GF_TRY(gf_golden_load(job->files, frame, &job->picture, error));
+    if (!gf_same_hash(gf_hash_image(job->picture, GF_ISA_BEST), job->sum.frames[frame]))
         return gf_fail(error, GF_ERROR_FORMAT, "the report's picture of frame %d is not the one that was drawn", frame);
-    *out = taking->picture;
+    *out = job->picture;
     return GF_OK;
 }
 
-static gf_status load_goldens(acceptance *taking, gf_error *error)
+static gf_status load_goldens(acceptance *job, gf_error *error)
 {
-    const char *path = gf_path_join(&taking->arena, taking->files, GF_REPORT_SUM);
-    GF_TRY(path ? gf_sum_load(path, &taking->sum, error) : gf_fail_memory(error));
-    if (taking->sum.frame_count != (size_t)gf_scene_frame_count(taking->scene))
-        return gf_fail(error, GF_ERROR_FORMAT, "%s has %zu frames, and the scene has %d", path, taking->sum.frame_count,
-                       gf_scene_frame_count(taking->scene));
-    size_t count;
-    const int *captures = gf_scene_captures(taking->scene, &count);
+    const char *path = gf_path_join(&job->arena, job->files, GF_REPORT_SUM);
+    GF_TRY(path ? gf_sum_load(path, &job->sum, error) : gf_fail_memory(error));
+    if (job->sum.frame_count != (size_t)job->source->frame_count)
+        return gf_fail(error, GF_ERROR_FORMAT, "%s has %zu frames, and the %s has %d", path, job->sum.frame_count,
+                       job->source->type->noun, job->source->frame_count);
     const gf_image *picture;
-    for (size_t i = 0; i < count; i++)
-        GF_TRY(load_picture(taking, captures[i], &picture, error));
+    for (size_t i = 0; i < job->source->capture_count; i++)
+        GF_TRY(load_picture(job, job->source->captures[i], &picture, error));
     return GF_OK;
 }
 
-static gf_status take(acceptance *taking, const char *report_folder, const gf_result *result, const char *root,
+static gf_status take(acceptance *job, const char *report_folder, const gf_result *result, const char *root,
                       gf_golden_changes *changes, gf_error *error)
 {
     gf_json *tree;
-    GF_TRY(gf_json_parse_text(&taking->arena, result->json, 0, &tree, error));
-    taking->files = gf_path_join(&taking->arena, report_folder, gf_report_case_files(result->name).text);
-    if (!taking->files)
+    GF_TRY(gf_json_parse_text(&job->arena, result->json, 0, &tree, error));
+    job->files = gf_path_join(&job->arena, report_folder, gf_report_case_files(result->name).text);
+    if (!job->files)
         return gf_fail_memory(error);
-    GF_TRY(open_case(taking, tree, root, error));
-    GF_TRY(load_goldens(taking, error));
-    return gf_golden_store(taking->scene, taking->folder, &taking->sum, load_picture, taking, changes, error);
+    GF_TRY(open_case(job, tree, root, error));
+    GF_TRY(load_goldens(job, error));
+    return gf_golden_store(job->source, job->folder, gf_readers_as_others(job->readers), &job->sum, load_picture, job,
+                           changes, error);
 }
 
-gf_status gf_accept_case(const char *report_folder, const gf_result *result, const char *root,
+gf_status gf_accept_case(const char *report_folder, const gf_result *result, const char *root, gf_readers *readers,
                          gf_golden_changes *changes, gf_error *error)
 {
     *changes = (gf_golden_changes){0};
-    acceptance taking = {0};
-    gf_status status = take(&taking, report_folder, result, root, changes, error);
+    acceptance job = {.readers = readers};
+    gf_status status = take(&job, report_folder, result, root, changes, error);
     if (status != GF_OK)
         gf_error_nest(error, "cannot accept \"%s\"", result->name);
-    gf_image_destroy(taking.picture);
-    gf_sum_free(&taking.sum);
-    gf_scene_destroy(taking.scene);
-    gf_arena_free(&taking.arena);
+    gf_image_destroy(job.picture);
+    gf_sum_free(&job.sum);
+    gf_source_close(job.source);
+    gf_arena_free(&job.arena);
     return status;
 }

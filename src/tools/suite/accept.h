@@ -2,8 +2,9 @@
 #ifndef GF_TOOLS_SUITE_ACCEPT_H
 #define GF_TOOLS_SUITE_ACCEPT_H
 
-#include "oracle/golden.h"
+#include "oracle/golden/golden.h"
 #include "tools/report/report.h"
+#include "tools/suite/readers.h"
 
 /* Finds a result by its name, and failing that by its case's path. */
 gf_status gf_report_find(const gf_report *report, const char *typed, size_t *index, gf_error *error);
@@ -13,7 +14,7 @@ gf_status gf_report_find(const gf_report *report, const char *typed, size_t *ind
  *
  * The report is not trusted. All of a case is tested before any of it is written; it must lie inside the root, with the
  * scene and assets that the report was made from; and which files are written follows from that scene alone. */
-gf_status gf_accept_case(const char *report_folder, const gf_result *result, const char *root,
+gf_status gf_accept_case(const char *report_folder, const gf_result *result, const char *root, gf_readers *readers,
                          gf_golden_changes *changes, gf_error *error);
 
 #endif

@@ -1,8 +1,8 @@
-/* A trial's findings, as the JSON object that stands for the case in a report. */
-#include "tools/suite/trial.h"
+/* What the run of a case found, as the JSON object that stands for the case in a report. */
+#include "tools/suite/case_run.h"
 
-#include "format/json_write.h"
-#include "format/scene.h"
+#include "file/json/json_write.h"
+#include "tools/plugin/plugins.h"
 #include "tools/report/folder.h"
 #include "tools/report/paths.h"
 
@@ -10,7 +10,7 @@ enum { LONGEST_SUMMARY = 100 };
 
 static void take_member(gf_buffer *out, const char *key, gf_buffer *text)
 {
-    gf_json_write_member(out, key, gf_buffer_text(text));
+    gf_report_write_text(out, key, gf_buffer_text(text));
     out->failed |= text->failed;
     gf_buffer_free(text);
 }
@@ -27,51 +27,59 @@ static void add_path(gf_buffer *out, const char *key, const char *path)
     gf_report_write_path(out, path);
 }
 
-void gf_trial_print_ranges(gf_buffer *text, const gf_trial *trial, const bool *flags)
+void gf_print_frame_ranges(gf_buffer *text, const gf_case_run *run, const bool *flags)
 {
     const char *joint = "";
-    for (int frame = 0; frame < trial->frame_count; frame++) {
+    for (int frame = 0; frame < run->frame_count; frame++) {
         if (!flags[frame])
             continue;
         if (frame == 0 || !flags[frame - 1])
             gf_buffer_printf(text, "%s%d", joint, frame);
-        else if (frame + 1 == trial->frame_count || !flags[frame + 1])
+        else if (frame + 1 == run->frame_count || !flags[frame + 1])
             gf_buffer_printf(text, "-%d", frame);
         joint = ",";
     }
 }
 
-static void add_ranges(gf_buffer *out, const char *key, const gf_trial *trial, const bool *flags)
+static void add_ranges(gf_buffer *out, const char *key, const gf_case_run *run, const bool *flags)
 {
     gf_buffer text = {0};
-    gf_trial_print_ranges(&text, trial, flags);
+    gf_print_frame_ranges(&text, run, flags);
     take_member(out, key, &text);
 }
 
-static void print_bad_frames(gf_buffer *text, const gf_trial *trial, int bad, int judged)
+static void print_bad_frames(gf_buffer *text, const gf_case_run *run, int bad, int judged)
 {
-    gf_buffer_printf(text, "first bad frame %d; %d of %d frame%s %s bad", gf_trial_first(trial, trial->bad), bad,
-                     judged, gf_plural(judged), bad == 1 ? "is" : "are");
+    gf_buffer_printf(text, "first bad frame %d; %d of %d frame%s %s bad", gf_first_frame(run, run->bad), bad, judged,
+                     gf_plural(judged), bad == 1 ? "is" : "are");
     size_t without_list = text->size;
     gf_buffer_add_text(text, ": ");
-    gf_trial_print_ranges(text, trial, trial->bad);
+    gf_print_frame_ranges(text, run, run->bad);
     if (bad == 1 || text->size > LONGEST_SUMMARY)
         gf_buffer_truncate(text, without_list);
 }
 
-static void add_summary(gf_buffer *out, const gf_trial *trial)
+static void add_summary(gf_buffer *out, const gf_case_run *run)
 {
     gf_buffer text = {0};
-    int judged = gf_trial_count(trial, trial->judged), bad = gf_trial_count(trial, trial->bad);
-    if (bad)
-        print_bad_frames(&text, trial, bad, judged);
-    else if (trial->failed)
+    int judged = gf_count_frames(run, run->judged), bad = gf_count_frames(run, run->bad);
+    if (run->summary)
+        gf_buffer_add_text(&text, run->summary);
+    else if (bad && gf_causes_have(&run->causes, "driver"))
+        gf_buffer_printf(&text, "the goldens are another driver's, and %d of %d frames differ", bad, judged);
+    else if (bad)
+        print_bad_frames(&text, run, bad, judged);
+    else if (run->source && run->source->fault)
+        gf_buffer_printf(&text, "the %s did not run as it should", run->source->type->noun);
+    else if (run->failed)
         gf_buffer_add_text(&text, judged ? "not every frame could be compared" : "there is nothing to compare");
-    else if (!gf_golden_changed(&trial->changes))
+    else if (!gf_golden_changed(&run->changes))
         gf_buffer_printf(&text, "%d frame%s", judged, gf_plural(judged));
-    if (gf_golden_changed(&trial->changes)) {
+    if (run->subject->recording && judged && !run->pixels && !bad)
+        gf_buffer_add_text(&text, " (a trace, and no picture)");
+    if (gf_golden_changed(&run->changes)) {
         gf_buffer_add_text(&text, text.size ? "; " : "");
-        gf_golden_describe(&trial->changes, &text);
+        gf_golden_describe(&run->changes, &text);
     }
     take_member(out, "summary", &text);
 }
@@ -84,97 +92,118 @@ static void add_causes(gf_buffer *out, const gf_causes *causes)
     for (size_t i = 0; i < causes->count; i++) {
         const gf_cause *cause = &causes->items[i];
         gf_buffer_add_text(out, i ? ",{" : "{");
-        gf_json_write_member(out, "kind", cause->kind);
-        gf_json_write_member(out, "subject", cause->subject);
+        gf_report_write_text(out, "kind", cause->kind);
+        gf_report_write_text(out, "subject", cause->subject);
         if (cause->frame >= 0)
             add_number(out, "frame", cause->frame);
-        gf_json_write_member(out, "text", cause->text);
+        gf_report_write_text(out, "text", cause->text);
         gf_buffer_add_text(out, "}");
     }
     gf_buffer_add_text(out, "]");
 }
 
+static void add_plugin_flags(gf_buffer *out)
+{
+    for (size_t i = 0; gf_plugin_path_at(i); i++) {
+        gf_json_write_comma(out);
+        gf_buffer_add_text(out, "\"--plugin\",");
+        gf_report_write_path(out, gf_plugin_path_at(i));
+    }
+}
+
 /* A command is stored as its words, without the program's name. The list is left open. */
-static void begin_command(gf_buffer *out, const char *key, const char *command, const gf_trial *trial)
+static void begin_command(gf_buffer *out, const char *key, const char *command, const gf_case_run *run)
 {
     gf_buffer path = {0};
-    gf_buffer_printf(&path, "%s%s", trial->subject->path[0] == '-' ? "./" : "", trial->subject->path);
+    gf_case_print_path(&path, run->subject);
     gf_buffer_printf(out, ",\"%s\":[\"%s\",", key, command);
     gf_report_write_path(out, gf_buffer_text(&path));
     out->failed |= path.failed;
     gf_buffer_free(&path);
-    for (size_t i = 0; i < trial->options->scene_word_count; i++) {
+    for (size_t i = 0; i < run->options->source_flag_count; i++) {
         gf_json_write_comma(out);
-        gf_report_write_path(out, trial->options->scene_words[i]);
+        gf_report_write_path(out, run->options->source_flags[i]);
     }
+    add_plugin_flags(out);
 }
 
-static void add_commands(gf_buffer *out, const gf_trial *trial)
+static void add_commands(gf_buffer *out, const gf_case_run *run)
 {
-    int first_bad = gf_trial_first(trial, trial->bad);
-    if (trial->has_worst_pixel) {
-        begin_command(out, "more", "explain", trial);
-        gf_buffer_printf(out, ",\"--frames\",\"%d\",\"--pixel\",\"%d,%d\"]", trial->worst_frame, trial->worst_pixel.x,
-                         trial->worst_pixel.y);
-    } else if (gf_causes_have(&trial->causes, "trace") && first_bad >= 0) {
-        begin_command(out, "more", "trace", trial);
+    int first_bad = gf_first_frame(run, run->bad);
+    if (run->options->mode == GF_SUITE_DIFF || (run->source && run->source->fault))
+        return;
+    if (run->has_worst_pixel && run->source && !run->source->driver) {
+        begin_command(out, "more", "explain", run);
+        gf_buffer_printf(out, ",\"--frames\",\"%d\",\"--pixel\",\"%d,%d\"]", run->worst_frame, run->worst_pixel.x,
+                         run->worst_pixel.y);
+    } else if (gf_causes_have(&run->causes, "trace") && first_bad >= 0) {
+        begin_command(out, "more", "trace", run);
         gf_buffer_printf(out, ",\"--frames\",\"%d\"]", first_bad);
     } else if (first_bad >= 0) {
-        begin_command(out, "more", "render", trial);
+        begin_command(out, "more", "render", run);
         gf_buffer_printf(out, ",\"--frames\",\"%d\",\"-o\",\"drawn\"]", first_bad);
     }
     /* Goldens of a scene that flags have altered would fail the next plain check. */
-    if (trial->options->mode == GF_SUITE_EXACT && trial->options->scene_word_count == 0) {
-        begin_command(out, "update", "check", trial);
+    if (run->options->mode == GF_SUITE_EXACT && run->options->source_flag_count == 0) {
+        begin_command(out, "update", "check", run);
         gf_buffer_add_text(out, ",\"--update\"]");
     }
 }
 
-static void add_failure(gf_buffer *out, const gf_trial *trial)
+static void add_failure(gf_buffer *out, const gf_case_run *run)
 {
-    int first_bad = gf_trial_first(trial, trial->bad);
+    int first_bad = gf_first_frame(run, run->bad);
     if (first_bad >= 0)
         add_number(out, "first_bad_frame", first_bad);
-    add_number(out, "bad_count", gf_trial_count(trial, trial->bad));
-    add_ranges(out, "bad", trial, trial->bad);
-    add_commands(out, trial);
-    gf_json_write_member(out, "scene", gf_scene_path(trial->scene));
-    if (trial->options->report_folder) {
-        gf_json_write_member(out, "files", gf_report_case_files(trial->subject->name).text);
-        add_ranges(out, "shown", trial, trial->shown);
+    add_number(out, "bad_count", gf_count_frames(run, run->bad));
+    add_ranges(out, "bad", run, run->bad);
+    add_commands(out, run);
+    if (!run->source)
+        return;
+    gf_report_write_text(out, "scene", run->source->path);
+    if (run->options->report_folder) {
+        gf_report_write_text(out, "files", gf_report_case_files(run->subject->name).text);
+        add_ranges(out, "shown", run, run->shown);
     }
-    if (trial->can_accept) {
-        add_path(out, "root", trial->subject->root);
-        add_path(out, "inside", trial->subject->inside);
-        gf_json_write_member(out, "fingerprint", gf_hash_print(trial->fingerprint).digits);
+    if (run->can_accept) {
+        add_path(out, "root", run->subject->root);
+        add_path(out, "inside", run->subject->inside);
+        gf_report_write_text(out, "fingerprint", gf_hash_print(run->fingerprint).digits);
     }
+    if (run->can_accept && gf_plugin_path_at(0)) {
+        gf_buffer_add_text(out, ",\"accept_flags\":[");
+        add_plugin_flags(out);
+        gf_buffer_add_text(out, "]");
+    }
+    if (run->can_accept && run->options->mode == GF_SUITE_DIFF)
+        gf_report_write_text(out, "new_fingerprint", gf_hash_print(run->new_fingerprint).digits);
 }
 
-static gf_outcome outcome_of(const gf_trial *trial)
+static gf_outcome outcome_of(const gf_case_run *run)
 {
-    if (trial->failed || gf_trial_first(trial, trial->bad) >= 0)
+    if (run->failed || gf_first_frame(run, run->bad) >= 0)
         return GF_OUTCOME_FAILED;
-    return gf_golden_changed(&trial->changes) ? GF_OUTCOME_UPDATED : GF_OUTCOME_PASSED;
+    return gf_golden_changed(&run->changes) ? GF_OUTCOME_UPDATED : GF_OUTCOME_PASSED;
 }
 
-void gf_trial_write_result(const gf_trial *trial, const gf_error *failure, gf_result *out)
+void gf_case_run_write_result(const gf_case_run *run, const gf_error *failure, gf_result *out)
 {
-    *out = (gf_result){.name = trial->subject->name, .outcome = failure ? GF_OUTCOME_ERROR : outcome_of(trial)};
+    *out = (gf_result){.name = run->subject->name, .outcome = failure ? GF_OUTCOME_ERROR : outcome_of(run)};
     gf_buffer json = {0};
     gf_buffer_add_text(&json, "{");
-    gf_json_write_member(&json, "name", out->name);
-    gf_json_write_member(&json, "status", gf_outcome_names[out->outcome]);
+    gf_report_write_text(&json, "name", out->name);
+    gf_report_write_text(&json, "status", gf_outcome_names[out->outcome]);
     if (failure) {
-        gf_json_write_member(&json, "summary", failure->message);
-        gf_json_write_member(&json, "scene", failure->file);
+        gf_report_write_text(&json, "summary", failure->message);
+        gf_report_write_text(&json, "scene", failure->file);
     } else {
-        add_summary(&json, trial);
-        add_number(&json, "frames", trial->frame_count);
-        add_ranges(&json, "judged", trial, trial->judged);
-        add_causes(&json, &trial->causes);
+        add_summary(&json, run);
+        add_number(&json, "frames", run->frame_count);
+        add_ranges(&json, "judged", run, run->judged);
+        add_causes(&json, &run->causes);
     }
     if (out->outcome == GF_OUTCOME_FAILED)
-        add_failure(&json, trial);
+        add_failure(&json, run);
     gf_buffer_add_text(&json, "}");
     /* A copy that fits, since thousands are kept. */
     out->json = json.failed ? NULL : gf_copy_string(json.data);

@@ -1,18 +1,22 @@
 #include "tools/suite/suite.h"
 
-#include "oracle/verify.h"
+#include "render/renderer.h"
+#include "tools/output/terminal.h"
 #include "tools/report/folder.h"
-#include "tools/suite/trial.h"
-#include "tools/terminal.h"
+#include "tools/suite/case_run.h"
+#include "verify/verify.h"
 
 typedef struct suite_run {
     const gf_cases *cases;
     const gf_suite_options *options;
     gf_progress progress;
+    gf_traits_search traits;
+    bool *is_done; /* for each case: it has its result under those traits */
 
     pthread_mutex_t lock; /* guards all below */
     gf_report *report;
-    size_t told;
+    size_t printed;
+    gf_misfits misfits;
     gf_error failure;
     gf_error report_failure; /* of the first case that had one, whichever finished first */
     size_t unreported_case;
@@ -40,21 +44,35 @@ static void advance(void *context, int frames_begun, int frame_count)
     }
 }
 
-static void tell_in_order(suite_run *run)
+static void print_in_order(suite_run *run)
 {
     const gf_result *results = run->report->results;
-    size_t ready = run->told;
+    size_t ready = run->printed;
     while (ready < run->report->count && results[ready].json)
         ready++;
-    if (ready == run->told || run->failure.status != GF_OK)
+    if (!run->traits.is_settled || ready == run->printed || run->failure.status != GF_OK)
         return;
     /* The bar is held still, or another thread would draw it into the middle of a line. */
     gf_progress_clear(&run->progress);
     pthread_mutex_lock(&run->progress.lock);
-    gf_report_tell(results + run->told, ready - run->told, run->options->tell, run->options->tell_context,
-                   &run->failure);
+    gf_report_visit(results + run->printed, ready - run->printed, run->options->on_result, run->options->result_context,
+                    &run->failure);
     pthread_mutex_unlock(&run->progress.lock);
-    run->told = ready;
+    run->printed = ready;
+}
+
+/* After our own renderer, which may have drawn other cases. */
+static void name_driver(suite_run *run, const char *driver)
+{
+    gf_report *report = run->report;
+    if (!driver || strstr(report->renderer, driver))
+        return;
+    const char *both =
+        gf_arena_printf(&report->arena, "%s; for games whose driver draws, %s", report->renderer, driver);
+    if (both)
+        report->renderer = both;
+    else
+        gf_error_set(&run->failure, GF_ERROR_MEMORY, "out of memory");
 }
 
 static void run_case(void *context, size_t index, gf_worker *worker)
@@ -62,33 +80,86 @@ static void run_case(void *context, size_t index, gf_worker *worker)
     suite_run *run = context;
     size_t count = run->cases->count;
     case_progress progress = {&run->progress, 0, steps_of(index + 1, count) - steps_of(index, count)};
-    gf_trial trial = {.options = run->options, .subject = &run->cases->items[index], .worker = worker};
+    if (run->is_done[index]) {
+        advance(&progress, 1, 1);
+        return;
+    }
+    gf_case_run case_run = {
+        .options = run->options, .subject = &run->cases->items[index], .worker = worker, .traits = &run->traits};
     gf_result result;
     gf_worker_watch(worker, advance, &progress);
-    gf_trial_run(&trial, &result);
+    gf_case_run_judge(&case_run, &result);
     gf_worker_watch(worker, NULL, NULL);
 
     pthread_mutex_lock(&run->lock);
-    run->report->results[index] = result;
-    run->report->pixels += trial.pixels;
-    run->report->wide_pixels += trial.wide_pixels;
+    name_driver(run, case_run.driver);
+    gf_free(case_run.driver);
     if (!result.json)
         gf_error_set(&run->failure, GF_ERROR_MEMORY, "out of memory");
-    if (trial.report_failure.status != GF_OK && index < run->unreported_case) {
-        run->report_failure = trial.report_failure;
+    for (gf_traits traits = 0; traits < GF_TRAITS_COUNT; traits++)
+        run->misfits.counts[traits] += case_run.misfits.counts[traits];
+    run->is_done[index] = case_run.misfits.counts[run->traits.guess] == 0;
+    if (run->is_done[index]) {
+        run->report->results[index] = result;
+        run->report->pixels += case_run.pixels;
+        run->report->wide_pixels += case_run.wide_pixels;
+    } else {
+        gf_free(result.json);
+    }
+    if (case_run.report_failure.status != GF_OK && index < run->unreported_case) {
+        run->report_failure = case_run.report_failure;
         run->unreported_case = index;
     }
-    tell_in_order(run);
+    print_in_order(run);
     pthread_mutex_unlock(&run->lock);
     advance(&progress, 1, 1);
 }
 
+static void forget_results(suite_run *run)
+{
+    for (size_t i = 0; i < run->report->count; i++) {
+        gf_free(run->report->results[i].json);
+        run->report->results[i] = (gf_result){0};
+        run->is_done[i] = false;
+    }
+    run->report->pixels = run->report->wide_pixels = 0;
+}
+
+static void run_cases(suite_run *run, gf_runner *runner)
+{
+    size_t count = run->cases->count;
+    run->misfits = (gf_misfits){0};
+    gf_progress_begin(&run->progress, run->options->mode == GF_SUITE_UPDATE ? "updating" : "checking",
+                      steps_of(count, count));
+    gf_runner_run(runner, count, run_case, run);
+    if (!run->traits.is_settled) {
+        gf_traits guess = run->traits.guess;
+        gf_traits_search_advance(&run->traits, &run->misfits);
+        if (run->traits.guess != guess)
+            forget_results(run);
+    }
+    print_in_order(run);
+    gf_progress_end(&run->progress);
+}
+
+static gf_status begin_search(gf_runner *runner, const gf_suite_options *options, gf_traits_search *out,
+                              gf_error *error)
+{
+    gf_renderer *renderer = NULL;
+    if (options->mode == GF_SUITE_GL)
+        GF_TRY(gf_worker_renderer(gf_runner_worker(runner), GF_BACKEND_GL, &renderer, error));
+    int claimed_bits = renderer ? gf_gl_subpixel_bits(gf_renderer_gl(renderer)) : 0;
+    *out = gf_traits_search_begin(options->mode >= GF_SUITE_GL ? gf_traits_allowed(options->profile, claimed_bits)
+                                                               : gf_traits_only(GF_TRAITS_NARROWEST));
+    return GF_OK;
+}
+
 /* This also finds out, once and before any case, whether the machine has the back end. */
-static gf_status name_renderer(gf_crew *crew, const gf_suite_options *options, gf_report *report, gf_error *error)
+static gf_status name_renderer(gf_runner *runner, const gf_suite_options *options, gf_report *report, gf_error *error)
 {
     gf_renderer *renderer;
     gf_backend backend = options->mode == GF_SUITE_GL ? GF_BACKEND_GL : GF_BACKEND_CPU;
-    GF_TRY(gf_worker_renderer(gf_crew_leader(crew), backend, &renderer, error));
+    GF_TRY(gf_worker_renderer(gf_runner_worker(runner), backend, &renderer, error));
     gf_buffer name = {0};
     if (options->mode == GF_SUITE_FROM || options->mode == GF_SUITE_VERIFY)
         gf_buffer_printf(&name, "another engine (%s), judged by ",
@@ -100,10 +171,10 @@ static gf_status name_renderer(gf_crew *crew, const gf_suite_options *options, g
     return report->renderer ? GF_OK : gf_fail_memory(error);
 }
 
-gf_status gf_suite_run(const gf_cases *cases, gf_crew *crew, const gf_suite_options *options, gf_report *report,
+gf_status gf_suite_run(const gf_cases *cases, gf_runner *runner, const gf_suite_options *options, gf_report *report,
                        gf_error *error)
 {
-    GF_TRY(name_renderer(crew, options, report, error));
+    GF_TRY(name_renderer(runner, options, report, error));
     if (options->report_folder)
         GF_TRY(gf_report_begin(options->report_folder, error));
     report->results = gf_alloc(cases->count, sizeof *report->results);
@@ -112,12 +183,17 @@ gf_status gf_suite_run(const gf_cases *cases, gf_crew *crew, const gf_suite_opti
     report->count = report->capacity = cases->count;
 
     suite_run run = {.cases = cases, .options = options, .report = report, .unreported_case = cases->count};
+    GF_TRY(begin_search(runner, options, &run.traits, error));
+    run.is_done = gf_arena_alloc(&report->arena, cases->count, sizeof *run.is_done);
+    if (!run.is_done)
+        return gf_fail_memory(error);
     pthread_mutex_init(&run.lock, NULL);
-    gf_progress_begin(&run.progress, options->mode == GF_SUITE_UPDATE ? "updating" : "checking",
-                      steps_of(cases->count, cases->count));
-    gf_crew_run(crew, cases->count, run_case, &run);
-    gf_progress_end(&run.progress);
+    while (run.printed < cases->count && run.failure.status == GF_OK)
+        run_cases(&run, runner);
+    if (report->pixels &&
+        !(report->traits = gf_arena_string(&report->arena, gf_traits_describe(run.traits.guess).text)))
+        gf_error_set(&run.failure, GF_ERROR_MEMORY, "out of memory");
     pthread_mutex_destroy(&run.lock);
     const gf_error *failure = run.failure.status != GF_OK ? &run.failure : &run.report_failure;
-    return failure->status == GF_OK ? GF_OK : gf_pass_on(failure, error);
+    return failure->status == GF_OK ? GF_OK : gf_propagate(failure, error);
 }

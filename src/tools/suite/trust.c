@@ -1,10 +1,10 @@
 #include "tools/suite/trust.h"
 
-#include "format/file.h"
+#include "file/io/file.h"
+#include "tools/report/folder.h"
 #include "tools/report/paths.h"
 #include "tools/suite/cases.h"
 
-#define SEAL_NAME "seal"
 #define BOOT_ID "/proc/sys/kernel/random/boot_id"
 
 enum { MOST_BYTES = 4096 };
@@ -35,7 +35,7 @@ gf_status gf_seal_case(const char *folder, const char *files, gf_hash fingerprin
     if ((folder[0] != '/' && gf_path_lies_inside(folder, gf_usual_goldens())) || !make_seal(fingerprint, &seal))
         return GF_OK;
     gf_arena arena = {0};
-    const char *path = gf_path_join(&arena, files, SEAL_NAME);
+    const char *path = gf_path_join(&arena, files, GF_REPORT_SEAL);
     gf_status status = path ? gf_file_write(path, seal.digits, GF_HASH_DIGITS, error) : gf_fail_memory(error);
     gf_arena_free(&arena);
     return status;
@@ -44,7 +44,7 @@ gf_status gf_seal_case(const char *folder, const char *files, gf_hash fingerprin
 bool gf_case_is_sealed(const char *files, gf_hash fingerprint)
 {
     gf_arena arena = {0};
-    const char *path = gf_path_join(&arena, files, SEAL_NAME);
+    const char *path = gf_path_join(&arena, files, GF_REPORT_SEAL);
     gf_buffer found = {0};
     gf_hash_text seal;
     bool is_sealed = path && gf_file_read(path, MOST_BYTES, &found, NULL) == GF_OK && make_seal(fingerprint, &seal) &&

@@ -3,7 +3,7 @@
 #ifndef GF_TOOLS_SUITE_TRUST_H
 #define GF_TOOLS_SUITE_TRUST_H
 
-#include "oracle/hash.h"
+#include "oracle/compare/hash.h"
 
 /* "golden"; or, where there is no such folder, ".". */
 const char *gf_usual_goldens(void);

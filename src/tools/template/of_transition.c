@@ -1,14 +1,14 @@
 /* The engine's transitions, written out as nodes and actions. Where the engine would swap scenes, a node is hidden. */
 #include "base/limits.h"
 #include "base/words.h"
-#include "format/json_read.h"
-#include "format/number.h"
+#include "file/io/number.h"
+#include "file/json/json_read.h"
 #include "tools/template/template.h"
 
 #define DURATION                                                                                                       \
     {                                                                                                                  \
         .name = "duration", .count = 1, .fallback = {1}, .usual_low = 0.1, .usual_high = 5,                            \
-        .help = "of the whole, in seconds"                                                                             \
+        .help = "the length of the whole transition, in seconds"                                                       \
     }
 #define STRIPS(key)                                                                                                    \
     {                                                                                                                  \
@@ -70,7 +70,7 @@ static void begin_picture(const writer *w, int which, int indent, bool hidden)
                      which == OUTGOING ? "outgoing" : "incoming", hidden ? " \"visible\": false," : "");
     gf_buffer_printf(w->out, "%*s  \"children\": [\n%*s    { \"type\": \"color\", \"color\": [0, 0, 0] },\n%*s    { ",
                      indent, "", indent, "", indent, "");
-    gf_template_add_sprite(w->template, &w->template->source->pictures[which]);
+    gf_template_add_sprite(w->template, &w->template->spec->pictures[which]);
     gf_buffer_printf(w->out, " }\n%*s  ]", indent, "");
 }
 
@@ -188,7 +188,7 @@ static void begin(const writer *w)
     gf_buffer settings = {0};
     if (w->enlarges && shape != GF_TRANSITION_FLIP)
         gf_buffer_add_text(&settings, "  \"projection\": \"2d\", // this engine's \"3d\" would enlarge the pictures\n");
-    if (shape == GF_TRANSITION_PAGE && !gf_holds(gf_engine_rules(w->template->engine), GF_RULE_PAGE_TURN_DEPTH))
+    if (shape == GF_TRANSITION_PAGE && !gf_has_rule(gf_engine_rules(w->template->engine), GF_RULE_PAGE_TURN_DEPTH))
         gf_buffer_add_text(&settings, "  \"depth_test\": true, // so that the curl hides the page\n");
     gf_buffer_printf(w->out, "// %s: %s\n", w->transition->name, w->transition->summary);
     gf_template_begin(w->template, gf_buffer_text(&settings));
@@ -200,8 +200,8 @@ gf_status gf_template_of_transition(gf_template *template, gf_error *error)
 {
     writer w = {.template = template,
                 .out = &template->text,
-                .transition = gf_transition_find(template->source->name),
-                .enlarges = !gf_holds(gf_engine_rules(template->engine), GF_RULE_EXACT_PROJECTION)};
+                .transition = gf_transition_find(template->spec->name),
+                .enlarges = !gf_has_rule(gf_engine_rules(template->engine), GF_RULE_EXACT_PROJECTION)};
     GF_TRY(read_keys(&w, error));
     begin(&w);
     if (w.transition->shape == GF_TRANSITION_SPLIT) {

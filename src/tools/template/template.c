@@ -1,24 +1,25 @@
 #include "tools/template/template.h"
 
-#include "action/types.h"
 #include "base/limits.h"
 #include "base/words.h"
-#include "format/json_read.h"
-#include "format/json_write.h"
-#include "format/number.h"
+#include "file/io/number.h"
+#include "file/json/json_read.h"
+#include "file/json/json_write.h"
+#include "tools/plugin/plugins.h"
 
 #include <math.h>
 
 gf_status gf_fail_unknown_name(const char *name, const char *what, gf_error *error)
 {
     gf_nearest nearest = {.typed = name};
-    for (size_t i = 0; gf_action_type_at(i); i++)
-        gf_nearest_offer(&nearest, gf_action_type_at(i)->name);
+    for (size_t i = 0; gf_known_action_at(i); i++)
+        gf_nearest_offer(&nearest, gf_known_action_at(i)->name);
     for (size_t i = 0; gf_transition_at(i); i++)
         gf_nearest_offer(&nearest, gf_transition_at(i)->name);
     if (gf_nearest_is_close(&nearest))
         return gf_fail(error, GF_ERROR_ARGUMENT, "%s: no such %s; did you mean %s?", name, what, nearest.word);
-    return gf_fail(error, GF_ERROR_ARGUMENT, "%s: no such %s; goldframe list gives the names", name, what);
+    return gf_fail(error, GF_ERROR_ARGUMENT,
+                   "%s: no such %s; goldframe list gives the names, and --plugin adds your own", name, what);
 }
 
 static const char *value_for(const char *override, const char *key)
@@ -61,7 +62,7 @@ gf_status gf_template_take(gf_template *template, const char *key, const gf_json
 /* A wrong value is passed over here, since the scene's reader will refuse it in its own words. */
 static void choose_window(gf_template *template)
 {
-    const gf_image *first = template->source->pictures[0].image;
+    const gf_image *first = template->spec->pictures[0].image;
     gf_stage_desc usual = gf_stage_defaults();
     int size[2] = {first ? gf_image_width(first) : usual.width, first ? gf_image_height(first) : usual.height};
     const gf_json *given = gf_template_peek(template, "/size");
@@ -74,7 +75,10 @@ static void choose_window(gf_template *template)
 static void choose_engine(gf_template *template)
 {
     const gf_json *given = gf_template_peek(template, "/engine");
+    const gf_action_type *type = gf_known_action_find(template->spec->name);
     template->engine = template->options.engine;
+    if (template->engine == GF_ENGINE_DEFAULT && !given && type && type->is_later)
+        template->engine = GF_ENGINE_3_17;
     if (template->engine != GF_ENGINE_DEFAULT || !given)
         return;
     if (gf_json_is(given, GF_JSON_STRING))
@@ -88,12 +92,12 @@ gf_status gf_template_expand(gf_template *template, gf_error *error)
     choose_window(template);
     choose_engine(template);
     GF_TRY(gf_engine_resolve(template->engine, &template->engine, error));
-    gf_source_kind kind = template->source->kind;
-    gf_status status = kind == GF_SOURCE_ACTION       ? gf_template_of_action(template, error)
-                       : kind == GF_SOURCE_TRANSITION ? gf_template_of_transition(template, error)
-                                                      : gf_template_of_model(template, error);
+    gf_scene_spec_kind kind = template->spec->kind;
+    gf_status status = kind == GF_SPEC_ACTION       ? gf_template_of_action(template, error)
+                       : kind == GF_SPEC_TRANSITION ? gf_template_of_transition(template, error)
+                                                    : gf_template_of_model(template, error);
     if (status != GF_OK) {
-        gf_error_file(error, template->source->name);
+        gf_error_file(error, template->spec->name);
         return status;
     }
     return gf_buffer_status(&template->text, error);

@@ -2,12 +2,12 @@
 #ifndef GF_TOOLS_TEMPLATE_TEMPLATE_H
 #define GF_TOOLS_TEMPLATE_TEMPLATE_H
 
-#include "action/keys.h"
-#include "format/json.h"
-#include "tools/source.h"
+#include "cocos/action/keys.h"
+#include "file/json/json.h"
+#include "tools/template/scene_spec.h"
 
 typedef struct gf_template {
-    const gf_source *source;
+    const gf_scene_spec *spec;
     gf_scene_options options; /* expanding takes out the overrides that are the template's own */
     gf_buffer text;
     gf_arena arena;
@@ -15,7 +15,7 @@ typedef struct gf_template {
     int width, height;
 } gf_template;
 
-/* Fill `source` and `options`, and zero the rest. */
+/* Fill `spec` and `options`, and zero the rest. */
 gf_status gf_template_expand(gf_template *template, gf_error *error);
 void gf_template_free(gf_template *template);
 

@@ -1,12 +1,25 @@
 // The panel: a card for each action, with a row for each of its keys, all made from the catalogue.
+import {defaultOf, NO_EASE, setEase, setEffect, setOwn} from './tuning.js';
 import {actionsIn, nodesOf, read, readPath, same, typeOf} from './values.js';
 
 const SCENE_KEYS = [
   {name: 'projection', kind: 'word', words: ['3d', '2d'], default: '3d', help: "the director's projection"},
   {name: 'depth_test', kind: 'boolean', default: false, help: 'for sprites, colour layers and grids'},
 ];
-const ENGINE_KEY = {name: 'engine', kind: 'word', words: ['2.0.2', '3.17', '4.0'], help: 'whose behaviour to follow'};
-const UNTIMED = ['RepeatForever', 'Speed'];
+const CASCADE_KEYS = [
+  {name: 'cascade_opacity', kind: 'boolean', default: false, help: "its opacity multiplies its children's"},
+  {name: 'cascade_color', kind: 'boolean', default: false, help: "its colour multiplies its children's"},
+];
+const ENGINE_KEY = {name: 'engine', kind: 'word', words: ['2.0.2', '3.17', '4.0', 'axmol-2'], help: 'whose behaviour to follow'};
+const NUMBER = /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d+)?$/i;
+const START_OF_NUMBER = /^[-+]?\.?$|^[-+]?[\d.]+e[-+]?$/i;
+const UNTIMED = ['RepeatForever', 'Speed', 'Follow'];
+const PART_NAMES = {
+  grid: ['columns', 'rows'],
+  color: ['red', 'green', 'blue'],
+  rect: ['x', 'y', 'width', 'height'],
+  controls: ['start', 'first', 'second', 'end'],
+};
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -28,20 +41,51 @@ function choice(words, value, onChoose, title = '') {
   return select;
 }
 
+// Writes a value to its field when the value changes, and so leaves alone what is being typed.
+function follower(field, get) {
+  let shown;
+  return () => {
+    if (get() !== shown) amend(field, {value: shown = get()});
+  };
+}
+
+function faultOf(text, isWhole) {
+  if (!NUMBER.test(text)) return text.includes(',') ? 'has a comma: use a point for decimals, and nothing between thousands' : 'is not a number';
+  if (!Number.isFinite(Math.fround(Number(text)))) return 'is too large';
+  return isWhole && !Number.isInteger(Number(text)) ? 'is not a whole number' : null;
+}
+
 // A cell is one value: {id, get, set, changed}.
 export class Panel {
-  constructor(root, tuner) {
-    this.root = root;
-    this.tuner = tuner;
+  constructor(root, tuner, tell, onPicture) {
+    Object.assign(this, {root, tuner, tell, onPicture, shape: null, catalogue: null});
     this.rows = [];
     this.centres = []; // the points that can be dragged: {point, radius}, both cells
   }
 
+  // Controls are made again only when other ones are needed, so that none is taken from under the user's hand.
+  show() {
+    const {catalogue, facts, tuned} = this.tuner;
+    const parts = [...tuned.origins].map(([object, {id, ease}]) => [
+      id, ease, ...['type', 'name', 'node', 'frame'].map(key => read(object, key)),
+      ...['points', 'children', 'actions'].map(key => read(object, key)?.length),
+    ]);
+    const shape = JSON.stringify([parts, facts.pictures, facts.size, this.engineCell().get()]);
+    if (shape !== this.shape || catalogue !== this.catalogue) this.build();
+    Object.assign(this, {shape, catalogue});
+    this.rows.forEach(update => update());
+  }
+
   build() {
+    const controls = () => [...this.root.querySelectorAll('input, select, textarea')];
+    const nameOf = control => [control.closest('[data-key]')?.dataset.key, control.dataset.ease, control.dataset.effect, control.type].join();
+    const focused = this.root.contains(document.activeElement) && nameOf(document.activeElement);
     const {scene, facts} = this.tuner;
     const scrolled = this.root.scrollTop;
     this.rows = [];
     this.centres = [];
+    // Taking away a field that is being typed in would make it report a change, to a scene that it no longer fits.
+    controls().forEach(control => (control.onchange = control.onblur = null));
     this.root.replaceChildren();
     const transition = this.tuner.transition();
     if (transition) {
@@ -49,7 +93,7 @@ export class Panel {
     }
     for (const {path, node} of nodesOf(scene)) {
       const name = read(node, 'name') ?? '/' + path.join('/');
-      this.section(name, ...actionsIn(node, path).map(at => this.actionCard(at)));
+      this.section(name, ...actionsIn(node, path).map(at => this.actionCard(at)), ...this.cascadeCards(node, path));
     }
     (read(scene, 'events') ?? []).forEach((event, index) => {
       const title = `${read(event, 'node')}, from frame ${read(event, 'frame')}`;
@@ -60,12 +104,8 @@ export class Panel {
       ...SCENE_KEYS.flatMap(key => this.keyRows(key, this.sceneCell([key.name], key))),
       ...facts.pictures.map((name, index) => this.pictureRow(name, index)),
     ]));
-    this.refresh();
     this.root.scrollTop = scrolled;
-  }
-
-  refresh() {
-    this.rows.forEach(update => update());
+    controls().find(control => nameOf(control) === focused)?.focus({preventScroll: true});
   }
 
   section(title, ...cards) {
@@ -78,12 +118,14 @@ export class Panel {
 
   sceneCell(path, key) {
     const {tuner} = this;
-    const fallback = () => (key.default === 'centre' ? tuner.facts.size.map(side => side / 2) : key.default);
+    const fallback = () => defaultOf(key, tuner.facts.size);
+    const id = '/' + path.join('/');
+    const get = () => readPath(tuner.scene, path) ?? fallback();
     return {
-      id: '/' + path.join('/'),
-      get: () => readPath(tuner.scene, path) ?? fallback(),
-      set: value => tuner.change(path, value),
-      changed: () => !same(readPath(tuner.scene, path) ?? fallback(), readPath(tuner.base, path) ?? fallback()),
+      id,
+      get,
+      set: value => tuner.change(path, value, id, get()),
+      changed: () => !same(get(), tuner.untunedValue(path) ?? fallback()),
     };
   }
 
@@ -92,19 +134,26 @@ export class Panel {
     return {
       id: key.name,
       get: () => tuner.ownValue(key),
-      set: value => tuner.changeOwn(key.name, value),
-      changed: () => key.name in tuner.own,
+      set: value => tuner.edit(tuning => setOwn(tuning, key.name, value), key.name),
+      changed: () => key.name in tuner.tuning.own,
     };
   }
 
   engineCell() {
-    return {...this.ownCell({name: '/engine'}), get: () => this.tuner.own['/engine'] ?? this.tuner.facts.engine};
+    return {...this.ownCell({name: '/engine'}), get: () => this.tuner.tuning.own['/engine'] ?? this.tuner.base.facts.engine};
   }
 
-  actionCard(path, parent) {
+  // Only a group has anything to pass on, and 2.0.2 cannot.
+  cascadeCards(node, path) {
+    if (!read(node, 'children')?.length || this.engineCell().get() === '2.0.2') return [];
+    return [this.card(CASCADE_KEYS.flatMap(key => this.keyRows(key, this.sceneCell([...path, key.name], key))))];
+  }
+
+  actionCard(path) {
     const {catalogue, scene} = this.tuner;
     const action = readPath(scene, path);
     const type = typeOf(catalogue, action);
+    if (!type) return ''; // a rebuilt plugin has dropped it
     const cell = key => this.sceneCell([...path, key.name], key);
     const named = name => type.keys.find(key => key.name === name);
     if (type.family === 'effect' && named('position')) {
@@ -113,41 +162,31 @@ export class Panel {
     const common = catalogue.common_keys.flatMap(key => this.keyRows(key, cell(key)));
     const open = catalogue.common_keys.some(key => read(action, key.name) !== undefined);
     return this.card([
-      element('div', {className: 'title'}, this.typeName(path, type), this.easePicker(path, type, parent) ?? ''),
+      element('div', {className: 'title'}, this.typeName(path, type), this.easePicker(path, type) ?? ''),
       ...type.keys.flatMap(key => this.keyRows(key, cell(key))),
       element('details', {open}, element('summary', {}, catalogue.common_keys.map(key => key.name).join(', ')), ...common),
-      ...actionsIn(action, path).map(at => this.actionCard(at, type)),
+      ...actionsIn(action, path).map(at => this.actionCard(at)),
     ]);
   }
 
-  // An effect can be swapped for another, which starts from its own defaults.
   typeName(path, type) {
     const {tuner} = this;
     if (type.family !== 'effect') return element('span', {title: type.summary}, type.name);
     const names = tuner.catalogue.actions.filter(other => other.family === 'effect').map(other => other.name);
-    return choice(names, type.name, name => {
-      const old = readPath(tuner.scene, path);
-      const kept = ['duration', 'tag', 'reverse'].filter(key => read(old, key) !== undefined);
-      tuner.restructure(path, {type: name, ...Object.fromEntries(kept.map(key => [key, read(old, key)]))});
-    }, type.summary);
+    const {id} = tuner.originOf(path);
+    const picker = choice(names, type.name, name => tuner.edit(tuning => setEffect(tuning, id, name)), type.summary);
+    picker.dataset.effect = '/' + path.join('/');
+    return picker;
   }
 
-  easePicker(path, type, parent) {
+  easePicker(path, type) {
     const {tuner} = this;
-    const isEase = type.family === 'ease';
-    const isTimed = !['instant', 'grid control'].includes(type.family) && !UNTIMED.includes(type.name);
-    if (!isTimed || (!isEase && ['ease', 'amplitude wrapper'].includes(parent?.family))) return null;
-    const eases = tuner.catalogue.actions.filter(other => other.family === 'ease');
-    const picker = choice(['no ease', ...eases.map(ease => ease.name)], isEase ? type.name : 'no ease', name => {
-      const old = readPath(tuner.scene, path);
-      const inner = isEase ? read(old, 'action') : old;
-      const ease = eases.find(other => other.name === name);
-      const made = ease ? {type: name} : {...inner};
-      if (ease?.keys.some(key => key.name === 'rate')) made.rate = (isEase && read(old, 'rate')) || 2;
-      // Events find an action by the tag of its outermost part.
-      if (read(old, 'tag') !== undefined) made.tag = read(old, 'tag');
-      tuner.restructure(path, ease ? {...made, action: inner} : made);
-    }, 'Ease');
+    const {ease} = tuner.originOf(path);
+    if (!ease || ['instant', 'grid control'].includes(type.family) || UNTIMED.includes(type.name)) return null;
+    const eases = tuner.catalogue.actions.filter(other => other.family === 'ease' &&
+        (other === type || (other.engines?.includes(this.engineCell().get()) ?? true)));
+    const picker = choice([NO_EASE, ...eases.map(other => other.name)], type.family === 'ease' ? type.name : NO_EASE,
+                          name => tuner.edit(tuning => setEase(tuning, ease, name)), 'Ease');
     picker.dataset.ease = '/' + path.join('/');
     return picker;
   }
@@ -169,6 +208,10 @@ export class Panel {
       case 'clip':
       case 'path':
         return [this.textRow(key, cell)];
+      case 'names':
+        return [this.namesRow(key, cell)];
+      case 'points':
+        return this.pointRows(key, cell);
       default:
         return key.count > 1 ? this.partRows(key, cell) : [this.numberRow(key.name, key, cell, 0)];
     }
@@ -190,14 +233,28 @@ export class Panel {
       const isIndex = key.kind === 'clip' && /^\d+$/.test(field.value);
       cell.set(isIndex ? Number(field.value) : field.value || undefined);
     };
-    return this.row(key.name, key, cell, [field], () => {
-      if (document.activeElement !== field) amend(field, {value: cell.get() ?? ''});
-    });
+    return this.row(key.name, key, cell, [field], follower(field, () => cell.get() ?? ''));
+  }
+
+  // One name on each line.
+  namesRow(key, cell) {
+    const field = element('textarea', {rows: Math.min(cell.get().length, 6)});
+    field.onchange = () => cell.set(field.value.split('\n').filter(Boolean));
+    return this.row(key.name, key, cell, [field], follower(field, () => cell.get().join('\n')));
+  }
+
+  pointRows(key, cell) {
+    return cell.get().flatMap((_, index) => this.partRows({...key, name: `point ${index}`, count: 2}, {
+      id: `${cell.id}/${index}`,
+      get: () => cell.get()[index],
+      set: point => cell.set(cell.get().with(index, point)),
+      changed: cell.changed,
+    }));
   }
 
   partRows(key, cell) {
     const all = () => (Array.isArray(cell.get()) ? cell.get() : Array(key.count).fill(cell.get() ?? 0));
-    const names = {grid: ['columns', 'rows'], color: ['red', 'green', 'blue']}[key.name] ?? ['x', 'y', 'z'];
+    const names = PART_NAMES[key.name] ?? ['x', 'y', 'z'];
     return all().map((_, index) => {
       const set = value => value !== undefined && cell.set(all().with(index, value));
       const part = {id: `${cell.id}/${index}`, get: () => all()[index], set, changed: cell.changed};
@@ -205,36 +262,68 @@ export class Panel {
     });
   }
 
-  // The field takes any number; the slider spans the usual ones, and grows to hold the present one.
+  // The field takes any number; the slider spans the usual ones and the present one.
   numberRow(label, key, cell, index) {
     const isWhole = key.kind === 'integer' || key.kind === 'seed';
-    const span = this.spanOf(key, index);
-    const step = isWhole ? 1 : 10 ** Math.floor(Math.log10((span[1] - span[0]) / 100));
+    const usual = this.spanOf(key, index);
+    const step = isWhole ? 1 : 10 ** Math.floor(Math.log10((usual[1] - usual[0]) / 100));
     const slider = element('input', {type: 'range', step, ariaLabel: label});
-    const field = element('input', {type: 'number', step: isWhole ? 1 : 'any', placeholder: 'auto', ariaLabel: label});
+    const {field, show} = this.numberField(label, isWhole, cell);
     slider.oninput = () => cell.set(slider.valueAsNumber);
-    field.oninput = () => Number.isFinite(field.valueAsNumber) && cell.set(field.valueAsNumber);
-    field.onchange = () => field.value === '' && !key.required && cell.set(undefined);
     return this.row(label, key, cell, [slider, field], () => {
-      const value = cell.get();
-      span[0] = Math.min(span[0], Math.floor(value ?? span[0]));
-      span[1] = Math.max(span[1], Math.ceil(value ?? span[1]));
-      amend(slider, {min: span[0], max: span[1], value: value ?? span[0]});
-      if (document.activeElement !== field) amend(field, {value: value ?? ''});
+      const value = cell.get() ?? usual[0];
+      const span = slider.matches(':active') ? [Number(slider.min), Number(slider.max)] : usual;
+      amend(slider, {min: Math.min(span[0], Math.floor(value)), max: Math.max(span[1], Math.ceil(value)), value});
+      show();
     });
+  }
+
+  // A text field, since a browser's own number field drops a comma, and does not tell what was typed. Each number
+  // counts as it is typed; text that is none brings back the tuning from before the typing.
+  numberField(label, isWhole, cell) {
+    const field = element('input', {type: 'text', className: 'number', placeholder: 'auto', ariaLabel: label});
+    let typing = null; // {before, after}: the tuning when it began, and as it left it
+    const take = isFinished => {
+      const text = field.value.trim();
+      const before = typing?.after === this.tuner.tuning ? typing.before : this.tuner.tuning;
+      const fault = faultOf(text, isWhole);
+      typing = {before, after: null};
+      if (fault) this.tuner.edit(tuning => Object.assign(tuning, structuredClone(before)), this.tuner.history.gesture);
+      if (!fault || (isFinished && !text)) cell.set(fault ? undefined : Number(text));
+      typing.after = this.tuner.tuning;
+      const isWrong = Boolean(fault && text && (isFinished || !START_OF_NUMBER.test(text)));
+      field.ariaInvalid = isWrong;
+      this.tell(isWrong ? `${label}: "${text}" ${fault}. It stays ${cell.get() ?? 'auto'}.` : '');
+    };
+    const show = () => {
+      if (typing && (!typing.after || typing.after === this.tuner.tuning)) return;
+      typing = null;
+      amend(field, {value: cell.get() ?? '', ariaInvalid: false});
+    };
+    field.oninput = () => take(false);
+    field.onchange = field.onblur = () => {
+      if (typing) take(true);
+      typing = null;
+      show();
+    };
+    field.onkeydown = ({key}) => {
+      const by = {ArrowUp: 1, ArrowDown: -1}[key];
+      if (by) cell.set(Number(((cell.get() ?? 0) + by).toPrecision(12)));
+    };
+    return {field, show};
   }
 
   spanOf(key, index) {
     const {size} = this.tuner.facts;
     if (key.default === 'centre') return [0, size[index]];
-    if (key.count === 2 && /^(position|control)/.test(key.name)) return [-size[index], size[index]];
+    if (key.count === 2 && /^(position|control|point)/.test(key.name)) return [-size[index], size[index]];
     if (key.name === 'radius' && key.default > 1) return [1, Math.max(...size, key.default)];
     return [...(key.usual ?? (key.range?.[1] - key.range?.[0] <= 1000 ? key.range : [0, 100]))];
   }
 
   pictureRow(name, index) {
-    const input = element('input', {type: 'file', accept: '.png,.jpg,.jpeg,.tga,.bmp'});
-    input.onchange = () => input.files.length && this.tuner.drop(index, input.files[0]);
+    const input = element('input', {type: 'file', accept: '.png,.jpg,.jpeg,.webp,.tga,.bmp,.pvr,.pkm,.dds,.ktx,.ccz,.gz'});
+    input.onchange = () => input.files.length && this.onPicture(index, input.files[0]);
     const button = element('button', {onclick: () => input.click(), title: 'Replace this picture'}, 'Choose');
     const row = element('div', {className: 'row'}, element('span', {}, 'picture'), element('span', {title: name}, name),
                         button, input);

@@ -74,10 +74,10 @@ export class Dragging {
       const [across, up] = to.map((part, index) => (part - start[index]) / tuner.facts.size[0] * DEGREES_ACROSS);
       if (!across && !up) return;
       const turn = fromAxis([-up, across, 0], Math.hypot(across, up));
-      tuner.change([...path, 'rotation3d'], toAxis(multiply(turn, before)));
+      tuner.change([...path, 'rotation3d'], toAxis(multiply(turn, before)), 'turn');
       // A model that we placed has its middle at the node's origin, and must turn about that.
       if (tuner.facts.kind === 'model') {
-        tuner.change([...path, 'position3d'], turned(offset, turn).map(part => rounded(part, 2)));
+        tuner.change([...path, 'position3d'], turned(offset, turn).map(part => rounded(part, 2)), 'turn');
       }
     };
   }

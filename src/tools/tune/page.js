@@ -1,188 +1,91 @@
-// The page holds the tuned values; the server draws every pixel. Only one view is ever being fetched: changes that
-// come meanwhile just mark it stale, so a fast drag builds no queue.
+// Shows the tuner's state, and connects the buttons and keys to it.
 import {amend, Panel} from './controls.js';
 import {Dragging} from './dragging.js';
-import {changes, rebase, writePath} from './values.js';
+import {Tuner} from './tuner.js';
+import {untuned} from './tuning.js';
+import {ask, paint} from './views.js';
 
-const WATCH_MS = 300;
-const ROOM_TO_GROW = 4096;
 const CAPTION_HEIGHT = 36;
 const MARGIN = 14;
+const FADE_MS = 6000;
 const $ = id => document.getElementById(id);
-const isPressed = button => button.getAttribute('aria-pressed') === 'true';
 
-async function ask(url, body) {
-  const response = await fetch(url, body === undefined ? {} : {method: 'POST', body}).catch(() => {
-    throw new Error('goldframe tune is no longer running');
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
-}
-
-// Reads into `spare` if that has room. Fresh memory for each frame would cost the browser more than all its painting.
-async function readBody(response, spare) {
-  const size = response.headers.has('Content-Encoding') ? 0 : Number(response.headers.get('Content-Length'));
-  let reader;
-  try {
-    reader = size && response.body.getReader({mode: 'byob'});
-  } catch {
-    // Not every browser has such a reader.
-  }
-  if (!reader) return new Uint8ClampedArray(await response.arrayBuffer());
-  let buffer = spare?.byteLength > size ? spare : new ArrayBuffer(size + ROOM_TO_GROW);
-  for (let at = 0; ;) {
-    const {value, done} = await reader.read(new Uint8Array(buffer, at));
-    if (done) return new Uint8ClampedArray(value.buffer, 0, at);
-    buffer = value.buffer;
-    at += value.length;
-  }
-}
-
-// A view is a line of JSON, and then the pixels. It takes over the memory of `last`, an earlier one.
-async function fetchView(request, last) {
-  const bytes = await readBody(await ask('view', JSON.stringify(request)), last?.pixels.buffer);
-  const end = bytes.indexOf(10);
-  return {facts: JSON.parse(new TextDecoder().decode(bytes.subarray(0, end))), pixels: bytes.subarray(end + 1)};
-}
-
-function paint(canvas, {facts, pixels}) {
-  const [width, height] = facts.pixels;
-  amend(canvas, {width, height});
-  canvas.getContext('2d', {alpha: false}).putImageData(new ImageData(pixels, width, height), 0, 0);
-}
-
-function tell(text, kind = 'bad') {
-  amend($('message'), {textContent: text, hidden: !text, className: kind});
-}
-
-class Tuner {
+class Page {
   constructor(catalogue) {
-    this.catalogue = catalogue;
-    this.own = {}; // values that decide the base itself: the engine, and a transition's keys
-    this.base = null; // the scene with those alone
-    this.scene = null; // as tuned
-    this.facts = null;
-    this.texts = {};
-    this.pinned = null;
-    this.frame = 0;
+    this.tuner = new Tuner(catalogue, this);
+    this.panel = new Panel($('controls'), this.tuner, text => this.tell(text), (index, file) => this.drop(index, file));
+    this.dragging = new Dragging($('surface'), $('handles'), this.tuner, this.panel);
     this.playing = null;
-    this.stale = {base: true, panel: true, texts: true, view: true};
-    this.busy = false;
-    this.views = []; // the last that were painted: the tuned one and the pinned one
-    this.changedAt = -Infinity;
-    this.panel = new Panel($('controls'), this);
-    this.dragging = new Dragging($('surface'), $('handles'), this, this.panel);
+    this.note = {};
   }
 
-  transition() {
-    return this.facts.kind === 'transition' && this.catalogue.transitions.find(({name}) => name === this.facts.name);
+  // A note fades. What is wrong with the scene stays until it is mended.
+  tell(text, kind = 'bad') {
+    clearTimeout(this.note.fading);
+    const fade = () => (this.note.kind === 'good' && $('message').matches(':hover') ? this.tell(text, kind) : this.tell(''));
+    this.note = text ? {text, kind, fading: setTimeout(fade, FADE_MS)} : {};
+    this.showMessage();
   }
 
-  ownValue(key) {
-    const typed = this.facts.overrides.findLast(text => text.toLowerCase().startsWith(key.name + '='));
-    return this.own[key.name] ?? (typed ? JSON.parse(typed.slice(key.name.length + 1)) : key.default);
+  showMessage() {
+    const {tuned, pinned, reference} = this.tuner.views;
+    const problem = tuned?.problem ?? (pinned?.problem && `The pinned values are bad: ${pinned.problem}`) ?? reference?.problem;
+    const text = this.note.text ?? problem ?? '';
+    amend($('message'), {textContent: text, hidden: !text, className: this.note.kind ?? 'bad'});
   }
 
-  sets({own, base, scene} = this) {
-    const pointers = changes(base, scene).map(([path, value]) => [path.map(step => '/' + step).join(''), value]);
-    return [...Object.entries(own), ...pointers];
-  }
-
-  change(path, value) {
-    writePath(this.scene, path, value);
-    this.changedAt = performance.now();
-    this.want('texts');
-  }
-
-  restructure(path, value) {
-    this.change(path, value);
-    this.panel.build();
-  }
-
-  changeOwn(name, value) {
-    writePath(this.own, [name], value);
-    this.want('base', ...(typeof value === 'number' ? [] : ['panel']));
-  }
-
-  seek(frame) {
-    this.frame = (frame + this.facts.frames) % this.facts.frames;
-    this.want();
-  }
-
-  async want(...parts) {
-    for (const part of [...parts, 'view']) this.stale[part] = true;
-    if (this.scene) this.showValues();
-    if (this.busy) return;
-    this.busy = $('stage').ariaBusy = true;
-    while (this.stale.view) {
-      try {
-        await this.update();
-        if ($('message').className === 'bad') tell('');
-      } catch (error) {
-        tell(error.message);
-      }
-    }
-    this.busy = $('stage').ariaBusy = false;
-  }
-
-  async update() {
-    const stale = this.stale;
-    this.stale = {};
-    try {
-      if (stale.base) await this.fetchBase(stale.panel);
-    } catch (error) {
-      Object.assign(this.stale, {base: true, panel: true});
-      throw error;
-    }
-    const request = {frame: this.frame, overlay: isPressed($('overlay'))};
-    this.views = await Promise.all([
-      fetchView({...request, sets: this.sets(), texts: Boolean(stale.texts || stale.base)}, this.views[0]),
-      this.pinned && fetchView({...request, sets: this.sets(this.pinned)}, this.views[1]),
-    ]);
-    const [view, pinned] = this.views;
-    this.facts = view.facts;
-    if (view.facts.json) this.texts = view.facts;
-    paint($('picture'), view);
-    if (pinned) paint($('pinned'), pinned);
-    this.fit();
-    this.showFacts();
-  }
-
-  async fetchBase(rebuild) {
-    const {facts} = await fetchView({sets: Object.entries(this.own), texts: true, pixels: false});
-    const base = JSON.parse(facts.json);
-    // An effect's first frame is flat, and would show nothing of what the sliders do.
-    if (!this.base) this.frame = Math.floor((facts.frames - 1) * 0.28);
-    Object.assign(this, {facts, base, scene: rebase(this.base ?? base, this.scene ?? base, base)});
-    if (rebuild) this.panel.build();
+  showBusy(isBusy) {
+    $('stage').ariaBusy = isBusy;
   }
 
   showValues() {
-    this.panel.refresh();
+    const {facts, pinned, history, tuned, overlay} = this.tuner;
+    this.panel.show();
     const hints = this.dragging.refresh();
-    if (this.facts.pictures.length) hints.push('drop in a picture of your own');
-    amend($('hint'), {textContent: this.pinned ? 'tuned' : hints.join(' · ')});
-    amend($('reset'), {disabled: !this.sets().length});
+    if (facts.pictures.length) hints.push('drop in a picture of your own');
+    amend($('hint'), {textContent: pinned ? 'tuned' : hints.join(' · ')});
+    amend($('reset'), {disabled: !tuned.sets.length});
+    amend($('undo'), {disabled: !history.can(-1)});
+    amend($('redo'), {disabled: !history.can(1)});
+    amend($('pin'), {ariaPressed: Boolean(pinned)});
+    amend($('overlay'), {ariaPressed: overlay});
+  }
+
+  // Values that do not load have no picture and no texts, rather than those of other values.
+  showViews() {
+    const {views, facts} = this.tuner;
+    for (const [id, view] of [['picture', views.tuned], ['pinned', views.pinned], ['reference', views.reference]]) {
+      if (view?.pixels) paint($(id), view);
+      amend($(id), {className: view?.pixels ? '' : 'void'});
+    }
+    for (const id of ['copy', 'save']) amend($(id), {disabled: Boolean(views.tuned.problem)});
+    this.showMessage();
+    this.showText();
+    if (!facts) return;
+    this.showFacts();
+    this.fit();
+    this.showValues();
   }
 
   showFacts() {
-    const {name, engine, pixels, renderer, frame, frames, fps} = this.facts;
+    const {title, engine, pixels, renderer, frame, frames, fps, references} = this.tuner.facts;
     const about = [pixels.join('×'), 'engine ' + engine, renderer];
     const number = String(frame).padStart(String(frames).length);
-    amend(document, {title: `${name} · goldframe tune`});
-    amend($('name'), {textContent: name});
+    amend(document, {title: `${title} · goldframe tune`});
+    amend($('name'), {textContent: title});
     amend($('facts'), {textContent: about.join(' · ')});
-    amend($('scrub'), {max: frames - 1, ...(this.playing || !this.stale.view ? {value: frame} : {})});
+    amend($('scrub'), {max: frames - 1, ...(this.playing || !this.tuner.isStale ? {value: frame} : {})});
     amend($('clock'), {textContent: `${number} / ${frames - 1}  ${(frame / fps).toFixed(2)} s`});
-    this.showValues();
-    this.showText();
+    const size = this.tuner.views.reference?.facts?.pixels.join('×');
+    amend($('references'), {hidden: !references.length});
+    amend($('reference-note'), {textContent: !size ? 'none for this frame' : size === about[0] ? '' : `stretched from ${size}`});
   }
 
   // At a whole multiple of the pixels where there is room, so that none is blurred.
   fit() {
-    const count = this.pinned ? 2 : 1;
+    const count = this.tuner.pinned ? 2 : 1;
     const room = [($('stage').clientWidth - MARGIN) / count - MARGIN, $('stage').clientHeight - CAPTION_HEIGHT - MARGIN];
-    amend($('pinned-figure'), {hidden: !this.pinned});
+    amend($('pinned-figure'), {hidden: !this.tuner.pinned});
     for (const canvas of [$('picture'), $('pinned')]) {
       const most = Math.min(room[0] / canvas.width, room[1] / canvas.height) * devicePixelRatio;
       canvas.style.width = `${canvas.width * (most < 1 ? most : Math.floor(most)) / devicePixelRatio}px`;
@@ -191,9 +94,12 @@ class Tuner {
   }
 
   transitionLine() {
-    const {name, keys} = this.transition();
-    const isOld = this.facts.engine === '2.0.2';
-    const values = Object.fromEntries(keys.map(key => [key.name, this.ownValue(key)]));
+    const {name, keys} = this.tuner.transition();
+    if (this.tuner.views.tuned.sets.some(([key]) => key.startsWith('/nodes'))) {
+      return `// ${name} cannot take the tuned values, so here are its actions.\n`;
+    }
+    const isOld = this.tuner.facts.engine === '2.0.2';
+    const values = Object.fromEntries(keys.map(key => [key.name, this.tuner.ownValue(key)]));
     const side = {TransitionFlipX: ['Right', 'Left'], TransitionFlipY: ['Up', 'Down']}[name]?.[Number(values.backward)];
     const way = !side ? values.backward :
         isOld ? `kOrientation${side}Over` : `TransitionScene::Orientation::${side.toUpperCase()}_OVER`;
@@ -201,24 +107,26 @@ class Tuner {
     const seconds = `${values.duration}${Number.isInteger(values.duration) ? '.0' : ''}f`;
     const given = [seconds, 'next', ...(way === undefined ? [] : [way])].join(', ');
     return `${director}->replaceScene(${isOld ? 'CC' : ''}${name}::create(${given}));\n\n` +
-        '// The same as actions, for values that the class does not take:\n';
+        '// Or the same as actions:\n';
   }
 
   showText() {
+    const {views, texts} = this.tuner;
     const kind = document.querySelector('[data-text][aria-pressed=true]').dataset.text;
-    const text = (kind === 'cpp' && this.transition() ? this.transitionLine() : '') + (this.texts[kind] ?? '');
-    amend($('text'), {textContent: text});
+    const isGood = views.tuned?.pixels && texts[kind];
+    amend($('text'), {textContent: isGood ? (kind === 'cpp' && this.tuner.transition() ? this.transitionLine() : '') + texts[kind] : ''});
   }
 
   play(on) {
+    const {tuner} = this;
     cancelAnimationFrame(this.playing);
     this.playing = null;
     $('play').textContent = on ? 'Pause' : 'Play';
     if (!on) return;
-    const [first, started] = [this.frame, performance.now()];
+    const [first, started] = [tuner.frame, performance.now()];
     const tick = () => {
-      const frame = (first + Math.floor((performance.now() - started) / 1000 * this.facts.fps)) % this.facts.frames;
-      if (frame !== this.frame) this.seek(frame);
+      const frame = (first + Math.floor((performance.now() - started) / 1000 * tuner.facts.fps)) % tuner.facts.frames;
+      if (frame !== tuner.frame) tuner.seek(frame);
       this.playing = requestAnimationFrame(tick);
     };
     tick();
@@ -226,95 +134,88 @@ class Tuner {
 
   goTo(frame) {
     this.play(false);
-    this.seek(frame);
+    this.tuner.seek(frame);
   }
 
   step(frames) {
-    this.goTo(Math.min(this.frame, this.facts.frames - 1) + frames);
+    this.goTo(Math.min(this.tuner.frame, this.tuner.facts.frames - 1) + frames);
   }
 
-  // Pins what is being tuned, and goes on with `next`, if that is given.
-  pin(on, next) {
-    this.pinned = on ? structuredClone({own: this.own, base: this.base, scene: this.scene}) : null;
-    $('pin').setAttribute('aria-pressed', on);
-    if (next) this.restore(next);
-    else this.want();
-  }
-
-  restore(values) {
-    Object.assign(this, values);
-    this.panel.build();
-    this.want('base', 'panel');
+  nextReference() {
+    const {references, frame, frames} = this.tuner.facts;
+    const within = references.filter(number => number < frames);
+    if (within.length) this.goTo(within.find(number => number > frame) ?? within[0]);
+    else this.tell('The scene ends before the first reference frame.');
   }
 
   async drop(index, file) {
-    try {
-      this.revision = await (await ask(`picture?index=${index}`, file)).json();
-      this.want('base', 'panel');
-    } catch (error) {
-      tell(`${file.name}: ${file.size > 32 << 20 ? 'a picture may have 32 MB at most' : error.message}`);
-    }
+    await this.tuner.drop(index, file).then(() => this.tell(''), error =>
+      this.tell(`${file.name}: ${file.size > 32 << 20 ? 'a picture may have 32 MB at most' : error.message}`));
   }
 
   async save() {
     $('save').disabled = true;
-    try {
-      const {folder, command} = await (await ask('save', JSON.stringify({sets: this.sets()}))).json();
-      tell(`Saved in ${folder}. To check it: ${command}`, 'good');
-    } catch (error) {
-      tell(error.message);
-    }
+    await this.tuner.save().then(({folder, command}) => this.tell(`Saved in ${folder}. To check it: ${command}`, 'good'),
+                                 error => this.tell(error.message));
     $('save').disabled = false;
   }
 
-  // Asking would slow a drag, so it waits until that is over.
-  async watch() {
-    try {
-      const isDragging = performance.now() - this.changedAt < WATCH_MS;
-      const revision = isDragging ? this.revision : await (await ask('revision')).json();
-      if (revision !== this.revision) this.want('base', 'panel');
-      this.revision = revision;
-    } catch (error) {
-      this.revision = null;
-      tell(error.message);
-    }
-    setTimeout(() => this.watch(), WATCH_MS);
+  async copy() {
+    if (!this.playing) await this.tuner.working;
+    await navigator.clipboard.writeText($('text').textContent).catch(error => this.tell(error.message));
   }
 }
 
-function connectButtons(tuner) {
-  $('play').onclick = () => tuner.play(!tuner.playing);
-  $('back').onclick = () => tuner.step(-1);
-  $('forward').onclick = () => tuner.step(1);
-  $('scrub').oninput = () => tuner.goTo($('scrub').valueAsNumber);
+function connectButtons(page) {
+  const {tuner} = page;
+  $('play').onclick = () => page.play(!page.playing);
+  $('back').onclick = () => page.step(-1);
+  $('forward').onclick = () => page.step(1);
+  $('scrub').oninput = () => page.goTo($('scrub').valueAsNumber);
   $('pin').onclick = () => tuner.pin(!tuner.pinned);
-  $('swap').onclick = () => tuner.pin(true, tuner.pinned);
-  $('reset').onclick = () => tuner.restore({own: {}, scene: structuredClone(tuner.base)});
-  $('save').onclick = () => tuner.save();
-  $('copy').onclick = () => navigator.clipboard.writeText($('text').textContent).catch(error => tell(error.message));
-  $('message').ondblclick = () => tell('');
+  $('swap').onclick = () => tuner.swap();
+  $('undo').onclick = () => tuner.travel(-1);
+  $('redo').onclick = () => tuner.travel(1);
+  $('reset').onclick = () => tuner.edit(tuning => Object.assign(tuning, untuned()));
+  $('save').onclick = () => page.save();
+  $('copy').onclick = () => page.copy();
+  $('message').ondblclick = () => page.tell('');
   $('overlay').onclick = () => {
-    $('overlay').setAttribute('aria-pressed', !isPressed($('overlay')));
+    tuner.overlay = !tuner.overlay;
     tuner.want();
   };
+  $('next-reference').onclick = () => page.nextReference();
+  $('mix').oninput = () => ($('reference').style.opacity = $('mix').value);
+  $('difference').onclick = () => ($('difference').ariaPressed = $('surface').classList.toggle('difference'));
   const tabs = document.querySelectorAll('[data-text]');
   for (const tab of tabs) {
     tab.onclick = () => {
       tabs.forEach(other => other.setAttribute('aria-pressed', other === tab));
-      tuner.showText();
+      page.showText();
     };
   }
 }
 
-function connectWindow(tuner) {
-  onresize = () => tuner.fit();
+// The button that a key stands for. Enter, and not Space, presses the button that has the focus.
+function buttonFor({key, target, ctrlKey, metaKey, altKey, shiftKey}) {
+  if (ctrlKey || metaKey) return {z: shiftKey ? 'redo' : 'undo', y: 'redo'}[key.toLowerCase()];
+  const hasOwnUse = target.matches('select, summary, textarea, input:not([type=range])') ||
+      target.matches('input') && key.startsWith('Arrow');
+  return !hasOwnUse && !altKey && {' ': 'play', ArrowLeft: 'back', ArrowRight: 'forward', g: 'overlay', p: 'pin'}[key];
+}
+
+function connectWindow(page) {
+  onresize = () => page.fit();
+  onpagehide = () => page.tuner.store();
+  for (const name of ['change', 'pointerup', 'focusout']) addEventListener(name, () => (page.tuner.history.gesture = null));
   onkeydown = event => {
-    const id = {' ': 'play', ArrowLeft: 'back', ArrowRight: 'forward', g: 'overlay', p: 'pin'}[event.key];
-    const hasOwnUse = event.target.matches('select, summary, input:not([type=range])') ||
-        event.target.matches(event.key === ' ' ? 'button' : 'input') && !/^\w$/.test(event.key);
-    if (!id || hasOwnUse || event.ctrlKey || event.metaKey || event.altKey) return;
+    const id = buttonFor(event);
+    if (!id) return;
     event.preventDefault();
     $(id).click();
+  };
+  onkeyup = event => {
+    if (buttonFor(event)) event.preventDefault();
   };
   ondragover = event => {
     event.preventDefault();
@@ -326,11 +227,11 @@ function connectWindow(tuner) {
     event.preventDefault();
     $('stage').classList.remove('dropping');
     const first = Number(event.target.closest('[data-picture]')?.dataset.picture ?? 0);
-    for (const [index, file] of [...event.dataTransfer.files].entries()) await tuner.drop(first + index, file);
+    for (const [index, file] of [...event.dataTransfer.files].entries()) await page.drop(first + index, file);
   };
 }
 
-const tuner = new Tuner(await (await ask('catalogue')).json());
-connectButtons(tuner);
-connectWindow(tuner);
-tuner.watch();
+const page = new Page(await (await ask('catalogue')).json());
+connectButtons(page);
+connectWindow(page);
+page.tuner.watch();

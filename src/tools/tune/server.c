@@ -2,17 +2,24 @@
 
 #include "base/digits.h"
 #include "base/words.h"
-#include "format/json_read.h"
-#include "tools/catalogue.h"
+#include "file/json/json_read.h"
+#include "tools/template/catalogue.h"
 
 #include <arpa/inet.h>
 #include <errno.h>
 #include <microhttpd.h>
+#include <stdio.h>
+#include <sys/random.h>
 #include <unistd.h>
+
+enum { SECRET_BYTES = 16 };
 
 struct gf_tune_server {
     struct MHD_Daemon *daemon;
+    gf_tune_session *session; /* or */
+    gf_tune_game *game;
     int port;
+    char secret[2 * SECRET_BYTES + 1];
 };
 
 enum { MOST_CONNECTIONS = 32, IDLE_SECONDS = 60, TOO_LARGE = 413 };
@@ -35,9 +42,28 @@ static const unsigned char dragging_js[] = {
 static const unsigned char values_js[] = {
 #include "tools/tune/values.js.inc"
 };
+static const unsigned char identity_js[] = {
+#include "tools/tune/identity.js.inc"
+};
+static const unsigned char tuner_js[] = {
+#include "tools/tune/tuner.js.inc"
+};
+static const unsigned char tuning_js[] = {
+#include "tools/tune/tuning.js.inc"
+};
+static const unsigned char views_js[] = {
+#include "tools/tune/views.js.inc"
+};
+static const unsigned char game_html[] = {
+#include "tools/tune/game.html.inc"
+};
+static const unsigned char game_js[] = {
+#include "tools/tune/game.js.inc"
+};
 
 typedef struct exchange {
     gf_tune_session *session;
+    gf_tune_game *game;
     struct MHD_Connection *connection;
     const struct route *route;
     gf_arena arena;
@@ -105,11 +131,29 @@ static const route routes[] = {
     {"GET", "/controls.js", "text/javascript", controls_js, sizeof controls_js, NULL},
     {"GET", "/dragging.js", "text/javascript", dragging_js, sizeof dragging_js, NULL},
     {"GET", "/values.js", "text/javascript", values_js, sizeof values_js, NULL},
+    {"GET", "/identity.js", "text/javascript", identity_js, sizeof identity_js, NULL},
+    {"GET", "/tuner.js", "text/javascript", tuner_js, sizeof tuner_js, NULL},
+    {"GET", "/tuning.js", "text/javascript", tuning_js, sizeof tuning_js, NULL},
+    {"GET", "/views.js", "text/javascript", views_js, sizeof views_js, NULL},
     {"GET", "/catalogue", "application/json", NULL, 0, answer_catalogue},
     {"GET", "/revision", "application/json", NULL, 0, answer_revision},
     {"POST", "/view", "application/octet-stream", NULL, GF_TUNE_MOST_REQUEST_BYTES, answer_view},
     {"POST", "/save", "application/json", NULL, GF_TUNE_MOST_REQUEST_BYTES, answer_save},
     {"POST", "/picture", "application/json", NULL, GF_TUNE_MOST_PICTURE_BYTES, answer_picture},
+};
+
+static gf_status answer_game_view(exchange *request, gf_error *error)
+{
+    gf_json *json;
+    GF_TRY(read_json(request, &json, error));
+    return gf_tune_game_view(request->game, &request->arena, json, &request->answer, error);
+}
+
+static const route game_routes[] = {
+    {"GET", "/", "text/html; charset=utf-8", game_html, sizeof game_html, NULL},
+    {"GET", "/page.css", "text/css", page_css, sizeof page_css, NULL},
+    {"GET", "/game.js", "text/javascript", game_js, sizeof game_js, NULL},
+    {"POST", "/view", "application/octet-stream", NULL, GF_TUNE_MOST_REQUEST_BYTES, answer_game_view},
 };
 
 static enum MHD_Result send_response(struct MHD_Connection *connection, unsigned code, const char *type,
@@ -119,6 +163,7 @@ static enum MHD_Result send_response(struct MHD_Connection *connection, unsigned
         return MHD_NO;
     MHD_add_response_header(response, "Content-Type", type);
     MHD_add_response_header(response, "Cache-Control", "no-store");
+    MHD_add_response_header(response, "Referrer-Policy", "same-origin");
     MHD_add_response_header(response, "X-Content-Type-Options", "nosniff");
     MHD_add_response_header(response, "Cross-Origin-Resource-Policy", "same-origin");
     MHD_add_response_header(response, "Content-Security-Policy",
@@ -162,20 +207,37 @@ static bool is_from_our_page(struct MHD_Connection *connection)
            (!origin || (gf_starts_with_word(origin, "http://") && gf_same_word(origin + strlen("http://"), host)));
 }
 
+/* What follows "/SECRET", or NULL. The time that it takes does not tell how much of a guess was right. */
+static const char *after_secret(const gf_tune_server *server, const char *url)
+{
+    size_t length = strlen(server->secret);
+    if (strlen(url) <= length)
+        return NULL;
+    int wrong = url[0] ^ '/';
+    for (size_t i = 0; i < length; i++)
+        wrong |= url[1 + i] ^ server->secret[i];
+    return wrong ? NULL : url + 1 + length;
+}
+
 static size_t most_bytes(const route *way)
 {
     return way->file ? 0 : way->size;
 }
 
-static enum MHD_Result begin(gf_tune_session *session, struct MHD_Connection *connection, const char *url,
+static enum MHD_Result begin(const gf_tune_server *server, struct MHD_Connection *connection, const char *url,
                              const char *method, void **state)
 {
     if (!is_from_our_page(connection))
         return refuse(connection, MHD_HTTP_FORBIDDEN, "only goldframe's own page, on this machine, is served");
-    const route *way = routes;
-    while (way < routes + GF_COUNT(routes) && strcmp(way->url, url) != 0)
+    url = after_secret(server, url);
+    if (!url || *url != '/')
+        return refuse(connection, MHD_HTTP_FORBIDDEN,
+                      "open the whole address that goldframe tune printed; it is new at each start");
+    const route *way = server->game ? game_routes : routes;
+    const route *end = way + (server->game ? GF_COUNT(game_routes) : GF_COUNT(routes));
+    while (way < end && strcmp(way->url, url) != 0)
         way++;
-    if (way == routes + GF_COUNT(routes))
+    if (way == end)
         return refuse(connection, MHD_HTTP_NOT_FOUND, "there is no such page");
     if (strcmp(way->method, strcmp(method, "HEAD") == 0 ? "GET" : method) != 0)
         return refuse(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "this page takes another method");
@@ -186,7 +248,7 @@ static enum MHD_Result begin(gf_tune_session *session, struct MHD_Connection *co
 
     exchange *request = gf_alloc(1, sizeof *request);
     if (request)
-        *request = (exchange){.session = session, .connection = connection, .route = way};
+        *request = (exchange){.session = server->session, .game = server->game, .connection = connection, .route = way};
     *state = request;
     return request ? MHD_YES : MHD_NO;
 }
@@ -210,13 +272,13 @@ static enum MHD_Result finish(exchange *request)
 }
 
 /* Called first with the headers, then with each piece of the body, and last with none. */
-static enum MHD_Result handle(void *session, struct MHD_Connection *connection, const char *url, const char *method,
+static enum MHD_Result handle(void *server, struct MHD_Connection *connection, const char *url, const char *method,
                               const char *version, const char *data, size_t *size, void **state)
 {
     (void)version;
     exchange *request = *state;
     if (!request)
-        return begin(session, connection, url, method, state);
+        return begin(server, connection, url, method, state);
     if (!*size)
         return finish(request);
     /* A body in chunks does not tell its size first. */
@@ -261,19 +323,26 @@ static gf_status listen_on_loopback(int *port, int *out, gf_error *error)
     return GF_OK;
 }
 
-gf_status gf_tune_serve(gf_tune_session *session, int port, gf_tune_server **out, gf_error *error)
+static gf_status serve(gf_tune_session *session, gf_tune_game *game, int port, gf_tune_server **out, gf_error *error)
 {
     int listener;
     *out = NULL;
+    uint8_t random[SECRET_BYTES];
+    if (getentropy(random, sizeof random) != 0)
+        return gf_fail(error, GF_ERROR_IO, "cannot make a secret for the page's address: %s", strerror(errno));
     GF_TRY(listen_on_loopback(&port, &listener, error));
     gf_tune_server *server = gf_alloc(1, sizeof *server);
     if (!server) {
         close(listener);
         return gf_fail_memory(error);
     }
+    server->session = session;
+    server->game = game;
     server->port = port;
+    for (size_t i = 0; i < sizeof random; i++)
+        (void)snprintf(server->secret + 2 * i, 3, "%02x", random[i]);
     server->daemon = MHD_start_daemon(MHD_USE_INTERNAL_POLLING_THREAD | MHD_USE_POLL | MHD_USE_ITC, 0, NULL, NULL,
-                                      handle, session, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED,
+                                      handle, server, MHD_OPTION_LISTEN_SOCKET, listener, MHD_OPTION_NOTIFY_COMPLETED,
                                       forget, NULL, MHD_OPTION_CONNECTION_LIMIT, (unsigned)MOST_CONNECTIONS,
                                       MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_SECONDS, MHD_OPTION_END);
     if (!server->daemon) {
@@ -284,9 +353,24 @@ gf_status gf_tune_serve(gf_tune_session *session, int port, gf_tune_server **out
     return GF_OK;
 }
 
+gf_status gf_tune_serve(gf_tune_session *session, int port, gf_tune_server **out, gf_error *error)
+{
+    return serve(session, NULL, port, out, error);
+}
+
+gf_status gf_tune_serve_game(gf_tune_game *game, int port, gf_tune_server **out, gf_error *error)
+{
+    return serve(NULL, game, port, out, error);
+}
+
 int gf_tune_port(const gf_tune_server *server)
 {
     return server->port;
+}
+
+const char *gf_tune_secret(const gf_tune_server *server)
+{
+    return server->secret;
 }
 
 void gf_tune_stop(gf_tune_server *server)

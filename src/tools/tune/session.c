@@ -1,30 +1,20 @@
 #include "tools/tune/session.h"
 
-#include "format/json_write.h"
-#include "format/path.h"
+#include "file/json/json_write.h"
+#include "oracle/golden/golden.h"
+#include "tools/plugin/plugins.h"
 
+#include <errno.h>
 #include <stdio.h>
-#include <sys/stat.h>
-
-static uint64_t stamp_file(uint64_t stamp, const char *path)
-{
-    struct stat facts;
-    if (!path || stat(path, &facts) != 0)
-        return stamp;
-    const uint64_t parts[] = {(uint64_t)facts.st_mtim.tv_sec, (uint64_t)facts.st_mtim.tv_nsec, (uint64_t)facts.st_size,
-                              facts.st_ino};
-    for (size_t i = 0; i < GF_COUNT(parts); i++)
-        stamp = stamp * 1000003 + parts[i];
-    return stamp;
-}
+#include <stdlib.h>
 
 static uint64_t stamp_files(const gf_tune_session *session)
 {
     size_t count;
     const gf_asset *assets = gf_scene_assets(session->base, &count);
-    uint64_t stamp = stamp_file(0, session->source.kind == GF_SOURCE_FILE ? gf_scene_path(session->base) : NULL);
+    uint64_t stamp = gf_file_stamp(0, session->spec.kind == GF_SPEC_FILE ? gf_scene_path(session->base) : NULL);
     for (size_t i = 0; i < count; i++)
-        stamp = stamp_file(stamp, assets[i].path);
+        stamp = gf_file_stamp(stamp, assets[i].path);
     return stamp;
 }
 
@@ -37,44 +27,61 @@ static void forget_scenes(gf_tune_session *session)
     }
 }
 
-static gf_source with_dropped(const gf_tune_session *session, gf_source source)
+static gf_scene_spec with_dropped(const gf_tune_session *session, gf_scene_spec spec)
 {
-    for (size_t i = 0; i < source.picture_count; i++)
+    for (size_t i = 0; i < spec.picture_count; i++)
         if (session->dropped[i].image)
-            source.pictures[i] = session->dropped[i];
-    return source;
+            spec.pictures[i] = session->dropped[i];
+    return spec;
 }
 
-gf_source gf_tune_source(const gf_tune_session *session)
+gf_scene_spec gf_tune_spec(const gf_tune_session *session)
 {
-    return with_dropped(session, session->source);
+    return with_dropped(session, session->spec);
 }
 
 /* On failure the session stays as it was. */
 static gf_status load_base(gf_tune_session *session, gf_error *error)
 {
-    gf_source source = session->request;
+    gf_scene_spec spec = session->request;
     gf_scene *base = NULL;
-    gf_status status = gf_source_open(&source, error);
+    gf_status status = gf_scene_spec_open(&spec, error);
     if (status == GF_OK) {
-        gf_source view = with_dropped(session, source);
-        gf_variation dropped = {.extras = {session->dropped, source.picture_count ? 0 : session->dropped_count, 0}};
-        status = gf_source_load(&view, &dropped, &base, error);
+        gf_scene_spec view = with_dropped(session, spec);
+        gf_variation dropped = {
+            .extras = {.given = session->dropped, .given_count = spec.picture_count ? 0 : session->dropped_count}};
+        status = gf_scene_spec_load(&view, &dropped, &base, error);
     }
-    gf_source_close(status == GF_OK ? &session->source : &source);
+    gf_scene_spec_close(status == GF_OK ? &session->spec : &spec);
     GF_TRY(status);
     forget_scenes(session);
     gf_scene_destroy(session->base);
-    session->source = source;
+    session->spec = spec;
     session->base = base;
     session->stamp = stamp_files(session);
     session->revision++;
     return GF_OK;
 }
 
+static gf_status list_references(gf_tune_session *session, gf_error *error)
+{
+    gf_folder_listing all;
+    GF_TRY(gf_folder_list(&session->arena, session->reference_folder, &all, error));
+    session->references.entries = all.entries;
+    for (size_t i = 0; i < all.count; i++)
+        if (gf_frame_of_name(all.entries[i].name) >= 0)
+            all.entries[session->references.count++] = all.entries[i];
+    if (!session->references.count)
+        return gf_fail(error, GF_ERROR_ARGUMENT, "%s has no reference frames; name each by its number, as 0045.png",
+                       session->reference_folder);
+    return GF_OK;
+}
+
 gf_status gf_tune_open(gf_tune_session *session, const gf_renderer_desc *renderer, gf_error *error)
 {
     GF_TRY(load_base(session, error));
+    if (session->reference_folder)
+        GF_TRY(list_references(session, error));
     GF_TRY(gf_renderer_create(renderer, &session->renderer, error));
     return gf_draw_list_create(&session->list, error);
 }
@@ -87,7 +94,7 @@ void gf_tune_close(gf_tune_session *session)
         gf_buffer_free(&session->dropped_files[i].bytes);
     }
     gf_scene_destroy(session->base);
-    gf_source_close(&session->source);
+    gf_scene_spec_close(&session->spec);
     gf_renderer_destroy(session->renderer);
     gf_draw_list_destroy(session->list);
     gf_image_destroy(session->frame);
@@ -97,10 +104,12 @@ void gf_tune_close(gf_tune_session *session)
 void gf_tune_watch(gf_tune_session *session)
 {
     /* While it is broken, what mends it may be a file that we do not know of yet. */
-    if (session->broken.status == GF_OK && stamp_files(session) == session->stamp)
-        return;
     gf_error error = {0};
-    if (load_base(session, &error) != GF_OK && strcmp(error.message, session->broken.message) != 0)
+    bool rebuilt;
+    gf_status status = gf_plugins_reload(&rebuilt, &error);
+    if (status == GF_OK && !rebuilt && session->broken.status == GF_OK && stamp_files(session) == session->stamp)
+        return;
+    if ((status != GF_OK || load_base(session, &error) != GF_OK) && strcmp(error.message, session->broken.message) != 0)
         session->revision++;
     session->broken = error;
 }
@@ -116,9 +125,9 @@ static bool mentions(const gf_json *value, const char *text)
 /* Only sprites' own pictures: that of a sheet or a model could not be saved with a case. */
 const char *gf_tune_picture_name(const gf_tune_session *session, size_t index)
 {
-    gf_source source = gf_tune_source(session);
-    if (source.kind != GF_SOURCE_FILE)
-        return index < source.picture_count ? source.pictures[index].name : NULL;
+    gf_scene_spec spec = gf_tune_spec(session);
+    if (spec.kind != GF_SPEC_FILE)
+        return index < spec.picture_count ? spec.pictures[index].name : NULL;
     size_t count;
     const gf_asset *assets = gf_scene_assets(session->base, &count);
     for (size_t i = 0; i < count; i++)
@@ -128,24 +137,35 @@ const char *gf_tune_picture_name(const gf_tune_session *session, size_t index)
     return NULL;
 }
 
-/* In a scene file a dropped picture takes over the old one's name; in a template it gets one of ours. */
-static gf_status find_place(gf_tune_session *session, size_t index, gf_picture_format format, size_t *place,
-                            const char **name, gf_error *error)
+/* A browser does not tell where a file came from. Each copy has a private folder of its own. */
+static gf_status keep_copy(gf_arena *arena, size_t index, gf_picture_facts facts, const gf_buffer *file,
+                           const char **path, gf_error *error)
 {
-    static const char *const endings[] = {"png", "jpg", "tga", "bmp"};
+    const char *temporary = getenv("TMPDIR");
+    char name[32],
+        *folder = gf_path_join(arena, temporary && *temporary == '/' ? temporary : "/tmp", "goldframe-XXXXXX");
+    if (folder && !mkdtemp(folder))
+        return gf_fail_errno(error, errno, folder, "make");
+    (void)snprintf(name, sizeof name, "dropped-%c.%s%s%s", index ? 'b' : 'a', gf_picture_ending(facts.format),
+                   facts.packing ? "." : "", facts.packing ? facts.packing : "");
+    *path = folder ? gf_path_join(arena, folder, name) : NULL;
+    return *path ? gf_file_write(*path, file->data, file->size, error) : gf_fail_memory(error);
+}
+
+/* Only in a scene file does a dropped picture get a name here: it takes over the old one's. */
+static gf_status find_place(gf_tune_session *session, size_t index, size_t *place, const char **name, gf_error *error)
+{
     const char *old = gf_tune_picture_name(session, index);
     if (!old)
         return gf_fail(error, GF_ERROR_ARGUMENT, "the scene has no such picture to replace");
-    char ours[32];
-    (void)snprintf(ours, sizeof ours, "dropped-%c.%s", index ? 'b' : 'a', endings[format]);
-    bool is_file = session->source.kind == GF_SOURCE_FILE;
+    bool is_file = session->spec.kind == GF_SPEC_FILE;
     *place = is_file ? 0 : index;
     while (is_file && *place < session->dropped_count && strcmp(session->dropped[*place].name, old) != 0)
         ++*place;
     if (*place == GF_TUNE_PICTURES)
         return gf_fail(error, GF_ERROR_LIMIT, "at most %d pictures can be replaced", GF_TUNE_PICTURES);
-    *name = gf_arena_string(&session->arena, is_file ? old : ours);
-    return *name ? GF_OK : gf_fail_memory(error);
+    *name = is_file ? gf_arena_string(&session->arena, old) : NULL;
+    return *name || !is_file ? GF_OK : gf_fail_memory(error);
 }
 
 gf_status gf_tune_drop(gf_tune_session *session, size_t index, const gf_buffer *file, gf_error *error)
@@ -156,19 +176,22 @@ gf_status gf_tune_drop(gf_tune_session *session, size_t index, const gf_buffer *
     gf_picture_file copy = {.image = image};
     gf_buffer_add(&copy.bytes, file->data, file->size);
     size_t place = 0;
-    const char *name = NULL;
+    const char *name = NULL, *path = NULL;
     gf_status status = gf_buffer_status(&copy.bytes, error);
     if (status == GF_OK)
-        status = find_place(session, index, facts.format, &place, &name, error);
+        status = find_place(session, index, &place, &name, error);
+    if (status == GF_OK)
+        status = keep_copy(&session->arena, index, facts, file, &path, error);
     if (status == GF_OK) {
         gf_asset old = session->dropped[place];
         size_t old_count = session->dropped_count;
-        session->dropped[place] = gf_picture_asset(name, image, facts);
+        session->dropped[place] = (gf_asset){.name = name ? name : path, .image = image, .facts = facts};
         session->dropped_count = place < old_count ? old_count : place + 1;
         status = load_base(session, error);
         if (status == GF_OK) {
             gf_picture_file replaced = session->dropped_files[place];
             session->dropped_files[place] = copy;
+            session->dropped_paths[place] = path;
             copy = replaced;
         } else {
             session->dropped[place] = old;
@@ -180,14 +203,28 @@ gf_status gf_tune_drop(gf_tune_session *session, size_t index, const gf_buffer *
     return status;
 }
 
+const char *gf_tune_title(const gf_tune_session *session, const gf_scene *scene)
+{
+    const char *name = session->spec.name;
+    const gf_action_type *type = session->spec.kind == GF_SPEC_ACTION ? gf_known_action_find(name) : NULL;
+    if (!type || type->family != GF_FAMILY_EFFECT)
+        return name;
+    const gf_json *node = gf_json_item(gf_json_find(gf_scene_json(scene), "nodes"), 0);
+    const gf_json *action = gf_json_item(gf_json_find(node, "actions"), 0);
+    while (gf_json_find(action, "action"))
+        action = gf_json_find(action, "action");
+    type = gf_known_action_find(gf_json_text(action, "type", name));
+    return type ? type->name : name;
+}
+
 static gf_status load_tuned(const gf_tune_session *session, gf_arena *arena, const gf_json *sets, gf_scene **out,
                             gf_error *error)
 {
     gf_variation variation;
     GF_TRY(gf_tune_read_sets(arena, sets, session->base, &variation, error));
     variation.extras.given = gf_scene_assets(session->base, &variation.extras.given_count);
-    gf_source source = gf_tune_source(session);
-    return gf_source_load(&source, &variation, out, error);
+    gf_scene_spec spec = gf_tune_spec(session);
+    return gf_scene_spec_load(&spec, &variation, out, error);
 }
 
 gf_status gf_tune_scene(gf_tune_session *session, gf_arena *arena, const gf_json *sets, gf_scene **out, gf_error *error)

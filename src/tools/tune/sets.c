@@ -1,9 +1,9 @@
 /* A request may change any value of the scene, except which files it reads. */
 #include "tools/tune/session.h"
 
-#include "format/json_read.h"
-#include "format/json_write.h"
-#include "format/path.h"
+#include "file/io/path.h"
+#include "file/json/json_read.h"
+#include "file/json/json_write.h"
 
 enum { MOST_SETS = 4096 };
 

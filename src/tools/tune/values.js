@@ -11,14 +11,6 @@ export function keyIn(holder, name) {
 export const read = (holder, name) => (isObject(holder) ? holder[keyIn(holder, name)] : undefined);
 export const readPath = (root, path) => path.reduce(read, root);
 
-// Writing undefined takes the key out.
-export function writePath(root, path, value) {
-  const holder = readPath(root, path.slice(0, -1));
-  const key = keyIn(holder, path.at(-1));
-  if (value === undefined) delete holder[key];
-  else holder[key] = value;
-}
-
 export function typeOf(catalogue, action) {
   const name = String(read(action, 'type')).toLowerCase();
   return catalogue.actions.find(type => [type.name, 'CC' + type.name].some(known => known.toLowerCase() === name));
@@ -28,23 +20,10 @@ export function typeOf(catalogue, action) {
 export function changes(from, to, path = []) {
   if (same(from, to)) return [];
   const alike = isObject(from) && isObject(to) && Array.isArray(from) === Array.isArray(to) &&
-      typeof to[0] !== 'number' && read(from, 'type') === read(to, 'type') &&
+      typeof to[0] !== 'number' && typeof to[0] !== 'string' && read(from, 'type') === read(to, 'type') &&
       Object.keys(from).every(key => key in to);
   if (!alike) return [[path, structuredClone(to)]];
   return Object.keys(to).flatMap(key => changes(from[key], to[key], [...path, key]));
-}
-
-// Carries tuned values over to a scene that has changed beneath them, except where it changed those very values.
-export function rebase(oldBase, tuned, newBase) {
-  const result = structuredClone(newBase);
-  for (const [path, value] of changes(oldBase, tuned)) {
-    const [before, after] = [oldBase, newBase].map(root => readPath(root, path.slice(0, -1)));
-    if (isObject(after) && read(before, 'type') === read(after, 'type') &&
-        same(read(before, path.at(-1)), read(after, path.at(-1)))) {
-      writePath(result, path, value);
-    }
-  }
-  return result;
 }
 
 // Every node, as {path, node}.

@@ -11,3 +11,7 @@ target_link_libraries(static PRIVATE goldframe::static)
 add_test(NAME shared COMMAND shared "${CMAKE_SOURCE_DIR}/golden/waves")
 add_test(NAME static COMMAND static "${CMAKE_SOURCE_DIR}/golden/waves")
 goldframe_add_golden_tests(golden OPTIONS --threads 1)
+
+# install.sh has the installed command write swell.c.
+goldframe_add_plugin(swell swell.c)
+goldframe_add_golden_tests(effects PREFIX own. PLUGINS swell)

@@ -1,0 +1,42 @@
+// GL's own variables. VERTEX is defined for that stage. The limits are the least that GL 3.3 allows, or more.
+const int gl_MaxLights = 8, gl_MaxClipPlanes = 8, gl_MaxClipDistances = 8, gl_MaxTextureUnits = 8;
+const int gl_MaxTextureCoords = 8, gl_MaxVertexAttribs = 16, gl_MaxDrawBuffers = 8;
+const int gl_MaxVaryingFloats = 128, gl_MaxVaryingComponents = 128, gl_MaxVaryingVectors = 32;
+const int gl_MaxVertexUniformComponents = 16384, gl_MaxVertexUniformVectors = 4096;
+const int gl_MaxFragmentUniformComponents = 16384, gl_MaxFragmentUniformVectors = 4096;
+const int gl_MaxVertexTextureImageUnits = 32, gl_MaxTextureImageUnits = 32, gl_MaxCombinedTextureImageUnits = 32;
+const int gl_MinProgramTexelOffset = -8, gl_MaxProgramTexelOffset = 7;
+
+#define MATRIX(name, size) uniform mat4 name size, name##Inverse size, name##Transpose size, name##InverseTranspose size
+MATRIX(gl_ModelViewMatrix, );
+MATRIX(gl_ProjectionMatrix, );
+MATRIX(gl_ModelViewProjectionMatrix, );
+MATRIX(gl_TextureMatrix, [8]);
+uniform mat3 gl_NormalMatrix;
+uniform float gl_NormalScale;
+uniform struct gl_DepthRangeParameters { float near, far, diff; } gl_DepthRange;
+
+varying vec4 gl_TexCoord[8];
+varying float gl_FogFragCoord;
+
+#ifdef VERTEX
+attribute vec4 gl_Vertex, gl_Color, gl_SecondaryColor;
+attribute vec4 gl_MultiTexCoord0, gl_MultiTexCoord1, gl_MultiTexCoord2, gl_MultiTexCoord3;
+attribute vec4 gl_MultiTexCoord4, gl_MultiTexCoord5, gl_MultiTexCoord6, gl_MultiTexCoord7;
+attribute vec3 gl_Normal;
+attribute float gl_FogCoord;
+attribute int gl_VertexID, gl_InstanceID, gl_InstanceIDARB;
+out vec4 gl_Position, gl_ClipVertex, gl_FrontColor, gl_BackColor, gl_FrontSecondaryColor, gl_BackSecondaryColor;
+out float gl_PointSize;
+
+vec4 ftransform()
+{
+    return gl_ModelViewProjectionMatrix * gl_Vertex;
+}
+#else
+in vec4 gl_FragCoord, gl_Color, gl_SecondaryColor;
+in vec2 gl_PointCoord;
+in bool gl_FrontFacing;
+out vec4 gl_FragColor, gl_FragData[8];
+out float gl_FragDepth, gl_FragDepthEXT;
+#endif

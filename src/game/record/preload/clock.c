@@ -1,0 +1,279 @@
+/* The game's clock. Only the drawing thread moves it: at a swap, when it sleeps, and when it spins on the time. Other
+ * threads that sleep are woken by this clock, so timers and audio keep step with the frames. */
+#include "game/record/preload/preload.h"
+
+#include <signal.h>
+#include <sys/time.h>
+#include <sys/timeb.h>
+#include <sys/times.h>
+#include <unistd.h>
+
+#define START_DATE (INT64_C(1577880000) * SECOND) /* noon on 1 January 2020, UTC */
+#define START_UPTIME (1000 * SECOND)
+#define FOREVER (INT64_MAX / 2)
+
+/* A thread that has read one time so often is waiting for it to change. Each read then takes a microsecond. */
+enum { SPIN_READS = 20000, SPIN_STEP = 1000 };
+
+static _Atomic int64_t now;
+static _Atomic pid_t drawing_thread;
+static atomic_bool advancing;
+static atomic_uint catch_ups; /* waits that were over as they began, in which a thread may seem idle for a moment */
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static waiter *waiters;
+static bool has_watchdog;
+
+static THREAD_LOCAL struct {
+    pid_t id;
+    int64_t woke_for, woke_at; /* the deadline of its last wait, and the clock when that ended */
+    int64_t last_read, reads;
+} thread;
+
+int64_t from_timespec(const struct timespec *time)
+{
+    return time->tv_sec >= FOREVER / SECOND ? FOREVER : time->tv_sec * SECOND + time->tv_nsec;
+}
+
+struct timespec to_timespec(int64_t time)
+{
+    return (struct timespec){time / SECOND, time % SECOND};
+}
+
+int64_t from_deadline(const struct timespec *deadline)
+{
+    int64_t time = from_timespec(deadline);
+    return time - (time > START_DATE / 2 ? START_DATE : START_UPTIME);
+}
+
+int64_t real_time(clockid_t clock)
+{
+    struct timespec time;
+    NEXT(clock_gettime)(clock, &time);
+    return from_timespec(&time);
+}
+
+void real_sleep(int64_t duration)
+{
+    struct timespec time = to_timespec(duration);
+    NEXT(nanosleep)(&time, NULL);
+}
+
+bool is_drawing_thread(void)
+{
+    if (!thread.id)
+        thread.id = gettid();
+    if (!drawing_thread)
+        drawing_thread = getpid();
+    return thread.id == drawing_thread;
+}
+
+void become_drawing_thread(void)
+{
+    if (!is_drawing_thread())
+        drawing_thread = thread.id;
+}
+
+/* A thread that a step of the clock woke lives through that step from its own deadline on, so that it gets as many
+ * short sleeps as fit. One that the watchdog woke is ahead of the clock. */
+int64_t game_time(void)
+{
+    int64_t time = now;
+    return thread.woke_for > time || (advancing && thread.woke_at == time && !is_drawing_thread()) ? thread.woke_for
+                                                                                                   : time;
+}
+
+/* Wakes the waiters that are due by either clock, and says whether there were any. */
+static bool release_waiters(int64_t time, int64_t real)
+{
+    bool any = false;
+    pthread_mutex_lock(&lock);
+    for (waiter *each = waiters; each; each = each->next) {
+        if (!each->due && each->deadline > time && each->real_deadline > real)
+            continue;
+        /* A broadcast is repeated, since it is lost on a thread that has not begun to wait. */
+        if (each->condition)
+            pthread_cond_broadcast(each->condition);
+        if (!each->due) {
+            each->released_at = time;
+            each->due = any = true;
+            sem_post(&each->alarm);
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    return any;
+}
+
+/* Some waits look at their alarm only now and then, and seem idle meanwhile. */
+static bool any_waiter_is_late(void)
+{
+    bool late = false;
+    pthread_mutex_lock(&lock);
+    for (const waiter *each = waiters; each; each = each->next)
+        late |= each->due && !each->condition;
+    pthread_mutex_unlock(&lock);
+    return late;
+}
+
+void advance_clock(int64_t time)
+{
+    wait_for_threads();
+    if (time <= now || time > FOREVER)
+        return;
+    advancing = true;
+    now = time;
+    for (bool again = release_waiters(time, 0); again;) {
+        unsigned seen = catch_ups;
+        /* One that was interrupted by a signal's handler may never come back. */
+        for (int tries = 0; tries < 20000 && any_waiter_is_late(); tries++)
+            real_sleep(MILLISECOND / 20);
+        wait_for_threads();
+        again = seen != catch_ups;
+    }
+    advancing = false;
+}
+
+/* If the drawing thread waits for one that waits for the clock, neither would go on. So while the clock stands and
+ * nothing runs, waits end in real time. A game that keeps doing this is given less and less time to prove it. */
+static void *watch_for_stalls(void *unused)
+{
+    const int64_t tick = 5 * MILLISECOND, spinning = 5 * SECOND;
+    int64_t patience = 300 * MILLISECOND;
+    for (;;) {
+        int64_t seen = now, began = real_time(CLOCK_MONOTONIC), idle_since = began, real = began;
+        while (now == seen && real - idle_since < patience && real - began < spinning) {
+            real_sleep(patience / 4);
+            real = real_time(CLOCK_MONOTONIC);
+            if (now == seen && any_thread_runs())
+                idle_since = real;
+        }
+        if (now == seen && patience > tick)
+            patience /= 2;
+        for (; now == seen; real_sleep(MILLISECOND))
+            release_waiters(seen, real_time(CLOCK_MONOTONIC));
+    }
+    return unused;
+}
+
+static void start_watchdog(void)
+{
+    sigset_t all, old;
+    pthread_t watchdog;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &old);
+    has_watchdog = NEXT(pthread_create)(&watchdog, NULL, watch_for_stalls, NULL) == 0;
+    pthread_sigmask(SIG_SETMASK, &old, NULL);
+}
+
+void begin_wait(waiter *self)
+{
+    sem_init(&self->alarm, 0, 0);
+    self->real_deadline = real_time(CLOCK_MONOTONIC) + (self->deadline - game_time());
+    pthread_mutex_lock(&lock);
+    if (!has_watchdog)
+        start_watchdog();
+    self->released_at = now;
+    self->due = self->deadline <= self->released_at;
+    catch_ups += self->due && self->deadline > game_time();
+    self->next = waiters;
+    waiters = self;
+    pthread_mutex_unlock(&lock);
+}
+
+void end_wait(void *self)
+{
+    waiter *ended = self, **link = &waiters;
+    pthread_mutex_lock(&lock);
+    while (*link && *link != ended)
+        link = &(*link)->next;
+    if (*link)
+        *link = ended->next;
+    pthread_mutex_unlock(&lock);
+    if (ended->due && ended->deadline > thread.woke_for) {
+        thread.woke_for = ended->deadline > thread.last_read ? ended->deadline : thread.last_read;
+        thread.woke_at = ended->released_at;
+    }
+}
+
+static void forget_other_threads(void)
+{
+    lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    waiters = NULL;
+    has_watchdog = false;
+    drawing_thread = thread.id = 0;
+}
+
+static __attribute__((constructor)) void prepare_for_forks(void)
+{
+    pthread_atfork(NULL, NULL, forget_other_threads);
+}
+
+static int64_t read_clock(clockid_t clock)
+{
+    int64_t time = game_time();
+    thread.reads = time == thread.last_read ? thread.reads + 1 : 0;
+    if (thread.reads >= SPIN_READS) {
+        time += SPIN_STEP;
+        if (is_drawing_thread())
+            now = time;
+        else
+            thread.woke_for = time;
+    }
+    thread.last_read = time;
+    if (clock == CLOCK_REALTIME || clock == CLOCK_REALTIME_COARSE || clock == CLOCK_TAI)
+        return time + START_DATE;
+    bool is_cpu_time = clock < 0 || clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
+    return is_cpu_time ? time : time + START_UPTIME;
+}
+
+EXPORT int clock_gettime(clockid_t clock, struct timespec *out)
+{
+    *out = to_timespec(read_clock(clock));
+    return 0;
+}
+
+/* Under another name, since libc declares that `out` is never NULL, and yet allows it. */
+EXPORT int get_time_of_day(struct timeval *out, struct timezone *zone) __asm__("gettimeofday");
+int get_time_of_day(struct timeval *out, struct timezone *zone)
+{
+    int64_t time = read_clock(CLOCK_REALTIME);
+    if (out)
+        *out = (struct timeval){time / SECOND, time % SECOND / 1000};
+    if (zone)
+        *zone = (struct timezone){0};
+    return 0;
+}
+
+EXPORT time_t time(time_t *out)
+{
+    time_t seconds = read_clock(CLOCK_REALTIME) / SECOND;
+    if (out)
+        *out = seconds;
+    return seconds;
+}
+
+EXPORT int timespec_get(struct timespec *out, int base)
+{
+    clock_gettime(CLOCK_REALTIME, out);
+    return base;
+}
+
+EXPORT int ftime(struct timeb *out)
+{
+    int64_t time = read_clock(CLOCK_REALTIME);
+    *out = (struct timeb){.time = time / SECOND, .millitm = (unsigned short)(time % SECOND / MILLISECOND)};
+    return 0;
+}
+
+EXPORT clock_t clock(void)
+{
+    return read_clock(CLOCK_PROCESS_CPUTIME_ID) / (SECOND / CLOCKS_PER_SEC);
+}
+
+EXPORT clock_t times(struct tms *out)
+{
+    int64_t tick = SECOND / sysconf(_SC_CLK_TCK), time = read_clock(CLOCK_PROCESS_CPUTIME_ID);
+    if (out)
+        *out = (struct tms){.tms_utime = time / tick};
+    return (time + START_UPTIME) / tick;
+}

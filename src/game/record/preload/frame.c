@@ -1,0 +1,163 @@
+/* What happens at each swap: the frame goes to the launcher, the clock steps, and the next frame's input arrives. */
+#include "game/record/preload/preload.h"
+
+#include <errno.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+static pthread_mutex_t one_at_a_time = PTHREAD_MUTEX_INITIALIZER;
+static char socket_name[64];
+static int launcher = -1, shared = -1;
+static const gf_plan *plan;
+static gf_swap message;
+static void *pixels;
+static size_t room;
+static int inputs_sent;
+
+/* Before the game can change its environment. */
+static __attribute__((constructor)) void note_address(void)
+{
+    const char *name = getenv(GF_SOCKET_VARIABLE);
+    snprintf(socket_name, sizeof socket_name, "%s", name ? name : "");
+}
+
+int connect_to_launcher(int type, const char *ending)
+{
+    /* Another library's constructor may call GL before ours has run. */
+    if (!socket_name[0])
+        note_address();
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    int length = snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "%s%s", socket_name, ending);
+    int file = socket(AF_UNIX, type | SOCK_CLOEXEC, 0);
+    if (connect(file, (struct sockaddr *)&address, offsetof(struct sockaddr_un, sun_path) + 1 + (socklen_t)length) == 0)
+        return file;
+    close(file);
+    return -1;
+}
+
+static void tell_launcher(void)
+{
+    while (send(launcher, &message, sizeof message, MSG_NOSIGNAL) < 0)
+        if (errno != EINTR)
+            _exit(1);
+}
+
+void give_up(const char *why)
+{
+    message.failed = true;
+    snprintf(message.text, sizeof message.text, "%s", why);
+    tell_launcher();
+    _exit(1);
+}
+
+/* Waits for a byte, and returns the file that came with it, or -1. */
+static int hear_launcher(void)
+{
+    char byte;
+    _Alignas(struct cmsghdr) char control[CMSG_SPACE(sizeof(int))];
+    struct iovec part = {&byte, 1};
+    struct msghdr heard = {.msg_iov = &part, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
+    ssize_t size;
+    while ((size = recvmsg(launcher, &heard, MSG_CMSG_CLOEXEC)) != 1)
+        if (size == 0 || errno != EINTR)
+            _exit(1);
+    int file = -1;
+    if (CMSG_FIRSTHDR(&heard))
+        memcpy(&file, CMSG_DATA(CMSG_FIRSTHDR(&heard)), sizeof file);
+    return file;
+}
+
+static void ask_for_plan(void)
+{
+    if ((launcher = connect_to_launcher(SOCK_SEQPACKET, "")) < 0) {
+        fputs("goldframe: this process draws, but another is being recorded, or " GF_SOCKET_VARIABLE " is lost\n",
+              stderr);
+        _exit(1);
+    }
+    shared = hear_launcher();
+    struct stat file;
+    if (fstat(shared, &file) != 0 ||
+        (plan = mmap(NULL, (size_t)file.st_size, PROT_READ, MAP_SHARED, shared, 0)) == MAP_FAILED)
+        give_up("it has no memory left to share");
+    message.frame = -plan->skip;
+}
+
+static void take_frame(const surface *window)
+{
+    size_t size = (size_t)window->width * (size_t)window->height * 4;
+    if (message.frame > 0)
+        hear_launcher();
+    if (size > room) {
+        room = size;
+        if (ftruncate(shared, plan->pixels_at + (off_t)size) != 0 ||
+            (pixels = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, shared, plan->pixels_at)) == MAP_FAILED)
+            give_up("it has no memory left to share");
+    }
+    message.is_bgra = read_pixels(window, pixels);
+    if (message.frame == 0)
+        name_driver(window, message.text, sizeof message.text);
+}
+
+void before_swap(const surface *window)
+{
+    pthread_mutex_lock(&one_at_a_time);
+    become_drawing_thread();
+    if (!plan)
+        ask_for_plan();
+    message.width = window->width;
+    message.height = window->height;
+    message.is_egl = window->is_egl;
+    if (message.frame >= 0 && !our_tracer())
+        take_frame(window);
+    tell_launcher();
+}
+
+/* As with vsync, a frame lasts 1/fps unless the game has slept for longer. Counting from one start adds up no error. */
+static int64_t next_frame_time(void)
+{
+    static int64_t start, frames;
+    int64_t now = game_time();
+    if (message.frame == 1 - plan->skip)
+        start = now;
+    int64_t next = start + (int64_t)((double)++frames * (double)SECOND / plan->fps + 0.5);
+    if (next >= now)
+        return next;
+    frames = 0;
+    return start = now;
+}
+
+static void send_due_input(const surface *window)
+{
+    bool is_shown = focus_window(window);
+    int end = inputs_sent;
+    while (end < plan->input_count && plan->input[end].frame <= message.frame)
+        end++;
+    /* GLFW swaps once before it shows its window. */
+    if (end == inputs_sent || (!is_shown && message.frame == 1 - plan->skip))
+        return;
+    if (!is_shown)
+        give_up("it shows no window that could take its \"input\"");
+    send_input(plan->input + inputs_sent, end - inputs_sent);
+    inputs_sent = end;
+}
+
+void after_swap(const surface *window)
+{
+    /* exit() would run destructors under the game's other threads, which crashes many. */
+    if (++message.frame == plan->length) {
+        if (our_tracer())
+            flush_trace();
+        _exit(0);
+    }
+    forget_window();
+    send_due_input(window);
+    advance_clock(next_frame_time());
+    pthread_mutex_unlock(&one_at_a_time);
+}

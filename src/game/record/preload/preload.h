@@ -1,0 +1,145 @@
+/* The library that is preloaded into a game to make it repeat. It lives in another program, so it shares no code with
+ * the rest, needs only libc, and has the global state that the functions it replaces have. */
+#ifndef GF_GAME_RECORD_PRELOAD_PRELOAD_H
+#define GF_GAME_RECORD_PRELOAD_PRELOAD_H
+
+#include "game/record/protocol.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <time.h>
+
+#define EXPORT __attribute__((visibility("default")))
+#define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+
+/* lookup.c */
+
+void *real_dlsym(void *handle, const char *name);
+void *next_symbol(void *_Atomic *cache, const char *name);
+
+/* The function that ours of that name hides. */
+#define NEXT(name)                                                                                                     \
+    ({                                                                                                                 \
+        static void *_Atomic cache;                                                                                    \
+        (__typeof__(&(name)))next_symbol(&cache, #name);                                                               \
+    })
+
+/* Whether a library is loaded that has one of these in its path. The list ends with NULL. */
+bool has_library(const char *const *names);
+
+/* Whether this process could be the game, and not a script or a tool that was started along with it. */
+bool is_graphical(void);
+
+/* The driver's own, from the library that the tracer uses. */
+void *driver_function(const char *name);
+
+/* tracer.c */
+
+typedef enum tracer_kind { NO_TRACER, GLX_TRACER, EGL_TRACER } tracer_kind;
+
+tracer_kind our_tracer(void);
+bool is_in_tracer(const void *address);
+bool is_trace_path(const char *path, const char *mode);
+FILE *open_trace(void);
+
+/* Nothing that is called after this reaches the launcher whole. */
+void flush_trace(void);
+
+/* driver.c. What the tracer gets in place of one of the driver's functions, which may be NULL. */
+void *pinned_function(const char *name, void *real);
+
+/* After a swap, since the next frame may be in another window. */
+void forget_window(void);
+
+/* frame.c */
+
+typedef struct surface {
+    uintptr_t id;
+    int width, height;
+    bool is_egl;
+    void *(*find)(const char *name); /* a GL function */
+} surface;
+
+/* To the socket whose name has that ending. Returns -1 if nothing listens. */
+int connect_to_launcher(int type, const char *ending);
+
+void before_swap(const surface *window);
+void after_swap(const surface *window);
+
+/* Tells the launcher, and ends the game. */
+_Noreturn void give_up(const char *why);
+
+/* pixels.c */
+
+void name_driver(const surface *window, char *out, size_t size);
+
+/* Leaves GL's state as it was. Returns whether they are BGRA. */
+bool read_pixels(const surface *window, void *out);
+
+/* input.c */
+
+/* False if no window is shown. */
+bool focus_window(const surface *window);
+/* Returns once the X server has sent the game all that it has for it. */
+void wait_for_server(void);
+void send_input(const gf_input *events, int count);
+
+/* clock.c. Times are in nanoseconds since the game began. */
+
+#define MILLISECOND INT64_C(1000000)
+#define SECOND INT64_C(1000000000)
+
+/* A thread, other than the one that draws, that waits for the game's clock. */
+typedef struct waiter {
+    int64_t deadline;
+    pthread_cond_t *condition; /* on which it waits, if any */
+    sem_t alarm;               /* posted when it is due */
+    atomic_bool due;
+    int64_t real_deadline, released_at;
+    struct waiter *next;
+} waiter;
+
+int64_t game_time(void);
+int64_t real_time(clockid_t clock);
+void real_sleep(int64_t duration);
+int64_t from_timespec(const struct timespec *time);
+struct timespec to_timespec(int64_t time);
+
+/* A time that was worked out from any of the game's clocks. */
+int64_t from_deadline(const struct timespec *deadline);
+
+/* The main thread, until another one swaps. */
+bool is_drawing_thread(void);
+void become_drawing_thread(void);
+
+/* For the drawing thread: moves the clock on, and lets the other threads do all that falls due. */
+void advance_clock(int64_t time);
+
+/* For the others. end_wait takes a waiter, and suits pthread_cleanup_push. */
+void begin_wait(waiter *self);
+void end_wait(void *self);
+
+/* threads.c */
+
+/* Returns once the game's other threads have nothing to do, and says whether they had. */
+bool wait_for_threads(void);
+
+/* Whether any other thread is running, the driver's included. */
+bool any_thread_runs(void);
+
+/* process.c */
+
+enum { PATH_ROOM = 128 };
+
+pid_t id_for_caller(pid_t real, const void *caller);
+pid_t real_id(pid_t id);
+const char *real_path(const char *path, char room[PATH_ROOM]);
+
+/* waits.c */
+
+long wait_on_futex(const long arguments[6]);
+
+#endif

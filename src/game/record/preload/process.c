@@ -1,0 +1,70 @@
+/* Many games seed their random numbers from the process's id. The game's own program is told a fixed one, which no
+ * real process has, and the calls that usually take it back understand it. Libraries get the real one. */
+#include "game/record/preload/preload.h"
+
+#include <link.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#define FIXED_ID 4194305
+#define TEXT(number) #number
+#define FOLDER_OF(number) "/proc/" TEXT(number) "/"
+
+static uintptr_t program_start, program_end;
+static pid_t game_id; /* 0 in any other process */
+
+static int note_program(struct dl_phdr_info *program, size_t size, void *unused)
+{
+    (void)size, (void)unused;
+    for (const ElfW(Phdr) *part = program->dlpi_phdr; part < program->dlpi_phdr + program->dlpi_phnum; part++) {
+        if (part->p_type != PT_LOAD)
+            continue;
+        program_start = program_end ? program_start : program->dlpi_addr + part->p_vaddr;
+        program_end = program->dlpi_addr + part->p_vaddr + part->p_memsz;
+    }
+    return 1;
+}
+
+static __attribute__((constructor)) void note_process(void)
+{
+    dl_iterate_phdr(note_program, NULL);
+    game_id = is_graphical() ? getpid() : 0;
+}
+
+pid_t id_for_caller(pid_t real, const void *caller)
+{
+    return real == game_id && (uintptr_t)caller >= program_start && (uintptr_t)caller < program_end ? FIXED_ID : real;
+}
+
+pid_t real_id(pid_t id)
+{
+    return id == FIXED_ID && game_id ? game_id : id;
+}
+
+const char *real_path(const char *path, char room[PATH_ROOM])
+{
+    size_t length = strlen(FOLDER_OF(FIXED_ID));
+    if (!path || strncmp(path, FOLDER_OF(FIXED_ID), length) != 0)
+        return path;
+    snprintf(room, PATH_ROOM, "/proc/self/%s", path + length);
+    return room;
+}
+
+/* Not inlined, or a caller in this file would pass for the program. */
+EXPORT __attribute__((noinline)) pid_t getpid(void)
+{
+    return id_for_caller(NEXT(getpid)(), __builtin_return_address(0));
+}
+
+/* A program finds out whether it is on its main thread by comparing the two. */
+EXPORT pid_t gettid(void)
+{
+    return id_for_caller(NEXT(gettid)(), __builtin_return_address(0));
+}
+
+EXPORT int kill(pid_t id, int number)
+{
+    return NEXT(kill)(real_id(id), number);
+}

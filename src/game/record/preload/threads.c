@@ -1,0 +1,108 @@
+/* Threads are not scheduled, but the drawing thread waits for the others whenever it starts one or moves the clock. So
+ * work that is handed to a loader is done by the next frame, however slow the machine is. */
+#include "game/record/preload/preload.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* Those that the drawing thread does not wait for: the driver's, which GL waits for, and any that never rest. */
+static pid_t ignored[512];
+static size_t ignored_count;
+
+typedef enum scan { ALL_THREADS, GAME_THREADS, IGNORE_RUNNING } scan;
+
+static bool is_ignored(pid_t id)
+{
+    for (size_t i = 0; i < ignored_count; i++)
+        if (ignored[i] == id)
+            return true;
+    return false;
+}
+
+static bool thread_runs(int tasks, pid_t id, scan kind)
+{
+    char path[32], text[64];
+    snprintf(path, sizeof path, "%d/stat", id);
+    int file = NEXT(openat)(tasks, path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    ssize_t size = read(file, text, sizeof text - 1);
+    close(file);
+    text[size > 0 ? size : 0] = '\0';
+    const char *name_end = strrchr(text, ')');
+    bool runs = name_end && (name_end[2] == 'R' || name_end[2] == 'D');
+    bool ignore = kind != ALL_THREADS && (strstr(text, "(llvmpipe-") || (runs && kind == IGNORE_RUNNING));
+    if (ignore && ignored_count < sizeof ignored / sizeof *ignored)
+        ignored[ignored_count++] = id;
+    return runs;
+}
+
+/* With no opendir, whose allocations would make the game's addresses depend on how often this looks. */
+static bool scan_threads(scan kind)
+{
+    _Alignas(struct dirent64) char entries[2048];
+    int tasks = NEXT(openat)(AT_FDCWD, "/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (tasks < 0)
+        return false;
+    pid_t self = gettid();
+    bool any = false;
+    for (ssize_t size; (size = getdents64(tasks, entries, sizeof entries)) > 0;) {
+        for (ssize_t at = 0; at < size && (!any || kind == IGNORE_RUNNING);) {
+            const struct dirent64 *entry = (const void *)(entries + at);
+            pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+            if (id > 0 && id != self && (kind == ALL_THREADS || !is_ignored(id)))
+                any |= thread_runs(tasks, id, kind);
+            at += entry->d_reclen;
+        }
+    }
+    close(tasks);
+    return any;
+}
+
+bool any_thread_runs(void)
+{
+    return scan_threads(ALL_THREADS);
+}
+
+static int64_t work_of_others(void)
+{
+    return real_time(CLOCK_PROCESS_CPUTIME_ID) - real_time(CLOCK_THREAD_CPUTIME_ID);
+}
+
+bool wait_for_threads(void)
+{
+    /* In CPU time, so that load does not matter. Where one thread spins, more are likely to. */
+    static int64_t patience = 5 * SECOND;
+    int old_errno = errno;
+    int64_t began = work_of_others(), pause = MILLISECOND / 50;
+    bool waited = false;
+    /* Twice, since one thread may wake another that has already been looked at. */
+    for (int idle = 0; idle < 2; idle++) {
+        if (!scan_threads(GAME_THREADS))
+            continue;
+        idle = -1;
+        waited = true;
+        if (work_of_others() - began > patience) {
+            scan_threads(IGNORE_RUNNING);
+            patience = SECOND / 4;
+            break;
+        }
+        real_sleep(pause);
+        pause = pause < MILLISECOND ? pause * 2 : pause;
+    }
+    errno = old_errno;
+    return waited;
+}
+
+EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *), void *argument)
+{
+    int result = NEXT(pthread_create)(thread, attributes, start, argument);
+    if (result == 0 && is_drawing_thread() && is_graphical())
+        wait_for_threads();
+    return result;
+}

@@ -1,0 +1,66 @@
+/* What the launcher, the supervisor and the preloaded library say to each other. They come from one build.
+ *
+ * At its first swap a game connects to the abstract socket that GF_SOCKET_VARIABLE names, and is sent a file in memory.
+ * That begins with a gf_plan, and has room for one frame at `pixels_at`. The game sends a gf_swap for each frame, and
+ * does not touch the pixels again until a byte has come back.
+ *
+ * Under apitrace's wrapper it sends no pixels and waits for nothing. Each process that calls GL then connects to a
+ * second socket, and writes its trace there. */
+#ifndef GF_GAME_RECORD_PROTOCOL_H
+#define GF_GAME_RECORD_PROTOCOL_H
+
+#include <stdint.h>
+
+#define GF_SOCKET_VARIABLE "GOLDFRAME_SOCKET"
+#define GF_PRELOAD_NAME "libgoldframe-preload.so"
+#define GF_SUPERVISOR_NAME "gf-supervisor"
+
+#define GF_GLX_TRACER "glxtrace.so"
+#define GF_EGL_TRACER "egltrace.so"
+#define GF_TRACE_PATH "/dev/null/goldframe" /* what the wrapper is told to write, which can be no file */
+#define GF_TRACE_SOCKET "-trace"            /* follows the first socket's name */
+enum { GF_TRACE_CHUNK_BYTES = 1 << 20 };    /* the most that the wrapper holds back */
+
+/* The supervisor's variables that begin so are the game's, which keeps them off its command line and out of Xvfb. */
+#define GF_GAME_PREFIX "GOLDFRAME_GAME_"
+
+typedef enum gf_input_kind {
+    GF_INPUT_KEY,    /* `code` is an X keysym */
+    GF_INPUT_BUTTON, /* `code` is an X button */
+    GF_INPUT_MOVE    /* to `x` and `y`, from the window's top left */
+} gf_input_kind;
+
+typedef struct gf_input {
+    int32_t frame; /* the first that can show it; below 0 among those that are skipped */
+    int32_t kind, code, down, x, y;
+} gf_input;
+
+typedef struct gf_plan {
+    double fps;
+    int32_t skip, length;
+    int64_t pixels_at;
+    int32_t input_count;
+    gf_input input[]; /* in order of frame */
+} gf_plan;
+
+/* The pixels are BGRA or RGBA, bottom row first. A skipped frame has none. */
+typedef struct gf_swap {
+    int32_t frame;
+    int32_t width, height, is_bgra;
+    int32_t is_egl, failed;
+    char text[232]; /* the driver's name, or why it failed */
+} gf_swap;
+
+/* The supervisor says one thing: why there is no game any more. */
+typedef enum gf_ending_kind {
+    GF_ENDING_NO_FOLDER, /* `value` is an errno */
+    GF_ENDING_NO_SERVER,
+    GF_ENDING_NO_GAME, /* `value` is an errno */
+    GF_ENDING_EXITED   /* `value` is a wait status */
+} gf_ending_kind;
+
+typedef struct gf_ending {
+    int32_t kind, value;
+} gf_ending;
+
+#endif

@@ -1,0 +1,71 @@
+/* From a function's name to its meaning. */
+#include "game/state/calls/calls.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+
+/* These change no pixel, or only do so under a capability or with an object that is refused at the draw. */
+/* clang-format off */
+static const char *const harmless[] = {
+    "glX*", "egl*", "glGet*", "glIs*", "glAre*", "glCheck*", "glGen*", "glDelete*", "glValidate*", "glInvalidate*",
+    "glDiscardFramebuffer", "glFlush*", "glFinish*", "glHint", "gl*Sync", "gl*Fence", "glEndQuery", "glQueryCounter",
+    "glDebugMessage*", "glStringMarker", "glInsertEventMarker", "glFrameTerminator", "glObjectPtrLabel",
+    "glReleaseShaderCompiler", "glMaxShaderCompilerThreads", "glProgramParameteri", "glPrioritizeTextures",
+    "gl*Barrier", "glLockArrays", "glUnlockArrays", "glSample[CM]*", "glMinSampleShading",
+    "glLight*", "glMaterial*", "glColorMaterial", "glFog[fi]*", "glTexGen*", "glClipPlane*", "glLogicOp",
+    "glLineStipple", "glPolygonStipple", "glEdgeFlag*", "glIndex*", "glClearIndex", "glClearAccum", "glDepthBounds",
+    "glTexImage[13]D*", "glTexSubImage[13]D", "glTexStorage[13]D*", "glCompressedTex*Image[13]D",
+    "glCopyTex*Image[13]D", "glTexImage2DMultisample", "glTexStorage2DMultisample", "glTexBuffer*",
+    "glTransformFeedbackVaryings", "glEndTransformFeedback", "glRasterPos*", "glWindowPos*", "glPixelZoom",
+};
+/* clang-format on */
+
+static const char *const suffixes[] = {"ARB", "EXT", "OES", "KHR", "APPLE", "ANGLE", "NV", "MESA", "GREMEDY"};
+
+GF_HANDLER(unknown)
+{
+    gf_refusal_set(machine, error, "%s", call->function->name);
+    return gf_keep_refusal(&machine->unknown_call, error);
+}
+
+static bool find_in(const gf_function_row *row, const char *name, gf_function *out)
+{
+    while (row->name && strcmp(row->name, name) != 0)
+        row++;
+    out->handler = row->handler;
+    out->variant = row->variant;
+    return row->name;
+}
+
+gf_function gf_function_find(const char *name)
+{
+    static const gf_function_row *const tables[] = {
+        gf_setting_functions, gf_matrix_functions, gf_buffer_functions,      gf_array_functions,
+        gf_texture_functions, gf_upload_functions, gf_framebuffer_functions, gf_copy_functions,
+        gf_program_functions, gf_draw_functions,   gf_label_functions};
+    char plain[128];
+    (void)snprintf(plain, sizeof plain, "%s", name);
+    for (size_t i = 0, length = strlen(plain); i < GF_COUNT(suffixes); i++)
+        if (length > strlen(suffixes[i]) && strcmp(plain + length - strlen(suffixes[i]), suffixes[i]) == 0)
+            plain[length - strlen(suffixes[i])] = '\0';
+
+    gf_function function = {.name = name};
+    function.ends_frame = find_in(gf_swap_functions, plain, &function);
+    function.needs_no_context = function.ends_frame || find_in(gf_window_functions, plain, &function);
+    if (function.needs_no_context)
+        return function;
+    function.draws = find_in(gf_draw_functions, plain, &function) || strcmp(plain, "glClear") == 0 ||
+                     strstr(plain, "glClearBuffer") || strcmp(plain, "glBlitFramebuffer") == 0;
+    for (size_t i = 0; i < GF_COUNT(tables); i++)
+        if (find_in(tables[i], plain, &function))
+            return function;
+    if (gf_find_uniform_function(plain, &function) || gf_find_attribute_function(plain, &function))
+        return function;
+    /* These would pass for harmless, though they fill a texture or a window. */
+    bool has_pixels = strstr(plain, "BindTexImage") || strstr(plain, "CopySubBuffer") || strstr(plain, "Mipmap");
+    for (size_t i = 0; i < GF_COUNT(harmless) && !has_pixels; i++)
+        if (fnmatch(harmless[i], plain, 0) == 0)
+            return function;
+    /* With no context too, so that a trace of another window system or API is not taken for an empty one. */
+    return (gf_function){.name = name, .handler = unknown, .needs_no_context = true};
+}

@@ -1,0 +1,235 @@
+/* One draw, from GL's state to the pipeline's. */
+#include "game/state/draw/draw.h"
+
+#include "base/limits.h"
+
+/* The surfaces that a draw has to do with. */
+typedef struct draw_target {
+    gf_attached attached;
+    gf_gl_surface *depth; /* has the depth, the stencil or both */
+    bool writes_color, writes_depth;
+    gf_framebuffer framebuffer;
+} draw_target;
+
+static gf_blend_factor over_opaque(gf_blend_factor factor)
+{
+    uint32_t value = (uint32_t)factor;
+    if (value == GL_ONE_MINUS_DST_ALPHA || value == GL_SRC_ALPHA_SATURATE)
+        return GF_BLEND_ZERO;
+    return value == GL_DST_ALPHA ? GF_BLEND_ONE : factor;
+}
+
+static gf_fixed_state fixed_state_of(const gf_context *context, const gf_attached *attached)
+{
+    const gf_fixed_state plain = gf_fixed_state_defaults();
+    gf_fixed_state state = context->fixed;
+    state.scissor_test = gf_is_enabled(context, GF_CAP_SCISSOR_TEST);
+    state.depth_test = attached->depth && gf_is_enabled(context, GF_CAP_DEPTH_TEST);
+    state.stencil_test = attached->stencil && gf_is_enabled(context, GF_CAP_STENCIL_TEST);
+    if (!gf_is_enabled(context, GF_CAP_ALPHA_TEST))
+        state.alpha_func = plain.alpha_func;
+    if (!gf_is_enabled(context, GF_CAP_BLEND))
+        state.color_blend = state.alpha_blend = plain.color_blend;
+    if (attached->colors[0] && attached->colors[0]->lacks_alpha) {
+        state.color_blend.source = over_opaque(state.color_blend.source);
+        state.color_blend.destination = over_opaque(state.color_blend.destination);
+    }
+    if (attached->colors[0])
+        state.masked_channels |=
+            ~gf_format_channels(&attached->colors[0]->format) & (GF_CHANNEL_GREEN | GF_CHANNEL_BLUE);
+    return state;
+}
+
+/* Wide points and lines stop at the viewport's edge. */
+static void keep_in_viewport(gf_fixed_state *state, gf_viewport view)
+{
+    const gf_viewport *box = state->scissor_test ? &state->scissor : &view;
+    int left = gf_max_int(box->x, view.x), bottom = gf_max_int(box->y, view.y);
+    double right = gf_min_double((double)box->x + box->width, view.x + view.width);
+    double top = gf_min_double((double)box->y + box->height, view.y + view.height);
+    state->scissor =
+        (gf_viewport){left, bottom, (int)gf_max_double(right - left, 0), (int)gf_max_double(top - bottom, 0)};
+    state->scissor_test = true;
+}
+
+static gf_status check_primitives(gf_machine *machine, size_t corners, unsigned uses, gf_error *error)
+{
+    const gf_context *context = machine->context;
+    const gf_executable *executable = &machine->scratch->program->executable;
+    if (!corners)
+        return gf_refuse(machine, error, "a mode with adjacency or patches");
+    uses |= corners == 3 && executable->has_colors ? GF_USES_COLORS : 0;
+    GF_TRY(gf_capabilities_check(machine, uses | 1u << (corners - 1), error));
+    if (corners == 3 && (context->polygon_modes[0] != GL_FILL || context->polygon_modes[1] != GL_FILL))
+        return gf_refuse(machine, error, "a polygon mode other than GL_FILL");
+    if (corners == 1 && context->attenuates_points && uses & GF_USES_FIXED_VERTEX)
+        return gf_refuse(machine, error, "GL_POINT_DISTANCE_ATTENUATION");
+    for (int i = 0; corners == 1 && gf_is_enabled(context, GF_CAP_POINT_SPRITE) && i < GF_TEXCOORD_SETS; i++)
+        for (size_t v = 0; context->units[i].replaces_coords && v < executable->program->varying_count; v++)
+            if (strncmp(executable->program->varyings[v].name, "gl_TexCoord", strlen("gl_TexCoord")) == 0)
+                return gf_refuse(machine, error, "GL_COORD_REPLACE");
+    for (int i = 0; i < 2 && gf_is_enabled(context, GF_CAP_BLEND); i++)
+        if (context->unsupported_blend[i])
+            return gf_refuse(machine, error, "%s", context->unsupported_blend[i]);
+    if (context->is_multisampled && !context->draw_framebuffer)
+        return gf_refuse(machine, error, "drawing into a multisampled window");
+    if (context->first_vertex_provokes && gf_has_flat_varyings(machine))
+        return gf_refuse(machine, error, "GL_FIRST_VERTEX_CONVENTION");
+    return GF_OK;
+}
+
+static gf_status make_target(gf_machine *machine, draw_target *target, const gf_fixed_state *state, gf_error *error)
+{
+    const gf_attached *attached = &target->attached;
+    if (attached->unsupported)
+        return gf_refuse(machine, error, "%s", attached->unsupported);
+    if (state->depth_test && state->stencil_test && attached->depth != attached->stencil)
+        return gf_refuse(machine, error, "testing depth and stencil in two separate buffers");
+    if (state->depth_test || state->stencil_test)
+        GF_TRY(gf_surface_use(machine, target->depth, error));
+    return gf_make_target(machine, attached->colors[0], target->depth, &target->framebuffer, error);
+}
+
+static gf_status draw_instances(gf_machine *machine, const gf_draw_request *request, const draw_target *surfaces,
+                                gf_draw_call *draw, gf_error *error)
+{
+    const gf_framebuffer *target = &surfaces->framebuffer;
+    gf_draw_scratch *scratch = machine->scratch;
+    const gf_program_object *program = scratch->program;
+    gf_drawn drawn = {.kind = GF_DRAWN_DRAW,
+                      .target = target,
+                      .draw = draw,
+                      .program = program->executable.program,
+                      .program_name = (uint32_t)program->object.name,
+                      .program_label = program->object.label,
+                      .program_hash = program->executable.hash,
+                      .words = scratch->words,
+                      .textures = scratch->textures};
+    GF_TRY(gf_prepare_samplers(machine, gf_shader_describe(drawn.program->vertex)->samplers, true, error));
+    GF_TRY(gf_prepare_samplers(machine, gf_shader_describe(draw->shader)->samplers, false, error));
+    GF_TRY(gf_assemble(machine, request, error));
+    size_t corners = gf_corners_of_mode(request->mode);
+    for (int instance = 0; instance < request->instances && scratch->corner_count; instance++) {
+        GF_TRY(gf_shade_vertices(machine, request, instance, error));
+        draw->vertices = scratch->vertices.items;
+        draw->vertex_count = scratch->vertex_count;
+        draw->stride = scratch->stride;
+        draw->indices = scratch->corners;
+        draw->triangle_count = scratch->corner_count / 3;
+        if (machine->history)
+            GF_TRY(gf_describe_draw(machine, draw, corners, surfaces->attached.colors[0], surfaces->depth, error));
+        if (corners < 3)
+            GF_TRY((corners == 1 ? gf_expand_points : gf_expand_lines)(machine, draw, error));
+        GF_TRY(gf_report_drawn(machine, &drawn, error));
+        if (draw->triangle_count)
+            GF_TRY(gf_draw_at_precision(machine, surfaces->attached.colors[0], target, draw, error));
+    }
+    return GF_OK;
+}
+
+static gf_status draw_into(gf_machine *machine, const gf_draw_request *request, draw_target *target,
+                           const gf_fixed_state *state, gf_error *error)
+{
+    const gf_context *context = machine->context;
+    gf_draw_scratch *scratch = machine->scratch;
+    size_t corners = gf_corners_of_mode(request->mode);
+    unsigned uses = 0;
+    GF_TRY(gf_choose_program(machine, &uses, error));
+    bool culls = corners == 3 && gf_is_enabled(context, GF_CAP_CULL_FACE);
+    if (!scratch->program || (culls && context->cull_face == GL_FRONT_AND_BACK))
+        return GF_OK;
+    GF_TRY(check_primitives(machine, corners, uses, error));
+    GF_TRY(gf_raise_refusal(request->index_refusal, error));
+    GF_TRY(make_target(machine, target, state, error));
+    GF_TRY(gf_gather_uniforms(machine, error));
+    GF_TRY(gf_check_sampler_units(machine, error));
+
+    const gf_executable *executable = &scratch->program->executable;
+    bool is_offset = gf_is_enabled(context, GF_CAP_POLYGON_OFFSET);
+    gf_draw_call draw = {.number = machine->call->number,
+                         .varying_count = executable->program->varying_count,
+                         .interpolations = executable->interpolations[context->is_flat],
+                         .viewport = context->viewport,
+                         .depth_near = context->depth_near,
+                         .depth_far = context->depth_far,
+                         .cull = !culls                          ? GF_CULL_NONE
+                                 : context->cull_face == GL_BACK ? GF_CULL_BACK
+                                                                 : GF_CULL_FRONT,
+                         .front_is_clockwise = context->front_is_clockwise,
+                         .offset_factor = is_offset ? context->offset_factor : 0,
+                         .offset_units = is_offset ? context->offset_units : 0,
+                         .samplers = scratch->samplers,
+                         .state = *state};
+    if (corners < 3)
+        keep_in_viewport(&draw.state, context->viewport);
+    gf_shader_constants constants = {.uniforms = scratch->words};
+    gf_survey_samplers(machine, &constants);
+    GF_TRY(gf_shader_specialize(&scratch->cache, executable->program->fragment, &constants, &draw.shader, error));
+    gf_status status = draw_instances(machine, request, target, &draw, error);
+    gf_shader_release(draw.shader);
+    return status;
+}
+
+static gf_status note_result(gf_machine *machine, gf_gl_surface *surface, bool is_written, gf_status status,
+                             gf_error *error)
+{
+    if (surface && is_written)
+        gf_surface_touch(machine, surface, true, false);
+    return gf_surface_absorb(is_written ? surface : NULL, status, error);
+}
+
+static bool is_rejected(const gf_context *context, const gf_draw_request *request)
+{
+    bool is_legacy = request->mode >= GL_QUADS && request->mode <= GL_POLYGON;
+    bool has_positions = request->arrays[0].is_enabled || request->arrays[GF_ARRAY_VERTEX].is_enabled;
+    bool is_modern = context->is_es || context->is_core;
+    return request->count <= 0 || request->instances <= 0 || request->mode > GL_PATCHES || (is_legacy && is_modern) ||
+           (!has_positions && !is_modern && !context->program);
+}
+
+gf_status gf_machine_draw(gf_machine *machine, const gf_draw_request *request, gf_error *error)
+{
+    const gf_context *context = machine->context;
+    draw_target target;
+    gf_attached *attached = &target.attached;
+    GF_TRY(gf_raise_refusal(machine->unknown_call, error));
+    if (is_rejected(context, request) || gf_is_enabled(context, GF_CAP_DISCARD) ||
+        !gf_attached_for_drawing(context, attached))
+        return GF_OK;
+    if ((int64_t)request->count * request->instances > GF_MAX_VERTICES)
+        return gf_fail(error, GF_ERROR_LIMIT, "a draw has over %d vertices, with its instances", GF_MAX_VERTICES);
+    if ((size_t)request->count > machine->options.most_bytes / (4 * sizeof(float)))
+        return gf_machine_spend(machine, UINT64_MAX, error);
+    gf_fixed_state state = fixed_state_of(context, attached);
+    target.depth = !attached->depth || (state.stencil_test && !state.depth_test) ? attached->stencil : attached->depth;
+    target.writes_color = context->fixed.masked_channels != GF_CHANNEL_ALL;
+    target.writes_depth = state.stencil_test || (state.depth_test && state.depth_write);
+
+    gf_status status =
+        target.depth || attached->colors[0] ? draw_into(machine, request, &target, &state, error) : GF_OK;
+    if (status != GF_OK)
+        gf_machine_place(machine, error);
+    GF_TRY(note_result(machine, attached->colors[0], target.writes_color, status, error));
+    GF_TRY(note_result(machine, target.depth, target.writes_depth, status, error));
+    GF_TRY(note_result(machine, attached->stencil != target.depth ? attached->stencil : NULL, state.stencil_test,
+                       status, error));
+    for (int i = 1; i < GF_MAX_DRAW_BUFFERS; i++)
+        if (attached->colors[i])
+            GF_TRY(note_result(machine, attached->colors[i], true,
+                               gf_refuse(machine, error, "drawing to more than one colour buffer"), error));
+    return GF_OK;
+}
+
+void gf_draw_scratch_destroy(gf_draw_scratch *scratch)
+{
+    if (!scratch)
+        return;
+    void *arrays[] = {scratch->overridden.items,  scratch->sources.items,  scratch->order.items,
+                      scratch->assembled.items,   scratch->vertices.items, scratch->expanded.items,
+                      scratch->quad_corners.items};
+    for (size_t i = 0; i < GF_COUNT(arrays); i++)
+        gf_free(arrays[i]);
+    gf_shader_cache_free(&scratch->cache);
+    gf_shader_scratch_free(&scratch->registers);
+    gf_free(scratch);
+}

@@ -1,0 +1,182 @@
+/* From the state to the pipeline: draws, clears and copies. */
+#ifndef GF_GAME_STATE_DRAW_DRAW_H
+#define GF_GAME_STATE_DRAW_DRAW_H
+
+#include "game/state/context.h"
+#include "game/state/history.h"
+
+/* targets.c */
+
+/* The surfaces of a framebuffer; any may be NULL. */
+typedef struct gf_attached {
+    gf_gl_surface *colors[GF_MAX_DRAW_BUFFERS], *depth, *stencil;
+    const char *unsupported;
+} gf_attached;
+
+/* False if it is incomplete, so that GL would reject the call. For reading, only the first colour is set. */
+bool gf_attached_for_drawing(const gf_context *context, gf_attached *out);
+bool gf_attached_for_reading(const gf_context *context, gf_attached *out);
+
+/* Makes the pixels of a colour surface and a depth and stencil one, either of which may be NULL. */
+gf_status gf_make_target(gf_machine *machine, gf_gl_surface *color, gf_gl_surface *depth, gf_framebuffer *out,
+                         gf_error *error);
+
+/* Calls the hook, if there is one. The caller fills in the kind, the target, and what belongs to the kind. */
+gf_status gf_report_drawn(gf_machine *machine, gf_drawn *drawn, gf_error *error);
+
+typedef struct gf_clear_values {
+    uint32_t mask;         /* GL's bits */
+    unsigned draw_buffers; /* a bit for each whose colour is cleared */
+    const float *color;
+    float depth;
+    uint8_t stencil;
+} gf_clear_values;
+
+gf_status gf_machine_clear(gf_machine *machine, const gf_clear_values *values, gf_error *error);
+
+static inline gf_color gf_color_of_floats(const float rgba[4])
+{
+    return (gf_color){gf_unit_to_byte(rgba[0]), gf_unit_to_byte(rgba[1]), gf_unit_to_byte(rgba[2]),
+                      gf_unit_to_byte(rgba[3])};
+}
+
+/* copy.c */
+
+#define GF_DEPTH_BITS 0x00FFFFFFu
+
+/* As x and y. The end may come before the start, which mirrors the copy. */
+typedef struct gf_corners {
+    int64_t start[2], end[2];
+} gf_corners;
+
+typedef struct gf_copy {
+    gf_corners from, to;
+    const gf_viewport *scissor; /* or NULL */
+    bool is_linear;
+    uint32_t bits; /* of a depth buffer's words */
+    const char *unsupported;
+} gf_copy;
+
+/* Does nothing if either surface is NULL. */
+gf_status gf_copy_pixels(gf_machine *machine, const gf_copy *copy, gf_gl_surface *from, gf_gl_surface *to,
+                         gf_error *error);
+
+/* precision.c */
+
+/* As gf_pipeline_draw, but for what the format of `color`, which may be NULL, would keep. */
+gf_status gf_draw_at_precision(gf_machine *machine, gf_gl_surface *color, const gf_framebuffer *target,
+                               const gf_draw_call *draw, gf_error *error);
+
+/* draw.c */
+
+typedef struct gf_draw_request {
+    uint32_t mode;
+    int count, instances;
+    int first; /* the first vertex, or what is added to each index */
+    const gf_array *arrays;
+
+    const uint8_t *indices; /* or NULL */
+    size_t index_size, indices_present;
+    const gf_error *index_refusal;
+} gf_draw_request;
+
+gf_status gf_machine_draw(gf_machine *machine, const gf_draw_request *request, gf_error *error);
+
+typedef struct gf_numbers {
+    uint32_t *items;
+    size_t count, capacity;
+} gf_numbers;
+
+typedef struct gf_floats {
+    float *items;
+    size_t capacity;
+} gf_floats;
+
+/* The draw that is under way, and memory that is kept from one draw to the next. */
+typedef struct gf_draw_scratch {
+    gf_program_object *program;
+    const uint32_t *words;
+    gf_numbers overridden;
+    bool modulates_fixed; /* the fragment shader stands in for GL_MODULATE */
+
+    gf_sampler samplers[GF_MAX_SAMPLERS];
+    gf_image *images[GF_MAX_SAMPLERS][GF_MAX_LEVELS * GF_CUBE_FACES];
+    gf_drawn_texture textures[GF_MAX_SAMPLERS];
+    gf_shader_cache cache;
+    gf_shader_scratch registers;
+
+    /* The vertices to shade are those of `sources`, or if that is empty, `vertex_count` in a row from `first_source`.
+     */
+    gf_numbers sources;
+    uint32_t first_source;
+    size_t vertex_count;
+    gf_numbers order; /* the shaded vertices as the draw names them, with GF_RESTART between runs */
+    gf_numbers assembled;
+    const uint32_t *corners; /* of the points, lines or triangles; NULL if they are triangles in order */
+    size_t corner_count;
+
+    gf_floats vertices; /* as gf_draw_call has them; a point's size follows its varyings */
+    size_t stride;
+    gf_floats expanded;      /* the four corners of each point or line */
+    gf_numbers quad_corners; /* their triangles' */
+} gf_draw_scratch;
+
+#define GF_RESTART UINT32_MAX
+
+void gf_draw_scratch_destroy(gf_draw_scratch *scratch);
+
+/* program.c */
+
+/* Sets the scratch's program, which is NULL if GL would draw nothing. Adds GF_USES_FIXED_ bits to *uses. */
+gf_status gf_choose_program(gf_machine *machine, unsigned *uses, gf_error *error);
+
+/* Sets the scratch's words: the game's uniforms, with the built-in ones, the blocks and the overrides. */
+gf_status gf_gather_uniforms(gf_machine *machine, gf_error *error);
+
+/* samplers.c */
+
+/* The base level of the texture that is bound there, or NULL if that texture is incomplete. */
+const gf_gl_surface *gf_complete_base(const gf_context *context, int unit, gf_texture_kind kind);
+
+/* Likewise, for one of the program's samplers. */
+gf_gl_surface *gf_sampled_base(const gf_machine *machine, size_t index);
+
+/* Finds the samplers that give one colour everywhere, and fills the scratch's `textures`. */
+void gf_survey_samplers(gf_machine *machine, gf_shader_constants *constants);
+
+/* Fills the scratch's samplers that have a bit in `used`. With `flush`, their pixels may be read at once. */
+gf_status gf_prepare_samplers(gf_machine *machine, uint32_t used, bool flush, gf_error *error);
+
+/* Refuses samplers of two types that share a unit. */
+gf_status gf_check_sampler_units(gf_machine *machine, gf_error *error);
+
+/* primitives.c */
+
+/* 1 for points, 2 for lines, 3 for triangles, and 0 for any other mode. */
+size_t gf_corners_of_mode(uint32_t mode);
+
+bool gf_has_flat_varyings(const gf_machine *machine);
+
+/* Chooses the vertices to shade, and lists the primitives' corners, each with its provoking vertex last. */
+gf_status gf_assemble(gf_machine *machine, const gf_draw_request *request, gf_error *error);
+
+/* vertices.c */
+
+/* In bytes; 0 for a type that GL rejects. */
+size_t gf_array_element_size(const gf_array *array);
+
+gf_status gf_reserve_floats(gf_machine *machine, gf_floats *floats, size_t count, gf_error *error);
+gf_status gf_shade_vertices(gf_machine *machine, const gf_draw_request *request, int instance, gf_error *error);
+
+/* lines.c: each points the draw at triangles that cover the pixels of its points or lines. */
+gf_status gf_expand_points(gf_machine *machine, gf_draw_call *draw, gf_error *error);
+gf_status gf_expand_lines(gf_machine *machine, gf_draw_call *draw, gf_error *error);
+
+float gf_point_size(const gf_machine *machine, const gf_draw_call *draw, const float *vertex);
+float gf_line_width(const gf_context *context);
+
+/* describe.c: adds the shaded vertices to the history, as primitives of so many corners. Either surface may be NULL. */
+gf_status gf_describe_draw(gf_machine *machine, const gf_draw_call *draw, size_t corners, gf_gl_surface *color,
+                           gf_gl_surface *depth, gf_error *error);
+
+#endif

@@ -1,0 +1,101 @@
+#include "game/state/context.h"
+
+#include "file/codec/texture/texels.h"
+
+/* clang-format off */
+#define FORMAT(name, base, flags) {GL_##name, "GL_" #name, GL_##base, flags, {0}}
+#define PACKED(name, base, ...) {GL_##name, "GL_" #name, GL_##base, 0, {__VA_ARGS__}}
+#define FLOATS(name, base) {GL_##name, "GL_" #name, GL_##base, GF_FORMAT_DEEP | GF_FORMAT_FLOAT, {0}}
+#define REFUSED(name) {GL_##name, "GL_" #name, GL_RGBA, GF_FORMAT_UNSUPPORTED, {0}}
+
+static const gf_format formats[] = {
+    FORMAT(RGBA, RGBA, 0), FORMAT(RGBA8, RGBA, 0), FORMAT(BGRA, RGBA, 0), {0x93A1, "GL_BGRA8_EXT", GL_RGBA, 0, {0}},
+    FORMAT(RGB, RGB, 0), FORMAT(RGB8, RGB, 0), FORMAT(RG, RG, 0), FORMAT(RG8, RG, 0),
+    FORMAT(RED, RED, 0), FORMAT(R8, RED, 0), FORMAT(ALPHA, ALPHA, 0), FORMAT(ALPHA8, ALPHA, 0),
+    FORMAT(LUMINANCE, LUMINANCE, 0), FORMAT(LUMINANCE8, LUMINANCE, 0),
+    FORMAT(LUMINANCE_ALPHA, LUMINANCE_ALPHA, 0), FORMAT(LUMINANCE8_ALPHA8, LUMINANCE_ALPHA, 0),
+    FORMAT(INTENSITY, INTENSITY, 0), FORMAT(INTENSITY8, INTENSITY, 0),
+
+    /* GL 1.0 gave the number of channels. */
+    {1, "1", GL_LUMINANCE, 0, {0}}, {2, "2", GL_LUMINANCE_ALPHA, 0, {0}}, {3, "3", GL_RGB, 0, {0}},
+    {4, "4", GL_RGBA, 0, {0}},
+
+    /* A driver is free to leave these uncompressed. */
+    FORMAT(COMPRESSED_RGB, RGB, 0), FORMAT(COMPRESSED_RGBA, RGBA, 0),
+
+    PACKED(RGB565, RGB, 5, 6, 5, 0), PACKED(RGB5, RGB, 5, 6, 5, 0), PACKED(RGBA4, RGBA, 4, 4, 4, 4),
+    PACKED(RGB5_A1, RGBA, 5, 5, 5, 1),
+
+    FORMAT(SRGB, RGB, GF_FORMAT_SRGB), FORMAT(SRGB8, RGB, GF_FORMAT_SRGB),
+    FORMAT(SRGB_ALPHA, RGBA, GF_FORMAT_SRGB), FORMAT(SRGB8_ALPHA8, RGBA, GF_FORMAT_SRGB),
+
+    FLOATS(RGBA16F, RGBA), FLOATS(RGB16F, RGB), FLOATS(RGBA32F, RGBA),
+    FORMAT(RGBA16, RGBA, GF_FORMAT_DEEP), FORMAT(RGB10_A2, RGBA, GF_FORMAT_DEEP),
+
+    FORMAT(DEPTH_COMPONENT, DEPTH_COMPONENT, GF_FORMAT_DEPTH),
+    FORMAT(DEPTH_COMPONENT16, DEPTH_COMPONENT, GF_FORMAT_DEPTH),
+    FORMAT(DEPTH_COMPONENT24, DEPTH_COMPONENT, GF_FORMAT_DEPTH),
+    FORMAT(DEPTH_COMPONENT32, DEPTH_COMPONENT, GF_FORMAT_DEPTH),
+    FORMAT(DEPTH_COMPONENT32F, DEPTH_COMPONENT, GF_FORMAT_DEPTH),
+    FORMAT(DEPTH_STENCIL, DEPTH_STENCIL, GF_FORMAT_DEPTH | GF_FORMAT_STENCIL),
+    FORMAT(DEPTH24_STENCIL8, DEPTH_STENCIL, GF_FORMAT_DEPTH | GF_FORMAT_STENCIL),
+    FORMAT(DEPTH32F_STENCIL8, DEPTH_STENCIL, GF_FORMAT_DEPTH | GF_FORMAT_STENCIL),
+    FORMAT(STENCIL_INDEX, STENCIL_INDEX, GF_FORMAT_STENCIL), FORMAT(STENCIL_INDEX8, STENCIL_INDEX, GF_FORMAT_STENCIL),
+
+    REFUSED(R16), REFUSED(RG16), REFUSED(R16F), REFUSED(RG16F), REFUSED(R32F), REFUSED(RG32F), REFUSED(RGB32F),
+    REFUSED(R11F_G11F_B10F), REFUSED(RGB9_E5), REFUSED(R8UI), REFUSED(R16UI), REFUSED(R32UI), REFUSED(RGBA8UI),
+    REFUSED(RGBA32UI), REFUSED(COMPRESSED_SRGB_S3TC_DXT1_EXT), REFUSED(COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT),
+    REFUSED(COMPRESSED_RED_RGTC1),
+    REFUSED(COMPRESSED_RG_RGTC2), REFUSED(COMPRESSED_RGBA_BPTC_UNORM), REFUSED(COMPRESSED_RGB8_ETC2),
+    REFUSED(COMPRESSED_RGBA8_ETC2_EAC), REFUSED(COMPRESSED_RGBA_ASTC_4x4_KHR),
+};
+/* clang-format on */
+
+gf_format gf_format_of(uint32_t value)
+{
+    for (size_t i = 0; i < GF_COUNT(formats); i++)
+        if (formats[i].value == value)
+            return formats[i];
+    gf_texel_format texels;
+    if (gf_texel_format_of_gl(value, &texels))
+        return (gf_format){value, "a compressed format", gf_texels_have_alpha(texels) ? GL_RGBA : GL_RGB, 0, {0}};
+    return (gf_format){value, NULL, GL_RGBA, GF_FORMAT_UNSUPPORTED, {0}};
+}
+
+unsigned gf_format_channels(const gf_format *format)
+{
+    switch (format->base) {
+    case GL_RED:
+        return GF_CHANNEL_RED;
+    case GL_RG:
+        return GF_CHANNEL_RED | GF_CHANNEL_GREEN;
+    case GL_RGB:
+    case GL_LUMINANCE:
+        return GF_CHANNEL_ALL & ~GF_CHANNEL_ALPHA;
+    case GL_ALPHA:
+        return GF_CHANNEL_ALPHA;
+    default:
+        return GF_CHANNEL_ALL;
+    }
+}
+
+void gf_format_reduce(const gf_format *format, uint8_t *pixels, size_t count)
+{
+    uint8_t *end = pixels + count * 4;
+    for (int c = 0; c < 4; c++) {
+        unsigned most = (1u << format->bits[c]) - 1;
+        for (uint8_t *p = pixels + c; most && p < end; p += 4)
+            *p = gf_widen((*p * most + 127) / 255, format->bits[c]);
+    }
+    if (format->base == GL_RGBA)
+        return;
+    bool is_grey = format->base == GL_LUMINANCE || format->base == GL_LUMINANCE_ALPHA || format->base == GL_INTENSITY;
+    for (uint8_t *p = pixels; is_grey && p < end; p += 4) {
+        p[1] = p[2] = p[0];
+        p[3] = format->base == GL_INTENSITY ? p[0] : p[3];
+    }
+    unsigned channels = gf_format_channels(format);
+    for (int c = 0; c < 4; c++)
+        for (uint8_t *p = pixels + c; !(channels >> c & 1) && p < end; p += 4)
+            *p = c == 3 ? 255 : 0;
+}

@@ -1,6 +1,0 @@
-#include "oracle/hash_kernel.h"
-
-gf_hash gf_hash_image_avx512(const gf_image *image)
-{
-    return gf_hash_image_here(image);
-}

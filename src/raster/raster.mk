@@ -1,4 +1,0 @@
-# Left to itself, gcc 12 builds each vector constant anew from an integer register, inside the inner loops.
-CONSTANTS_FROM_MEMORY := -mtune-ctrl=^inter_unit_moves_to_vec
-$(call objects_of,src/raster/kernels_avx2.c src/raster/kernels_avx512.c): private ALL_CFLAGS += \
-	$(shell $(CC) -Werror $(CONSTANTS_FROM_MEMORY) -E -x c /dev/null >/dev/null 2>&1 && echo $(CONSTANTS_FROM_MEMORY))

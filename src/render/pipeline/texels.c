@@ -1,0 +1,128 @@
+/* Sampling a texel at a time: borders, the seams of cube maps, and depths. */
+#include "render/pipeline/lookup.h"
+
+enum { BORDER = -1 };
+
+/* Each tap may be up to two texels outside. */
+static gf_taps unwrapped_taps(int size, bool nearest, float u)
+{
+    float texels = gf_clamp_float(u * (float)size, -1, (float)size + 1);
+    int steps = (int)lrintf((nearest ? floorf(texels) : texels) * GF_TEXEL_STEPS) - (nearest ? 0 : GF_TEXEL_STEPS / 2);
+    return (gf_taps){steps >> 8, (steps >> 8) + 1, steps & 255};
+}
+
+static gf_taps taps_by(const gf_sampler *sampler, gf_sampler_wrap wrap, int size, bool nearest, float u)
+{
+    if (wrap == GF_SAMPLER_CLAMP_TO_BORDER || (wrap == GF_SAMPLER_CLAMP && !nearest)) {
+        gf_taps taps = unwrapped_taps(size, nearest, wrap == GF_SAMPLER_CLAMP ? gf_clamp_float(u, 0, 1) : u);
+        return (gf_taps){taps.first >= 0 && taps.first < size ? taps.first : BORDER,
+                         taps.second >= 0 && taps.second < size ? taps.second : BORDER, taps.weight};
+    }
+    gf_texture_axis axis = {size, size, gf_plain_wrap(sampler, wrap)};
+    return gf_taps_at(&axis, nearest, wrap == GF_SAMPLER_MIRROR_CLAMP_TO_EDGE ? fabsf(u) : u);
+}
+
+int gf_cube_face(gf_vec3 direction)
+{
+    float x = fabsf(direction.x), y = fabsf(direction.y), z = fabsf(direction.z);
+    if (z >= x && z >= y)
+        return 4 + (direction.z < 0);
+    return x > y ? direction.x < 0 : 2 + (direction.y < 0);
+}
+
+/* For each face: the axes along which s, t and its normal lie, and their signs. */
+static const struct {
+    int axes[3];
+    float signs[3];
+} faces[GF_CUBE_FACES] = {
+    {{2, 1, 0}, {-1, -1, 1}}, {{2, 1, 0}, {1, -1, -1}}, {{0, 2, 1}, {1, 1, 1}},
+    {{0, 2, 1}, {1, -1, -1}}, {{0, 1, 2}, {1, -1, 1}},  {{0, 1, 2}, {-1, -1, -1}},
+};
+
+/* Along s, t and the normal. */
+static gf_vec3 turn_to(int face, gf_vec3 direction)
+{
+    const float parts[3] = {direction.x, direction.y, direction.z}, *signs = faces[face].signs;
+    const int *axes = faces[face].axes;
+    return (gf_vec3){parts[axes[0]] * signs[0], parts[axes[1]] * signs[1], parts[axes[2]] * signs[2]};
+}
+
+gf_vec2 gf_cube_place(int face, gf_vec3 direction)
+{
+    gf_vec3 p = turn_to(face, direction);
+    float scale = 0.5f / p.z;
+    return (gf_vec2){p.x * scale + 0.5f, p.y * scale + 0.5f};
+}
+
+gf_vec2 gf_cube_slope(gf_vec3 direction, gf_vec3 derivative)
+{
+    int face = gf_cube_face(direction);
+    gf_vec3 p = turn_to(face, direction), d = turn_to(face, derivative);
+    float q = 1 / p.z;
+    return (gf_vec2){(d.x - p.x * d.z * q) * q * 0.5f, (d.y - p.y * d.z * q) * q * 0.5f};
+}
+
+static gf_color texel_of(const gf_image *image, int column, int row)
+{
+    gf_color color;
+    memcpy(&color, gf_image_at(image, column, row), sizeof color);
+    return color;
+}
+
+/* A tap that is off its face takes the nearest texel of the face that it points at. */
+static gf_color cube_texel(const gf_sampler *sampler, int level, int face, int column, int row)
+{
+    const gf_image *image = gf_sampler_image(sampler, level, face);
+    const float on_face[3] = {(float)(2 * column + 1) / (float)image->width - 1,
+                              (float)(2 * row + 1) / (float)image->height - 1, 1};
+    float parts[3] = {0};
+    for (int i = 0; i < 3; i++)
+        parts[faces[face].axes[i]] = on_face[i] * faces[face].signs[i];
+    gf_vec3 direction = {parts[0], parts[1], parts[2]};
+    face = gf_cube_face(direction);
+    gf_vec2 place = gf_cube_place(face, direction);
+    gf_texture texture = gf_sampler_texture(sampler, level, face, GF_FILTER_NEAREST);
+    return gf_sample_taps(&texture, gf_taps_at(&texture.u, true, place.x), gf_taps_at(&texture.v, true, place.y));
+}
+
+gf_color gf_sample_at_edge(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place)
+{
+    const gf_image *image = gf_sampler_image(sampler, level, face);
+    bool nearest = filter == GF_FILTER_NEAREST, is_seamless = sampler->is_cube && sampler->is_seamless;
+    gf_taps columns = is_seamless ? unwrapped_taps(image->width, nearest, place.x)
+                                  : taps_by(sampler, sampler->wrap_s, image->width, nearest, place.x);
+    gf_taps rows = is_seamless ? unwrapped_taps(image->height, nearest, place.y)
+                               : taps_by(sampler, sampler->wrap_t, image->height, nearest, place.y);
+    gf_color taps[4];
+    for (int i = 0; i < 4; i++) {
+        int column = i & 1 ? columns.second : columns.first, row = i & 2 ? rows.second : rows.first;
+        taps[i] = is_seamless                         ? cube_texel(sampler, level, face, column, row)
+                  : column == BORDER || row == BORDER ? sampler->border
+                                                      : texel_of(image, column, row);
+    }
+    return gf_mix(gf_mix(taps[0], taps[1], columns.weight), gf_mix(taps[2], taps[3], columns.weight), rows.weight);
+}
+
+static float depth_at(const gf_sampler *sampler, int column, int row)
+{
+    if (column == BORDER || row == BORDER)
+        return (float)sampler->border.r * GF_BYTE_TO_FLOAT;
+    return gf_depth_buffer_read(sampler->depths, column, row);
+}
+
+static float between(float from, float to, int weight)
+{
+    return from + (to - from) * ((float)weight / GF_TEXEL_STEPS);
+}
+
+float gf_sample_depth(const gf_sampler *sampler, gf_vec2 place)
+{
+    bool nearest = sampler->mag_filter == GF_FILTER_NEAREST;
+    gf_taps s = taps_by(sampler, sampler->wrap_s, sampler->depths->width, nearest, place.x);
+    gf_taps t = taps_by(sampler, sampler->wrap_t, sampler->depths->height, nearest, place.y);
+    if (nearest)
+        return depth_at(sampler, s.first, t.first);
+    return between(between(depth_at(sampler, s.first, t.first), depth_at(sampler, s.second, t.first), s.weight),
+                   between(depth_at(sampler, s.first, t.second), depth_at(sampler, s.second, t.second), s.weight),
+                   t.weight);
+}

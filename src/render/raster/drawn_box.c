@@ -1,0 +1,125 @@
+#include "render/raster/drawn_box.h"
+
+static uint32_t bits_of(gf_color color)
+{
+    uint32_t bits;
+    memcpy(&bits, &color, sizeof bits);
+    return bits;
+}
+
+const gf_box *gf_box_sampled_by(const gf_targets *targets, const gf_pass *pass, const gf_draw_desc *draw)
+{
+    const gf_contents *contents = &targets->surfaces[draw->texture_target].contents;
+    if (!draw->texture_target || !contents->is_known || bits_of(contents->background) != 0 ||
+        draw->wrap_u != GF_WRAP_CLAMP || draw->wrap_v != GF_WRAP_CLAMP)
+        return NULL;
+    gf_fixed_state fixed = gf_fixed_state_of(&pass->desc, draw);
+    gf_output output;
+    gf_output_prepare(&output, &fixed, (gf_box){0}, 0, false);
+    bool keeps_pixel = output.blend_kind != GF_KIND_OTHER && output.target_factors.inverted == UINT32_MAX;
+    return keeps_pixel && !output.uses_depths ? &contents->drawn : NULL;
+}
+
+/* The most that gf_plane_at's two roundings can add up to in the box, with room to spare. */
+static double rounding_of(gf_plane plane, gf_box box)
+{
+    return (fabsf(plane.per_column) * (float)box.right + fabsf(plane.per_row) * (float)box.bottom +
+            fabsf(plane.origin)) *
+               0x1p-22 +
+           0x1p-100;
+}
+
+static double most_of(double slope, int first, int end)
+{
+    return slope * (slope > 0 ? end - 1 : first);
+}
+
+/* Keeps the places where slope * place + rest >= 0, of which there is at least one. */
+static void trim_range(double slope, double rest, int *first, int *end)
+{
+    if (slope > 0 && slope * *first + rest < 0)
+        *first = gf_clamp_int((int)(-rest / slope), *first, *end - 1);
+    else if (slope < 0 && slope * (*end - 1) + rest < 0)
+        *end = gf_clamp_int((int)(-rest / slope) + 2, *first + 1, *end);
+}
+
+/* Shrinks the box around the pixels whose texcoord may be above `limit`, or below it if `side` is -1. While q is
+ * positive, those are a half-plane. False if there are none. */
+static bool trim_to_side(gf_plane coordinate, gf_plane q, double limit, double side, gf_box *box)
+{
+    double per_column = side * (coordinate.per_column - limit * q.per_column);
+    double per_row = side * (coordinate.per_row - limit * q.per_row);
+    double origin = side * (coordinate.origin - limit * q.origin) + rounding_of(coordinate, *box) +
+                    fabs(limit) * rounding_of(q, *box);
+    double across = most_of(per_column, box->left, box->right), down = most_of(per_row, box->top, box->bottom);
+    if (!isfinite(origin))
+        return true;
+    if (across + down + origin < 0)
+        return false;
+    trim_range(per_column, down + origin, &box->left, &box->right);
+    trim_range(per_row, across + origin, &box->top, &box->bottom);
+    return true;
+}
+
+/* The filter reaches half a texel, and as much again covers the rounding of the quotient. A texel at the texture's
+ * edge stands for all that lies beyond it. */
+static bool trim_to_texels(gf_plane coordinate, gf_plane q, const gf_texture_axis *axis, gf_span texels, gf_box *box)
+{
+    double texel = 1.0 / axis->size;
+    return (texels.left == 0 || trim_to_side(coordinate, q, (texels.left - 1) * texel, 1, box)) &&
+           (texels.right == axis->stored || trim_to_side(coordinate, q, (texels.right + 1) * texel, -1, box));
+}
+
+static bool trim_to_box(const gf_triangle *triangle, const gf_texture *texture, gf_box texels, gf_box *box)
+{
+    if (gf_box_is_empty(texels) || gf_box_is_empty(*box))
+        return false;
+    gf_planes planes = gf_triangle_planes(triangle, false);
+    gf_plane q = planes.q;
+    double least_q =
+        q.origin - most_of(-q.per_column, box->left, box->right) - most_of(-q.per_row, box->top, box->bottom);
+    if (!(least_q > 2 * rounding_of(q, *box) && least_q < 0x1p60))
+        return true;
+    return trim_to_texels(planes.uq, q, &texture->u, (gf_span){texels.left, texels.right}, box) &&
+           trim_to_texels(planes.vq, q, &texture->v, (gf_span){texels.top, texels.bottom}, box);
+}
+
+void gf_bins_trim(gf_bins *bins, const gf_batch *batch)
+{
+    const gf_draw_state *state = batch->states;
+    size_t kept = 0;
+    bins->bounds = (gf_box){0};
+    for (size_t i = 0; i < bins->count; i++) {
+        gf_box box = gf_triangle_bounds(&bins->triangles[i], state->output->scissor);
+        if (!trim_to_box(&bins->triangles[i], &state->texture, *batch->sampled_box, &box))
+            continue;
+        gf_bins_put(bins, kept++, bins->triangles[i], 1, box);
+        bins->bounds = gf_box_around(bins->bounds, box);
+    }
+    bins->count = kept;
+}
+
+void gf_surface_note_drawn(gf_surface *surface, const gf_bins *bins, gf_box scissor)
+{
+    gf_contents *contents = &surface->contents;
+    const int most_area = surface->stored.width * surface->stored.height / 2; /* a larger box saves too little */
+    for (size_t i = 0; contents->is_known && i < bins->count; i++) {
+        gf_box box = gf_box_around(contents->drawn, gf_triangle_bounds(&bins->triangles[i], scissor));
+        contents->drawn = box;
+        contents->is_known = (box.right - box.left) * (box.bottom - box.top) <= most_area;
+    }
+}
+
+void gf_surface_clear_drawn(gf_surface *surface, gf_fill *fill)
+{
+    if (!surface->clear_pending)
+        return;
+    const gf_contents old = surface->contents;
+    surface->contents = (gf_contents){.is_known = true, .background = surface->clear_color};
+    if (!old.is_known || bits_of(old.background) != bits_of(surface->clear_color))
+        return;
+    for (int row = old.drawn.top; row < old.drawn.bottom; row++)
+        fill(surface->pixels + (size_t)row * surface->stride + old.drawn.left,
+             (size_t)(old.drawn.right - old.drawn.left), bits_of(old.background));
+    surface->clear_pending = false;
+}

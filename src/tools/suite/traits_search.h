@@ -1,0 +1,26 @@
+/* Finds the traits that most of a run's frames fit. The run is tried under one guess after another. A frame that fails
+ * a guess is also tried quickly against the rest, so that few guesses are needed, and none but the first for llvmpipe.
+ */
+#ifndef GF_TOOLS_SUITE_TRAITS_SEARCH_H
+#define GF_TOOLS_SUITE_TRAITS_SEARCH_H
+
+#include "verify/traits.h"
+
+/* For each of the traits, how many frames are known not to fit. */
+typedef struct gf_misfits {
+    int counts[GF_TRAITS_COUNT];
+} gf_misfits;
+
+typedef struct gf_traits_search {
+    gf_traits_set allowed, tried;
+    gf_traits guess;
+    bool is_settled;
+    gf_misfits least; /* exact for those that were tried */
+} gf_traits_search;
+
+gf_traits_search gf_traits_search_begin(gf_traits_set allowed);
+
+/* Takes what a whole run under the guess has found. Makes the next guess, or settles on one that was tried. */
+void gf_traits_search_advance(gf_traits_search *search, const gf_misfits *found);
+
+#endif

@@ -1,0 +1,88 @@
+#include "tools/suite/verify_game.h"
+
+#include "base/words.h"
+#include "game/inspect/inspector.h"
+#include "render/image/image.h"
+#include "verify/survey.h"
+
+bool gf_game_keep_history(gf_source *source)
+{
+    gf_inspector *inspector = gf_inspector_of(source);
+    if (inspector)
+        inspector->options.keeps_history = true;
+    return inspector != NULL;
+}
+
+gf_status gf_read_for_verifier(gf_source *source, int number, gf_frame *out, gf_error *error)
+{
+    const gf_inspector *inspector = gf_inspector_of(source);
+    *out = (gf_frame){.number = number};
+    if (!inspector)
+        return gf_source_read_list(source, number, &out->list, error);
+    GF_TRY(gf_source_read(source, number, out, error));
+    return gf_machine_list(*inspector->machine, &out->list, error);
+}
+
+/* Past the few that are named, the case has failed for those already. */
+static gf_status add_unknown(gf_case_run *run, gf_unknown_tally *tally, int frame, const char *why, size_t pixels,
+                             gf_error *error)
+{
+    gf_unknown_pixels *item = tally->items;
+    while (item < tally->items + tally->count && strcmp(item->why, why) != 0)
+        item++;
+    if (item == tally->items + GF_MOST_UNKNOWNS_NAMED)
+        return GF_OK;
+    if (item == tally->items + tally->count) {
+        *item = (gf_unknown_pixels){.why = gf_arena_string(&run->arena, why), .first_frame = frame};
+        if (!item->why)
+            return gf_fail_memory(error);
+        tally->count++;
+    }
+    item->frames++;
+    item->most = gf_max_size(item->most, pixels);
+    return GF_OK;
+}
+
+static void fail_gaps(const gf_survey *survey, const gf_frame *frame, gf_image *nearest, gf_verdict *verdict,
+                      gf_error *error)
+{
+    int x = survey->gap_x, y = survey->gap_y;
+    verdict->finding = GF_FINDING_WRONG_PIXELS;
+    verdict->bad_pixels = survey->line_gaps;
+    verdict->worst_x = x;
+    verdict->worst_y = y;
+    verdict->left = survey->gaps.left;
+    verdict->top = frame->image->height - survey->gaps.top;
+    verdict->width = survey->gaps.right - survey->gaps.left;
+    verdict->height = survey->gaps.top - survey->gaps.bottom;
+    if (nearest)
+        memcpy(gf_image_at(nearest, x, y), gf_image_at(frame->image, x, y), 3);
+    gf_error_set(error, GF_ERROR_MISMATCH,
+                 "%zu pixel%s of a line %s missing, or more than a pixel out of place; the first is at %d,%d",
+                 survey->line_gaps, gf_plural((int64_t)survey->line_gaps), survey->line_gaps == 1 ? "is" : "are", x, y);
+}
+
+gf_status gf_game_survey(gf_case_run *run, const gf_frame *frame, const gf_image *picture,
+                         const gf_judge_options *options, gf_unknown_tally *tally, gf_verdict *verdict, gf_error *error)
+{
+    gf_survey survey;
+    GF_TRY(gf_survey_frame(frame->list, picture, frame->image, gf_traits_first(options->traits), &survey, error));
+    for (int i = 1; tally && i < GF_UNKNOWNS; i++) {
+        if (!survey.unknown[i].pixels)
+            continue;
+        GF_TRY(add_unknown(run, tally, frame->number, survey.unknown[i].why, survey.unknown[i].pixels, error));
+        verdict->unjudged_pixels = 0; /* this names their cause, and the verdict cannot */
+    }
+    if (survey.line_gaps)
+        fail_gaps(&survey, frame, options->nearest_conformant, verdict, error);
+    return GF_OK;
+}
+
+void gf_game_report_unknown(gf_case_run *run, const gf_unknown_tally *tally)
+{
+    for (const gf_unknown_pixels *item = tally->items; item < tally->items + tally->count; item++)
+        gf_case_run_unjudged(run, item->first_frame,
+                             "in %d frame%s, from frame %d, %s%zu pixel%s could not be judged, because of %s",
+                             item->frames, gf_plural(item->frames), item->first_frame, item->frames > 1 ? "up to " : "",
+                             item->most, gf_plural((int64_t)item->most), item->why);
+}

@@ -1,0 +1,197 @@
+/* A point is a square about its centre. Each pixel of a line may be one away from where its rule puts it, so all
+ * of those are optional; survey.c sees to it that the line is somewhere among them. */
+#include "verify/primitives.h"
+
+#include "verify/fragment.h"
+
+#include <math.h>
+
+/* In pixels: how far a line may stray, and how far from its ends it must be whole. */
+#define STRAY 1.0
+#define END_LENGTH 2.0
+
+/* A renderer may round a large point's size and centre, to fill whole pixels. */
+#define POINT_STRAY 0.5
+
+/* What is in view of a line, or a point as a line with no length. */
+typedef struct segment {
+    const gf_recorded_vertex *from, *to;
+    double place[2][2]; /* of each end: x and y in pixels */
+    double w[2];
+    double share[2]; /* how far each end is along the whole line, in clip space */
+    double error, size;
+    bool may_be_clipped; /* a point whose centre is not well in view */
+} segment;
+
+static double mix(double a, double b, double t)
+{
+    return a + (b - a) * t;
+}
+
+/* How far inside one of the view's six planes a vertex is, were those moved outwards by a share of w. */
+static double inside(gf_vec4 clip, int plane, double margin)
+{
+    double coordinate = plane < 2 ? clip.x : plane < 4 ? clip.y : clip.z;
+    return clip.w * (1 + margin) + (plane & 1 ? coordinate : -coordinate);
+}
+
+static bool clip_segment(segment *s, bool is_point)
+{
+    const double margin = 8 * GF_POSITION_ERROR;
+    for (int plane = 0; plane < 6; plane++) {
+        double from = inside(s->from->clip, plane, margin), to = inside(s->to->clip, plane, margin);
+        s->may_be_clipped |= inside(s->from->clip, plane, plane < 4 ? -margin : 0) < 0;
+        if (is_point && plane < 4)
+            continue; /* some renderers draw the part of it that is in view */
+        if (from < 0 && to < 0)
+            return false;
+        if (from < 0)
+            s->share[0] = fmax(s->share[0], from / (from - to));
+        if (to < 0)
+            s->share[1] = fmin(s->share[1], from / (from - to));
+    }
+    return s->share[0] <= s->share[1];
+}
+
+static bool find_segment(const gf_draw_context *context, size_t primitive, segment *s)
+{
+    const gf_recorded_draw *recorded = context->draw->origin.recorded;
+    const gf_recorded_vertex *first = recorded->vertices + primitive * recorded->primitive;
+    *s = (segment){.from = first, .to = first + recorded->primitive - 1, .share = {0, 1}, .size = first->size};
+    gf_vec4 a = s->from->clip, b = s->to->clip;
+    if (!gf_vec4_is_finite(a) || !gf_vec4_is_finite(b) || !clip_segment(s, recorded->primitive == GF_POINTS))
+        return false;
+    for (int end = 0; end < 2; end++) {
+        double t = s->share[end];
+        gf_corner corner = {.x = mix(a.x, b.x, t), .y = mix(a.y, b.y, t), .w = mix(a.w, b.w, t)};
+        if (!(corner.w > 0))
+            return false;
+        gf_point scaled = gf_corner_pixels(&corner, context->view);
+        s->place[end][0] = scaled.x / corner.w;
+        s->place[end][1] = scaled.y / corner.w;
+        s->w[end] = corner.w;
+    }
+    s->error = 2 * GF_POSITION_ERROR * gf_max_int(context->view.width, context->view.height) +
+               1.0 / context->tolerance->subpixels;
+    return true;
+}
+
+static gf_area area_of(const segment *s, gf_area within)
+{
+    double reach = s->size / 2 + STRAY + 0.5 + s->error;
+    const double *a = s->place[0], *b = s->place[1];
+    gf_narrow_to_centres((gf_interval){fmin(a[0], b[0]) - reach, fmax(a[0], b[0]) + reach}, &within.left,
+                         &within.right);
+    gf_narrow_to_centres((gf_interval){fmin(a[1], b[1]) - reach, fmax(a[1], b[1]) + reach}, &within.bottom,
+                         &within.top);
+    return within;
+}
+
+gf_area gf_primitive_area(const gf_draw_context *context, size_t primitive, gf_area within)
+{
+    segment s;
+    if (gf_primitive_of(context->draw) == GF_FILL)
+        return within;
+    return find_segment(context, primitive, &s) ? area_of(&s, within) : (gf_area){0};
+}
+
+static gf_interval between(double a, double b, gf_interval t, double relative_error)
+{
+    double from = mix(a, b, t.low), to = mix(a, b, t.high), error = relative_error * fmax(fabs(a), fabs(b));
+    return (gf_interval){fmin(from, to) - error, fmax(from, to) + error};
+}
+
+/* From a share of the way across the window to one of the whole line. */
+static double share_at(const segment *s, double t)
+{
+    double weight = mix(s->w[1], s->w[0], t);
+    return mix(s->share[0], s->share[1], weight > 0 ? t * s->w[0] / weight : t);
+}
+
+static double depth_at(const segment *s, double t)
+{
+    gf_vec4 a = s->from->clip, b = s->to->clip;
+    return mix(mix(a.z, b.z, s->share[0]) / s->w[0], mix(a.z, b.z, s->share[1]) / s->w[1], t) / 2 + 0.5;
+}
+
+/* `along` is how far the fragment is from the first end to the second, in the window. */
+static void shade(const segment *s, const gf_draw_context *context, gf_interval along, gf_fragment_range *fragment)
+{
+    gf_interval t = {share_at(s, along.low), share_at(s, along.high)};
+    double error = context->tolerance->varying_error;
+    gf_range color;
+    for (int channel = 0; channel < 4; channel++) {
+        float a = s->from->color[channel], b = s->to->color[channel];
+        gf_interval level = between(255.0 * a, 255.0 * b, t, a == b ? 0 : error);
+        color[GF_LOW + channel] = gf_level_below(level.low);
+        color[GF_HIGH + channel] = gf_level_above(level.high);
+    }
+    gf_range texel = (gf_range){0} + 255;
+    if (context->texels)
+        texel = gf_fragment_sample(context, between(s->from->texcoord.x, s->to->texcoord.x, t, error),
+                                   between(s->from->texcoord.y, s->to->texcoord.y, t, error), fragment);
+    fragment->color = gf_range_tint(color, texel, context->tolerance);
+    gf_interval depth =
+        between(depth_at(s, along.low), depth_at(s, along.high), (gf_interval){0, 1}, 4 * GF_DEPTH_ERROR);
+    fragment->depth = gf_fragment_depth(context, depth, 0, 0);
+}
+
+static bool is_in_view(gf_viewport view, int x, int y)
+{
+    return x >= view.x && x - view.x < view.width && y >= view.y && y - view.y < view.height;
+}
+
+static bool cover_point(const segment *s, const gf_draw_context *context, int x, int y, gf_fragment_range *fragment)
+{
+    double beyond = fmax(fabs(x + 0.5 - s->place[0][0]), fabs(y + 0.5 - s->place[0][1])) - s->size / 2;
+    /* softpipe rounds a corner that is left of the target, or below it, the other way. */
+    bool is_cut = s->may_be_clipped || fmin(s->place[0][0], s->place[0][1]) < s->size / 2;
+    double error = s->error + (is_cut ? STRAY : s->size > 1 ? POINT_STRAY : 0);
+    if (beyond > error)
+        return false;
+    fragment->optional = beyond >= -error || s->may_be_clipped || !is_in_view(context->view, x, y);
+    shade(s, context, (gf_interval){0, 0}, fragment);
+    return true;
+}
+
+static bool cover_line(const segment *s, const gf_draw_context *context, int x, int y, gf_fragment_range *fragment)
+{
+    const double *a = s->place[0], *b = s->place[1], centre[2] = {x + 0.5, y + 0.5};
+    int major = fabs(b[0] - a[0]) < fabs(b[1] - a[1]), minor = !major;
+    double length = fabs(b[major] - a[major]), per_length = 1 / fmax(length, s->error);
+    double along = b[major] > a[major] ? centre[major] - a[major] : a[major] - centre[major];
+    double across = fabs(centre[minor] - mix(a[minor], b[minor], along * per_length));
+    double half_width = s->size / 2, reach = STRAY + half_width + s->error;
+    /* A wide line may be a rectangle, which is thicker along an axis if it slants. */
+    double slant =
+        (sqrt(length * length + (b[minor] - a[minor]) * (b[minor] - a[minor])) * per_length - 1) * half_width;
+    if (along < -reach || along > length + reach || (length > 1 && across > reach + slant))
+        return false;
+    fragment->optional = true;
+    fragment->line = GF_LINE_REACHED;
+    if (across <= 0.5 && along > END_LENGTH && along < length - END_LENGTH && is_in_view(context->view, x, y))
+        fragment->line |= major ? GF_LINE_DUE_IN_ROW : GF_LINE_DUE_IN_COLUMN;
+    shade(s, context, (gf_interval){(along - reach) * per_length, (along + reach) * per_length}, fragment);
+    return true;
+}
+
+void gf_strip_draw_primitive(const gf_strip *strip, const gf_draw_context *context, size_t primitive)
+{
+    const gf_recorded_draw *recorded = context->draw->origin.recorded;
+    gf_area area = gf_area_overlap(strip->area, context->scissor);
+    gf_fragment_range plain = {.rounding = context->tolerance->blend, .faces = GF_FACE_FRONT};
+    segment s = {0};
+    if (recorded->primitive == GF_FILL) {
+        plain.color = gf_range_unpack(recorded->fill_color);
+        plain.depth = gf_fragment_depth(context, (gf_interval){recorded->fill_depth, recorded->fill_depth}, 0, 0);
+    } else {
+        area = find_segment(context, primitive, &s) ? area_of(&s, area) : (gf_area){0};
+    }
+    for (int y = area.bottom; y < area.top; y++)
+        for (int x = area.left; (x = gf_mask_next(strip->wanted, x, y, area.right)) < area.right; x++) {
+            gf_fragment_range fragment = plain;
+            if (recorded->primitive == GF_FILL ||
+                (recorded->primitive == GF_LINES ? cover_line : cover_point)(&s, context, x, y, &fragment))
+                gf_fragment_finish(strip, context, x, y, &fragment);
+        }
+}

@@ -1,0 +1,80 @@
+/* What one pixel of a target may hold, as fragments arrive.
+ *
+ * Where a fragment may or may not be drawn, the pixel keeps both outcomes apart, as candidates. One range around both
+ * would let through every colour between them. */
+#ifndef GF_VERIFY_RANGE_PIXEL_H
+#define GF_VERIFY_RANGE_PIXEL_H
+
+#include "verify/range/recorded.h"
+
+enum { GF_PIXEL_MAX_CANDIDATES = 4, GF_FAR_DEPTH = 1 << 30 };
+
+typedef struct gf_depth_range {
+    int32_t low, high; /* 0 to GF_FAR_DEPTH */
+    uint32_t plane; /* unless 0: names a plane parallel to the screen, whose depth is the same wherever it is drawn */
+} gf_depth_range;
+
+/* A line has reached the pixel; or it has not, and so must have reached one of the two beside it. */
+enum { GF_LINE_REACHED = 1, GF_LINE_DUE_IN_ROW = 2, GF_LINE_DUE_IN_COLUMN = 4 };
+
+enum { GF_FACE_FRONT = 1, GF_FACE_BACK = 2 };
+
+/* A `side` names an edge that passes too near the pixel's centre to call, and its lowest bit the side of the edge that
+ * the centre is taken to be on. Triangles that share the edge must agree on that, which is how cracks are caught. */
+typedef struct gf_candidate {
+    gf_packed_range color;
+    gf_depth_range depth;
+    uint32_t side;                /* 0: none */
+    uint8_t stencil, unsure_bits; /* the stencil's bits that may be either way */
+    uint8_t line;                 /* GF_LINE_ bits */
+    gf_unknown unknown, unknown_depth, unknown_stencil;
+    uint8_t unknown_bits; /* those of the stencil that the last applies to */
+} gf_candidate;
+
+/* Nearly every pixel has one candidate, so the rest are kept where they on_strip no room in the cache. */
+typedef struct gf_pixels {
+    gf_candidate *first;
+    gf_candidate (*others)[GF_PIXEL_MAX_CANDIDATES - 1];
+    uint8_t *other_count;
+} gf_pixels;
+
+typedef struct gf_fragment_range {
+    gf_range color;
+    gf_depth_range depth;
+    uint32_t side;        /* unless 0: it is drawn only if the centre is on this side */
+    bool optional;        /* it may be left out for some other reason */
+    gf_rounding rounding; /* of its blend */
+    uint8_t faces;        /* the GF_FACE_ bits of those that it may belong to */
+    uint8_t line;
+    bool has_any_stencil;
+    gf_unknown unknown, unknown_place; /* of its colour; and of its depth, or whether it is drawn at all */
+} gf_fragment_range;
+
+void gf_pixel_draw(const gf_pixels *pixels, size_t at, const gf_fragment_range *fragment, const gf_fixed_state *state);
+
+/* Gives up on the pixel: it may hold anything. */
+void gf_pixel_allow_anything(const gf_pixels *pixels, size_t at);
+
+/* One range around all its candidates. */
+static inline gf_range gf_pixel_hull(const gf_pixels *pixels, size_t at)
+{
+    gf_range hull = gf_range_unpack(pixels->first[at].color);
+    for (int i = 0; i < pixels->other_count[at]; i++)
+        hull = gf_range_hull(hull, gf_range_unpack(pixels->others[at][i].color));
+    return hull;
+}
+
+static inline const gf_candidate *gf_pixel_candidate(const gf_pixels *pixels, size_t at, int index)
+{
+    return index ? &pixels->others[at][index - 1] : &pixels->first[at];
+}
+
+static inline gf_unknown gf_pixel_unknown(const gf_pixels *pixels, size_t at)
+{
+    gf_unknown unknown = 0;
+    for (int i = 0; i <= pixels->other_count[at] && !unknown; i++)
+        unknown = gf_pixel_candidate(pixels, at, i)->unknown;
+    return unknown;
+}
+
+#endif

@@ -1,0 +1,24 @@
+/* What a recorded game's frame needs besides a verdict on each pixel: how many of them are unknown, and why; and
+ * whether its lines are there, since no one pixel of a line has to be. */
+#ifndef GF_VERIFY_SURVEY_H
+#define GF_VERIFY_SURVEY_H
+
+#include "verify/range/recorded.h"
+#include "verify/range/sample.h"
+#include "verify/traits.h"
+
+typedef struct gf_survey {
+    struct {
+        size_t pixels;
+        const char *why; /* the list's own text */
+    } unknown[GF_UNKNOWNS];
+    size_t line_gaps; /* places where a line has no pixel */
+    gf_area gaps;     /* the box around them */
+    int gap_x, gap_y; /* the first, from the top left */
+} gf_survey;
+
+/* `frame` is the picture that is judged and `drawn` the CPU's, both of the list's size. Alpha is not looked at. */
+gf_status gf_survey_frame(const gf_draw_list *list, const gf_image *frame, const gf_image *drawn, gf_traits traits,
+                          gf_survey *out, gf_error *error);
+
+#endif

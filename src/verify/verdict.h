@@ -1,0 +1,44 @@
+/* Holds a picture against the ranges that were derived for its pixels, and words the verdict. */
+#ifndef GF_VERIFY_VERDICT_H
+#define GF_VERIFY_VERDICT_H
+
+#include <goldframe/verify.h>
+
+#include "verify/derive.h"
+
+/* A range that spans more is wide. */
+enum { GF_WIDE_LEVELS = 6 };
+
+typedef struct gf_tally {
+    const gf_image *frame;
+    gf_range judged; /* 255 in the channels that count */
+
+    /* These five may be set before the first strip. */
+    const gf_image *drawn;        /* by the CPU; without it, no pixel is counted as unjudged */
+    const gf_mask *unjudged;      /* goes with `drawn`, and starts empty; its rows count from the top */
+    const gf_mask *distant;       /* likewise, from the bottom: far from the CPU's, and allowed only by a wide range */
+    gf_image *nearest_conformant; /* a copy of the frame */
+    bool stops_early;             /* at the first strip with a wrong colour */
+
+    size_t pixels, wide_pixels, unbounded_pixels; /* of those derived; the last may have any colour */
+    size_t unjudged_pixels, distant_pixels;
+    size_t very_bad_pixels; /* outside their range by more than a wide one spans */
+    bool has_unjudged_patch;
+    unsigned ruled_out; /* a bit for each mistake in reading back */
+    int right, bottom;  /* of the bad pixels' box */
+    gf_verdict verdict;
+} gf_tally;
+
+gf_tally gf_tally_begin(const gf_image *frame, bool ignore_alpha);
+gf_strip_callback gf_tally_add_strip;
+
+/* Whether some pixel is bad in more than its alpha. */
+bool gf_tally_has_wrong_color(const gf_tally *tally);
+
+/* Whether the picture is bad, but could be right when upside down or with red and blue exchanged. */
+bool gf_tally_may_be_rearranged(const gf_tally *tally);
+
+/* Completes the verdict, but for its counts of all and of wide pixels. GF_ERROR_MISMATCH if a pixel is bad. */
+gf_status gf_tally_conclude(gf_tally *tally, gf_error *error);
+
+#endif

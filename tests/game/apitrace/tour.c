@@ -1,0 +1,389 @@
+/* A GL program that draws one small frame for each part of the state machine. Its trace is drawn by goldframe and by
+ * llvmpipe, and tour.trace is a stored one. */
+#define GL_GLEXT_PROTOTYPES
+#include <GL/glx.h>
+
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { WIDTH = 128, HEIGHT = 96, SIDE = 16 };
+
+static Display *display;
+static Window window;
+static XVisualInfo *visual;
+static GLXContext context;
+static uint8_t texels[SIDE * SIDE * 16];
+static GLuint plain, textured;
+
+static float chance(float most)
+{
+    static uint32_t state = 1;
+    state = state * 1664525 + 1013904223;
+    return (float)(state >> 8) / (1 << 24) * most;
+}
+
+static GLuint program_of(const char *vertex, const char *fragment)
+{
+    GLuint program = glCreateProgram();
+    for (int i = 0; i < 2; i++) {
+        GLuint shader = glCreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+        glShaderSource(shader, 1, i ? &fragment : &vertex, NULL);
+        glCompileShader(shader);
+        glAttachShader(program, shader);
+        glDeleteShader(shader);
+    }
+    glLinkProgram(program);
+    glUseProgram(program);
+    return program;
+}
+
+static GLuint program_with(const char *fragment)
+{
+    return program_of("varying vec4 color, at; void main() { gl_Position = gl_ModelViewProjectionMatrix * gl_Vertex; "
+                      "color = gl_Color; at = gl_TextureMatrix[0] * gl_MultiTexCoord0; }",
+                      fragment);
+}
+
+/* Texture coordinates go from `low` to `high`. */
+static void box(int x, int y, int side, float low, float high)
+{
+    glBegin(GL_TRIANGLE_FAN);
+    for (int i = 0; i < 4; i++) {
+        int right = i == 1 || i == 2, top = i >= 2;
+        glTexCoord2f(right ? high : low, top ? high : low);
+        glVertex2i(x + right * side, y + top * side);
+    }
+    glEnd();
+}
+
+static void cell(int index, float low, float high)
+{
+    box(index % 4 * 32, index / 4 * 32, 32, low, high);
+}
+
+static void scatter(GLenum mode, int count, float x, float y, float side)
+{
+    glBegin(mode);
+    for (int i = 0; i < count; i++) {
+        float numbers[7];
+        for (int n = 0; n < 7; n++)
+            numbers[n] = chance(1);
+        glColor4fv(numbers);
+        glVertex3f(x + numbers[4] * side, y + numbers[5] * side, numbers[6] - 0.5f);
+    }
+    glEnd();
+    glColor3f(1, 1, 1);
+}
+
+static GLuint texture_of(GLenum target, GLint filter)
+{
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(target, texture);
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, filter == GL_NEAREST ? GL_NEAREST : GL_LINEAR);
+    return texture;
+}
+
+static void upload(GLint internal, GLenum format, GLenum type)
+{
+    glTexImage2D(GL_TEXTURE_2D, 0, internal, SIDE, SIDE, 0, format, type, texels);
+}
+
+static void modes(void)
+{
+    for (int i = 0; i < 12; i++) {
+        int row = i / 4;
+        glUseProgram(i % 2 ? plain : 0);
+        glShadeModel(i >= 6 ? GL_FLAT : GL_SMOOTH);
+        glFrontFace(i % 3 ? GL_CW : GL_CCW);
+        (i % 4 ? glDisable : glEnable)(GL_CULL_FACE);
+        scatter(GL_TRIANGLES + (GLenum)i % 6, 6, (float)(i % 4 * 32), (float)(row * 32), 32);
+    }
+    glShadeModel(GL_SMOOTH);
+    glFrontFace(GL_CCW);
+}
+
+static void lines(void)
+{
+    glColor3f(1, 1, 0);
+    for (int i = 0; i < 3; i++) {
+        glBegin(GL_LINES + (GLenum)i);
+        for (int n = 0; n < 12; n++) {
+            float x = chance(WIDTH - 4);
+            glVertex2f(x + 2, chance(HEIGHT - 4) + 2);
+        }
+        glEnd();
+    }
+}
+
+static void lines_on_the_grid(void)
+{
+    for (int i = 0; i < 6; i++) {
+        int left = 4 + i * 20;
+        float x = (float)left + (i % 2 ? 0.5f : 0), y = i % 2 ? 4.5f : 4;
+        int width = 1 + i / 2;
+        glLineWidth((float)width);
+        glBegin(GL_LINE_LOOP);
+        glVertex2f(x, y), glVertex2f(x + 12, y), glVertex2f(x + 12, y + 80), glVertex2f(x, y + 80);
+        glEnd();
+    }
+    glLineWidth(1);
+}
+
+static void points(void)
+{
+    for (int i = 0; i < 8; i++) {
+        (i % 2 ? glEnable : glDisable)(GL_POINT_SPRITE);
+        glPointSize(1 + (float)i * 0.7f);
+        scatter(GL_POINTS, 12, (float)i * 4 + 4, 4, 88);
+    }
+    glEnable(GL_PROGRAM_POINT_SIZE);
+    program_of("void main() { gl_Position = ftransform(); gl_PointSize = 4.0 + 8.0 * gl_Color.r; }",
+               "#version 120\nvoid main() { gl_FragColor = vec4(gl_PointCoord, 0, 1); }");
+    scatter(GL_POINTS, 6, 20, 10, 70);
+}
+
+static void formats(void)
+{
+    static const GLenum rows[][3] = {{GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE},
+                                     {GL_RGB, GL_BGRA, GL_UNSIGNED_INT_8_8_8_8_REV},
+                                     {GL_RGBA, GL_RGBA, GL_UNSIGNED_INT_8_8_8_8},
+                                     {GL_ALPHA, GL_ALPHA, GL_UNSIGNED_BYTE},
+                                     {GL_LUMINANCE, GL_LUMINANCE, GL_UNSIGNED_BYTE},
+                                     {GL_LUMINANCE_ALPHA, GL_LUMINANCE_ALPHA, GL_UNSIGNED_BYTE},
+                                     {GL_RG8, GL_RG, GL_UNSIGNED_BYTE},
+                                     {GL_RGB, GL_RGB, GL_UNSIGNED_SHORT_5_6_5},
+                                     {GL_RGBA, GL_RGBA, GL_UNSIGNED_SHORT_4_4_4_4},
+                                     {GL_RGBA, GL_RGBA, GL_UNSIGNED_SHORT_5_5_5_1},
+                                     {GL_INTENSITY, GL_RGB, GL_UNSIGNED_BYTE}};
+    glUseProgram(textured);
+    glEnable(GL_BLEND);
+    texture_of(GL_TEXTURE_2D, GL_NEAREST);
+    for (int i = 0; i < 11; i++) {
+        upload((GLint)rows[i][0], rows[i][1], rows[i][2]);
+        cell(i, 0, 1);
+    }
+    glCompressedTexImage2D(GL_TEXTURE_2D, 0, GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, SIDE, SIDE, 0, SIDE * SIDE, texels);
+    glCompressedTexSubImage2D(GL_TEXTURE_2D, 0, 4, 8, 4, 4, GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, 16, texels + 40);
+    cell(11, 0, 1);
+}
+
+static void sampling(void)
+{
+    static const GLint wraps[] = {GL_REPEAT, GL_MIRRORED_REPEAT, GL_CLAMP_TO_EDGE, GL_CLAMP_TO_BORDER};
+    glUseProgram(textured);
+    texture_of(GL_TEXTURE_2D, GL_LINEAR_MIPMAP_LINEAR);
+    upload(GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE);
+    cell(0, 0, 1); /* incomplete, and so black */
+    glGenerateMipmap(GL_TEXTURE_2D);
+    cell(1, 0, 4);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, 2);
+    cell(2, 0, 1);
+    texture_of(GL_TEXTURE_2D, GL_LINEAR);
+    upload(GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE);
+    glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, (const float[]){1, 0, 1, 1});
+    for (int i = 0; i < 4; i++) {
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wraps[i]);
+        cell(3 + i, -0.5f, 1.5f);
+    }
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 7), glPixelStorei(GL_UNPACK_SKIP_ROWS, 1);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 2, 3, 5, 9, GL_RGB, GL_UNSIGNED_BYTE, texels + 99);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0), glPixelStorei(GL_UNPACK_SKIP_ROWS, 0);
+    glTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_SWIZZLE_RGBA, (const GLint[]){GL_ALPHA, GL_RED, GL_ONE, GL_BLUE});
+    cell(7, 0, 1);
+    glUseProgram(0), glEnable(GL_TEXTURE_2D), glColor3f(1, 0.5f, 0.25f);
+    cell(8, 0, 1);
+    glDisable(GL_TEXTURE_2D);
+    texture_of(GL_TEXTURE_CUBE_MAP, GL_LINEAR);
+    for (GLenum face = 0; face < 6; face++)
+        glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, GL_RGB, 4, 4, 0, GL_RGB, GL_UNSIGNED_BYTE,
+                     texels + face * 48);
+    program_with("uniform samplerCube cube; varying vec4 at; "
+                 "void main() { gl_FragColor = textureCube(cube, vec3(at.x, at.y * 0.9, 0.7)); }");
+    cell(9, -2, 2);
+}
+
+static void depth_and_stencil(void)
+{
+    static const GLenum ops[] = {GL_KEEP, GL_ZERO, GL_REPLACE, GL_INCR, GL_DECR, GL_INVERT, GL_INCR_WRAP, GL_DECR_WRAP};
+    glClearDepth(0.5);
+    glClear(GL_DEPTH_BUFFER_BIT);
+    glClearDepth(1);
+    glEnable(GL_DEPTH_TEST), glEnable(GL_STENCIL_TEST);
+    for (GLenum i = 0; i < 16; i++) {
+        glDepthFunc(GL_NEVER + (i * 3 + 1) % 8);
+        glStencilFuncSeparate(i % 2 ? GL_FRONT : GL_BACK, GL_ALWAYS - i % 8, 1, 3);
+        glStencilOp(ops[i % 8], ops[(i + 3) % 8], ops[(i + 2) % 8]);
+        scatter(GL_TRIANGLES, 6, 0, -16, WIDTH);
+    }
+    glDepthFunc(GL_LESS);
+}
+
+static void blending(void)
+{
+    static const GLenum equations[] = {GL_FUNC_ADD, GL_FUNC_SUBTRACT, GL_FUNC_REVERSE_SUBTRACT, GL_MIN, GL_MAX};
+    glEnable(GL_SCISSOR_TEST), glEnable(GL_BLEND);
+    glBlendColor(0.2f, 0.9f, 0.5f, 0.4f);
+    for (GLenum i = 0; i < 12; i++) {
+        glScissor((GLint)i % 4 * 32, (GLint)i / 4 * 32, 30, 30);
+        glColorMask(i != 3, i != 7, 1, 1);
+        glClearColor(0.6f, 0.3f, (float)i / 12, 0.5f);
+        glClear(GL_COLOR_BUFFER_BIT);
+        glBlendEquationSeparate(equations[i % 5], GL_FUNC_ADD);
+        glBlendFuncSeparate(i < 9 ? GL_SRC_COLOR + i : GL_CONSTANT_COLOR, GL_SRC_COLOR + i * 3 % 8, GL_ONE, GL_ZERO);
+        glColor4f(0.9f, 0.5f, 0.3f, 0.7f);
+        box(0, 0, WIDTH, 0, 1);
+    }
+    glBlendEquation(GL_FUNC_ADD);
+}
+
+static void targets(void)
+{
+    GLuint framebuffer, color = texture_of(GL_TEXTURE_2D, GL_NEAREST);
+    glTexStorage2D(GL_TEXTURE_2D, 1, GL_RGB8, 32, 32);
+    GLuint depth = texture_of(GL_TEXTURE_2D, GL_NEAREST);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT, 32, 32, 0, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT, NULL);
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, color, 0);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, depth, 0);
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
+    glEnable(GL_DEPTH_TEST);
+    scatter(GL_TRIANGLES, 12, 0, 0, 32);
+    glDisable(GL_DEPTH_TEST);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    glBlitFramebuffer(0, 0, 32, 32, 0, 0, 32, 32, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, 32, 32, 64, 32, 32, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, 32, 32, 64, 0, 128, 64, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glUseProgram(textured);
+    cell(4, 0, 1);
+    glBindTexture(GL_TEXTURE_2D, color);
+    cell(5, 0, 1);
+    texture_of(GL_TEXTURE_2D, GL_NEAREST);
+    glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 16, 16, 32, 32, 0);
+    glCopyTexSubImage2D(GL_TEXTURE_2D, 0, 4, 4, 80, 20, 12, 20);
+    cell(8, 0, 1);
+}
+
+static void buffers_and_instances(void)
+{
+    static const int16_t corners[] = {0, 0, 0, 0, 9, 0, 0, 9, 9, 9};
+    static const uint8_t indices[] = {0, 1, 2, 255, 3, 2, 1};
+    GLuint buffers[3], array;
+    GLuint program =
+        program_of("#version 140\nin vec2 corner; in vec4 tint; out vec4 color; uniform mat2x3 turn[2]; "
+                   "layout(std140) uniform Placing { vec2 step; float scale; }; void main() { color = tint; "
+                   "gl_Position = vec4((turn[1] * corner).xy * scale + step * gl_InstanceID - 0.9, 0, 1); }",
+                   "#version 140\nin vec4 color; out vec4 result; void main() { result = color; }");
+    glUniformMatrix2x3fv(glGetUniformLocation(program, "turn[1]"), 1, GL_TRUE, (const float[]){1, 0.3f, 0, 1, 0, 0});
+    glUniformBlockBinding(program, glGetUniformBlockIndex(program, "Placing"), 2);
+    glGenBuffers(3, buffers);
+    glBindBufferBase(GL_UNIFORM_BUFFER, 2, buffers[0]);
+    glBufferData(GL_UNIFORM_BUFFER, 16, (const float[]){0.19f, 0.17f, 0.021f, 0}, GL_STATIC_DRAW);
+    glGenVertexArrays(1, &array);
+    glBindVertexArray(array);
+    GLuint corner = (GLuint)glGetAttribLocation(program, "corner"), tint = (GLuint)glGetAttribLocation(program, "tint");
+    glBindBuffer(GL_ARRAY_BUFFER, buffers[1]);
+    glBufferData(GL_ARRAY_BUFFER, 256, texels, GL_STATIC_DRAW);
+    memcpy(glMapBufferRange(GL_ARRAY_BUFFER, 128, sizeof corners, GL_MAP_WRITE_BIT), corners, sizeof corners);
+    glUnmapBuffer(GL_ARRAY_BUFFER);
+    glVertexAttribPointer(corner, 2, GL_SHORT, GL_FALSE, 0, (const void *)128);
+    glVertexAttribPointer(tint, GL_BGRA, GL_UNSIGNED_BYTE, GL_TRUE, 0, NULL);
+    glVertexAttribDivisor(tint, 2);
+    glEnableVertexAttribArray(corner), glEnableVertexAttribArray(tint);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, buffers[2]);
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, sizeof indices, indices, GL_STATIC_DRAW);
+    glEnable(GL_PRIMITIVE_RESTART), glPrimitiveRestartIndex(255);
+    glDrawElementsInstancedBaseVertex(GL_TRIANGLE_STRIP, 7, GL_UNSIGNED_BYTE, NULL, 9, 1);
+    glDisable(GL_PRIMITIVE_RESTART), glBindVertexArray(0), glBindBuffer(GL_ARRAY_BUFFER, 0);
+}
+
+static void matrices_and_client_arrays(void)
+{
+    static const float square[] = {-1, -1, 1, -1, 1, 1, -1, 1};
+    program_of("varying vec3 n; void main() { gl_Position = ftransform(); "
+               "n = gl_NormalMatrix * gl_Normal + 0.1 * gl_ModelViewMatrixInverse[3].xyz + 0.3 * gl_Color.rgb; }",
+               "varying vec3 n; void main() { gl_FragColor = vec4(abs(n), 1); }");
+    glMatrixMode(GL_PROJECTION), glPushMatrix(), glLoadIdentity(), glFrustum(-1, 1, -1, 1, 1, 9);
+    glMatrixMode(GL_MODELVIEW), glTranslatef(0.2f, 0, -3), glRotatef(50, 1, 2, 0.5f), glScalef(1.5f, 1, 1.2f);
+    glEnableClientState(GL_VERTEX_ARRAY), glEnableClientState(GL_COLOR_ARRAY);
+    glVertexPointer(2, GL_FLOAT, 0, square), glColorPointer(4, GL_UNSIGNED_BYTE, 0, (const uint8_t[16]){255});
+    glNormal3f(0.2f, 0.1f, 0.6f);
+    glDrawElements(GL_QUADS, 4, GL_UNSIGNED_SHORT, (const uint16_t[]){0, 1, 2, 3});
+    glDisableClientState(GL_VERTEX_ARRAY), glDisableClientState(GL_COLOR_ARRAY);
+    glLoadIdentity(), glMatrixMode(GL_PROJECTION), glPopMatrix();
+}
+
+static void mistakes(void)
+{
+    GLuint program = program_with("uniform vec4 tint; uniform bool on; void main() { if (on) gl_FragColor = tint; "
+                                  "else gl_FragColor = vec4(1); }");
+    GLint tint = glGetUniformLocation(program, "tint");
+    glUniform4f(tint, 0, 1, 0, 0.5f), glUniform1f(glGetUniformLocation(program, "on"), 0.25f);
+    glUniform3f(tint, 1, 0, 0), glUniform4i(tint, 1, 0, 0, 1), glUniform4fv(tint, 2, (const float[8]){1});
+    glUseProgram(999), glBlendFunc(GL_LESS, GL_ONE), glViewport(0, 0, -1, 5), glDepthFunc(GL_ONE);
+    glDeleteProgram(program); /* which stays in use */
+    glEnable(GL_BLEND);
+    cell(0, 0, 1);
+    glUseProgram(textured);
+    texture_of(GL_TEXTURE_2D, GL_NEAREST);
+    upload(GL_RGB, GL_RGB, GL_UNSIGNED_BYTE);
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 9, 0, 8, 8, GL_RGB, GL_UNSIGNED_BYTE, texels);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    cell(1, 0, 1);
+}
+
+static void shared_context(void)
+{
+    GLXContext other = glXCreateContext(display, visual, context, True);
+    glXMakeCurrent(display, window, other);
+    GLuint texture = texture_of(GL_TEXTURE_2D, GL_NEAREST);
+    upload(GL_RGB, GL_BGR, GL_UNSIGNED_BYTE);
+    glColorMask(0, 0, 0, 0);
+    glXMakeCurrent(display, window, context);
+    glXDestroyContext(display, other);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glUseProgram(textured);
+    box(16, 16, 64, 0, 1);
+}
+
+int main(void)
+{
+    static void (*const frames[])(void) = {modes,         lines,    lines_on_the_grid,     points,
+                                           formats,       sampling, depth_and_stencil,     blending,
+                                           targets,       mistakes, buffers_and_instances, matrices_and_client_arrays,
+                                           shared_context};
+    int wanted[] = {GLX_RGBA, GLX_DOUBLEBUFFER, GLX_ALPHA_SIZE, 8, GLX_DEPTH_SIZE, 24, GLX_STENCIL_SIZE, 8, None};
+    if (!(display = XOpenDisplay(NULL)) || !(visual = glXChooseVisual(display, 0, wanted))) {
+        fputs("tour: no display with GLX\n", stderr);
+        return 1;
+    }
+    Window root = DefaultRootWindow(display);
+    XSetWindowAttributes attributes = {.colormap = XCreateColormap(display, root, visual->visual, AllocNone)};
+    window = XCreateWindow(display, root, 0, 0, WIDTH, HEIGHT, 0, visual->depth, InputOutput, visual->visual,
+                           CWColormap | CWBorderPixel, &attributes);
+    context = glXCreateContext(display, visual, NULL, True);
+    glXMakeCurrent(display, window, context);
+    for (size_t i = 0; i < sizeof texels; i++)
+        texels[i] = (uint8_t)(i * 37 % 251);
+    textured = program_with("uniform sampler2D image; varying vec4 color, at; "
+                            "void main() { gl_FragColor = texture2D(image, at.xy) * color; }");
+    plain = program_of("void main() { gl_Position = ftransform(); gl_FrontColor = gl_Color; }",
+                       "void main() { gl_FragColor = gl_Color; }");
+    glXSwapBuffers(display, window); /* glretrace's window has its size only from frame 1 on */
+    glMatrixMode(GL_PROJECTION);
+    glOrtho(0, WIDTH, 0, HEIGHT, -1, 1);
+    for (size_t i = 0; i < sizeof frames / sizeof *frames; i++) {
+        glDisable(GL_BLEND), glDisable(GL_DEPTH_TEST), glDisable(GL_STENCIL_TEST), glDisable(GL_SCISSOR_TEST);
+        glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA), glColor3f(1, 1, 1), glUseProgram(plain);
+        glClearColor(0.1f, 0.2f, 0.3f, 1);
+        glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+        frames[i]();
+        glXSwapBuffers(display, window);
+    }
+    return 0;
+}

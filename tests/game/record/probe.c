@@ -1,0 +1,351 @@
+/* probe WAY WHAT: a game for tests, on plain Xlib. WAY is how it finds its swap, and WHAT is what it does in each
+ * frame. It shows one number, as the colour of its window. */
+#define _GNU_SOURCE
+#define GL_GLEXT_PROTOTYPES
+#include <EGL/egl.h>
+#include <GL/glx.h>
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/syscall.h>
+#include <sys/time.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#define CHECK(condition) ((condition) ? (void)0 : (fprintf(stderr, "not so: %s\n", #condition), exit(9)))
+
+static Display *display;
+static Window window;
+static EGLDisplay egl;
+static EGLSurface surface;
+static void (*glx_swap)(Display *, GLXDrawable);
+static EGLBoolean (*egl_swap)(EGLDisplay, EGLSurface, const EGLint *, EGLint);
+
+static void *from_library(const char *library, const char *name)
+{
+    return dlsym(dlopen(library, RTLD_NOW), name);
+}
+
+static void open_window(const char *way)
+{
+    CHECK(display = XOpenDisplay(NULL));
+    XVisualInfo *visual = glXChooseVisual(display, 0, (int[]){GLX_RGBA, GLX_RED_SIZE, 8, GLX_DOUBLEBUFFER, None});
+    XSetWindowAttributes attributes = {
+        .colormap = XCreateColormap(display, DefaultRootWindow(display), visual->visual, AllocNone),
+        .event_mask = KeyPressMask | KeyReleaseMask | ButtonPressMask | PointerMotionMask};
+    window = XCreateWindow(display, DefaultRootWindow(display), 100, 50, 63, 48, 0, visual->depth, InputOutput,
+                           visual->visual, CWColormap | CWEventMask, &attributes);
+    XMapWindow(display, window);
+    if (strncmp(way, "egl", 3) != 0) {
+        glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True));
+        void *(*look_up)(const char *) = from_library("libGL.so.1", "glXGetProcAddressARB");
+        glx_swap = !strcmp(way, "split")   ? from_library("libGLX.so.0", "glXSwapBuffers")
+                   : !strcmp(way, "dlsym") ? from_library("libGL.so.1", "glXSwapBuffers")
+                   : !strcmp(way, "proc")  ? look_up("glXSwapBuffers")
+                                           : (void *)glXSwapBuffers;
+        return;
+    }
+    EGLConfig config;
+    EGLint count;
+    CHECK(eglInitialize(egl = eglGetDisplay(display), NULL, NULL));
+    eglChooseConfig(egl, (EGLint[]){EGL_RED_SIZE, 8, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES2_BIT, EGL_NONE}, &config, 1,
+                    &count);
+    surface = eglCreateWindowSurface(egl, config, window, NULL);
+    CHECK(eglMakeCurrent(egl, surface, surface,
+                         eglCreateContext(egl, config, NULL, (EGLint[]){EGL_CONTEXT_CLIENT_VERSION, 2, EGL_NONE})));
+    void *(*look_up)(const char *) = from_library("libEGL.so.1", "eglGetProcAddress");
+    egl_swap = !strcmp(way, "egl-dlsym")    ? from_library("libEGL.so.1", "eglSwapBuffers")
+               : !strcmp(way, "egl-damage") ? look_up("eglSwapBuffersWithDamageKHR")
+                                            : (void *)eglSwapBuffers;
+}
+
+static struct timespec in_milliseconds(clockid_t clock, long count)
+{
+    struct timespec time;
+    clock_gettime(clock, &time);
+    long nanoseconds = time.tv_nsec + count * 1000000;
+    return (struct timespec){time.tv_sec + nanoseconds / 1000000000, nanoseconds % 1000000000};
+}
+
+static unsigned milliseconds(int frame)
+{
+    static struct timespec start;
+    struct timespec now = in_milliseconds(CLOCK_MONOTONIC, 0);
+    start = frame == 0 ? now : start;
+    return (unsigned)(((now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec + 500) / 1000000);
+}
+
+/* A frame for each way of letting time pass. */
+static unsigned waits(int frame)
+{
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+    static pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
+    unsigned before = milliseconds(frame);
+    struct timespec deadline = in_milliseconds(frame == 3 ? CLOCK_MONOTONIC : CLOCK_REALTIME, 30);
+    sem_t semaphore;
+    if (frame == 1)
+        sleep(1000);
+    if (frame == 2)
+        usleep(30000);
+    if (frame == 3)
+        clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &deadline, NULL);
+    if (frame == 4 && pthread_mutex_lock(&mutex) == 0)
+        while (pthread_cond_timedwait(&condition, &mutex, &deadline) != ETIMEDOUT)
+            continue;
+    if (frame == 5 && sem_init(&semaphore, 0, 0) == 0)
+        CHECK(sem_timedwait(&semaphore, &deadline) != 0 && errno == ETIMEDOUT);
+    if (frame == 6)
+        poll(&(struct pollfd){ConnectionNumber(display), 0, 0}, 1, 30);
+    while (frame == 7 && milliseconds(frame) < before + 30)
+        continue;
+    return milliseconds(frame) - before;
+}
+
+static atomic_uint ticks, loaded;
+
+static void *tick(void *unused)
+{
+    for (; usleep(4000) == 0; ticks++)
+        continue;
+    return unused;
+}
+
+static void *load(void *semaphore)
+{
+    sem_wait(semaphore);
+    for (volatile int i = 0; i < 30000000; i++)
+        continue;
+    loaded = 1000;
+    return NULL;
+}
+
+static void *nap(void *unused)
+{
+    usleep(50000);
+    return unused;
+}
+
+static unsigned threads(int frame)
+{
+    static sem_t asked;
+    pthread_t thread;
+    unsigned seen = ticks + loaded;
+    if (frame == 0 && sem_init(&asked, 0, 0) == 0) {
+        pthread_create(&thread, NULL, tick, NULL);
+        pthread_create(&thread, NULL, load, &asked);
+    }
+    if (frame == 2)
+        sem_post(&asked);
+    /* This waits for a thread that waits for the clock. */
+    if (frame == 4 && pthread_create(&thread, NULL, nap, NULL) == 0)
+        pthread_join(thread, NULL);
+    return seen;
+}
+
+static unsigned read_number(const char *path)
+{
+    unsigned number = 0;
+    FILE *file = fopen(path, "r");
+    CHECK(file && fread(&number, sizeof number, 1, file) == 1);
+    fclose(file);
+    return number;
+}
+
+/* A frame for each thing that differs between plain runs. */
+static unsigned chance(int frame)
+{
+    unsigned number = 0;
+    struct timeval time;
+    unsigned *block = malloc(64);
+    switch (frame) {
+    case 0:
+        CHECK(getrandom(&number, sizeof number, 0) > 0);
+        break;
+    case 1:
+        syscall(SYS_getrandom, &number, sizeof number, 0);
+        break;
+    case 2:
+        number = read_number("/dev/urandom");
+        break;
+    case 3:
+        CHECK(read(open("/dev/random", O_RDONLY), &number, sizeof number) > 0);
+        break;
+    case 4:
+        number = (unsigned)getpid();
+        CHECK(kill(getpid(), 0) == 0 && getpid() == gettid());
+        break;
+    case 5:
+        gettimeofday(&time, NULL);
+        number = (unsigned)(time.tv_sec + time.tv_usec + clock());
+        break;
+    case 6:
+        number = arc4random();
+        break;
+    case 7:
+        number = ((volatile unsigned *)block)[1]; /* NOLINT(clang-analyzer-core.uninitialized.Assign) */
+        break;
+    default:
+        number = (unsigned)((uintptr_t)&number >> 3 ^ (uintptr_t)&ticks >> 12 ^ (uintptr_t)sbrk(0) >> 24);
+    }
+    memset(block, 0x55, 64);
+    free(block);
+    return number;
+}
+
+/* The sum of what came since the last frame. */
+static unsigned input(void)
+{
+    unsigned sum = 0;
+    for (XEvent event; XPending(display);) {
+        XNextEvent(display, &event);
+        if (event.type == KeyPress || event.type == KeyRelease)
+            sum += (unsigned)XLookupKeysym(&event.xkey, 0) + (event.type == KeyRelease ? 0x100000 : 0);
+        if (event.type == ButtonPress)
+            sum += (event.xbutton.button << 16) + ((unsigned)event.xbutton.x << 8) + (unsigned)event.xbutton.y;
+    }
+    return sum;
+}
+
+static unsigned misbehave(const char *what, int frame)
+{
+    if (frame == 3 && (!strcmp(what, "resize") || !strcmp(what, "shrink"))) {
+        XResizeWindow(display, window, what[0] == 'r' ? 80 : 40, 60);
+        XSync(display, False);
+    } else if (frame == 3 && strcmp(what, "count") != 0 && strcmp(what, "state") != 0 && strcmp(what, "vary") != 0) {
+        for (int i = 0; i < 20000; i++)
+            fprintf(stderr, "line %d\n", i);
+        if (!strcmp(what, "crash"))
+            raise(SIGSEGV);
+        while (!strcmp(what, "hang"))
+            pause();
+        exit(0);
+    }
+    return (unsigned)frame;
+}
+
+/* What a game can learn of its driver. */
+static unsigned driver(void)
+{
+    GLint samples = 0, cube = 0;
+    glGetIntegerv(GL_MAX_SAMPLES, &samples);
+    glGetIntegerv(GL_MAX_CUBE_MAP_TEXTURE_SIZE, &cube);
+    unsigned sum = (unsigned)(samples + cube);
+    for (GLenum name = GL_VENDOR; name <= GL_EXTENSIONS; name++)
+        for (const GLubyte *letter = glGetString(name); *letter; letter++)
+            sum = sum * 31 + *letter;
+    return sum;
+}
+
+static unsigned read_back(int frame)
+{
+    unsigned pixel = 0;
+    if (frame == 2)
+        glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &pixel);
+    return pixel;
+}
+
+/* The child has a copy of the calls that the tracer has not yet written. */
+static unsigned forks(int frame)
+{
+    if (fork() == 0)
+        exit(0);
+    wait(NULL);
+    return (unsigned)frame;
+}
+
+static void fill(unsigned number)
+{
+    glClearColor((float)(number >> 16 & 255) / 255, (float)(number >> 8 & 255) / 255, (float)(number & 255) / 255, 0);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+/* It never asks whether its shader compiled. GLSL 1.10 turns no int into a float, so with `is_broken` it did not. */
+static void shade(bool is_broken)
+{
+    const char *text = is_broken ? "void main() { float red = 1; gl_FragColor = vec4(red, 0.0, 0.0, 1.0); }"
+                                 : "void main() { float red = 1.0; gl_FragColor = vec4(red, 0.0, 0.0, 1.0); }";
+    const char *texts[] = {"void main() { gl_Position = gl_Vertex; }", text};
+    GLuint program = glCreateProgram();
+    for (int i = 0; i < 2; i++) {
+        GLuint shader = glCreateShader(i ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER);
+        glShaderSource(shader, 1, &texts[i], NULL);
+        glCompileShader(shader);
+        glAttachShader(program, shader);
+    }
+    glLinkProgram(program);
+    glUseProgram(program);
+    glGetError();
+    static const short corners[] = {-1, -1, 3, -1, -1, 3};
+    glVertexPointer(2, GL_SHORT, 0, corners);
+    glEnableClientState(GL_VERTEX_ARRAY);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+static const GLenum awkward_state[] = {GL_FRAMEBUFFER_BINDING, GL_PIXEL_PACK_BUFFER_BINDING, GL_PACK_SKIP_ROWS};
+
+static void set_awkward_state(GLuint value)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, value);
+    glBindBuffer(GL_PIXEL_PACK_BUFFER, value);
+    glPixelStorei(GL_PACK_SKIP_ROWS, (GLint)value);
+}
+
+int main(int count, char **arguments)
+{
+    CHECK(count == 3);
+    /* These differ if dlsym has lost track of who is asking. */
+    CHECK(dlsym(RTLD_NEXT, "clock_gettime") == dlsym(RTLD_DEFAULT, "clock_gettime"));
+    const char *what = arguments[2];
+    open_window(arguments[1]);
+    if (!strcmp(what, "lost"))
+        return 0;
+    for (int frame = 0;; frame++) {
+        fill(!strcmp(what, "clock")     ? milliseconds(frame)
+             : !strcmp(what, "waits")   ? waits(frame)
+             : !strcmp(what, "threads") ? threads(frame)
+             : !strcmp(what, "chance")  ? chance(frame)
+             : !strcmp(what, "driver")  ? driver()
+             : !strcmp(what, "read")    ? read_back(frame)
+             : !strcmp(what, "forks")   ? forks(frame)
+             : !strcmp(what, "input")   ? input()
+                                        : misbehave(what, frame));
+        glEnable(GL_SCISSOR_TEST);
+        glScissor(10, 30, 20, 8);
+        fill(frame >= 4 && !strcmp(what, "vary") ? read_number("/proc/sys/kernel/random/uuid") * 2654435761u >> 8
+                                                 : 0xff8000);
+        /* The window has neither buffer, so these fail nothing. */
+        if (!strcmp(what, "tested-shader")) {
+            glEnable(GL_DEPTH_TEST);
+            glDepthFunc(GL_NEVER);
+            glEnable(GL_STENCIL_TEST);
+            glStencilFunc(GL_NEVER, 0, 0);
+        }
+        if (strstr(what, "shader"))
+            shade(!strcmp(what, "bad-shader"));
+        glDisable(GL_SCISSOR_TEST);
+        GLuint state = !strcmp(what, "state") ? 5 : 0;
+        set_awkward_state(state);
+        if (glx_swap)
+            glx_swap(display, window);
+        else
+            egl_swap(egl, surface, NULL, 0);
+        for (size_t i = 0; i < sizeof awkward_state / sizeof *awkward_state; i++) {
+            GLint value;
+            glGetIntegerv(awkward_state[i], &value);
+            CHECK(value == (GLint)state && glGetError() == GL_NO_ERROR);
+        }
+        set_awkward_state(0);
+    }
+}

@@ -1,0 +1,89 @@
+/* Draws so many frames of seeded random lines and points, through scissored clears and a copy of the window. With a
+ * second argument, it leaves out each frame's last line. */
+#define GL_GLEXT_PROTOTYPES
+#include <GL/glx.h>
+
+#include <stdint.h>
+#include <stdlib.h>
+
+enum { WIDTH = 160, HEIGHT = 120 };
+
+static uint32_t seed = 1;
+
+static int any_int(int count)
+{
+    seed = seed * 1664525 + 1013904223;
+    return (int)((seed >> 8) % (uint32_t)count);
+}
+
+/* Often on a pixel's edge or centre, where renderers break ties. */
+static float any_place(int size)
+{
+    int steps = any_int(2) ? 2 : 1000;
+    return (float)any_int((size + 20) * steps) / (float)steps - 10;
+}
+
+static void draw(GLenum mode, int count)
+{
+    GLfloat places[8][2];
+    GLubyte colors[8][4];
+    for (int i = 0; i < count; i++) {
+        places[i][0] = any_place(WIDTH);
+        places[i][1] = i && !any_int(4) ? places[i - 1][1] : any_place(HEIGHT);
+        for (int channel = 0; channel < 4; channel++)
+            colors[i][channel] = (GLubyte)(128 + any_int(128));
+    }
+    glVertexPointer(2, GL_FLOAT, 0, places);
+    glColorPointer(4, GL_UNSIGNED_BYTE, 0, colors);
+    glEnableClientState(GL_COLOR_ARRAY);
+    glDrawArrays(mode, 0, count);
+    glDisableClientState(GL_COLOR_ARRAY);
+}
+
+static void draw_frame(int frame, int has_last_line)
+{
+    static const GLenum modes[] = {GL_LINES, GL_LINE_STRIP, GL_LINE_LOOP};
+    static const GLfloat last_line[] = {40, 100, 150, 110};
+    glClearColor(0.1f, 0.2f, 0.3f, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(50, 40, 10 + frame, 30);
+    glClearColor(0.3f, 0, 0.1f, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDisable(GL_SCISSOR_TEST);
+    if (frame % 4 == 3)
+        glBlitFramebuffer(40, 40, 72, 72, 0, 32, 32, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    (frame % 2 ? glEnable : glDisable)(GL_BLEND);
+    glLineWidth((float)(1 + any_int(3)));
+    draw(modes[frame % 3], 4);
+    glPointSize((float)(1 + any_int(6)));
+    draw(GL_POINTS, 8);
+    glLineWidth(1);
+    glColor3f(1, 1, 0);
+    glVertexPointer(2, GL_FLOAT, 0, last_line);
+    glDrawArrays(GL_LINES, 0, has_last_line ? 2 : 0);
+}
+
+int main(int count, char **arguments)
+{
+    Display *display = XOpenDisplay(NULL);
+    XVisualInfo *visual =
+        display ? glXChooseVisual(display, 0, (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, GLX_RED_SIZE, 8, None}) : NULL;
+    if (!visual || count < 2)
+        return 1;
+    Window root = DefaultRootWindow(display);
+    XSetWindowAttributes attributes = {.colormap = XCreateColormap(display, root, visual->visual, AllocNone)};
+    Window window = XCreateWindow(display, root, 0, 0, WIDTH, HEIGHT, 0, visual->depth, InputOutput, visual->visual,
+                                  CWColormap, &attributes);
+    XMapWindow(display, window);
+    glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True));
+    glViewport(0, 0, WIDTH, HEIGHT);
+    glOrtho(0, WIDTH, 0, HEIGHT, -1, 1);
+    glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    glEnableClientState(GL_VERTEX_ARRAY);
+    for (int frame = 0; frame < strtol(arguments[1], NULL, 10); frame++) {
+        draw_frame(frame, count < 3);
+        glXSwapBuffers(display, window);
+    }
+    return 0;
+}
