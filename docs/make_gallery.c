@@ -1,13 +1,14 @@
 /* make_gallery FOLDER: draws every effect and transition over the test card, and writes gallery.md with its pictures.
  */
-#include "action/types.h"
-#include "format/file.h"
-#include "image/image.h"
-#include "tools/canvas.h"
-#include "tools/key_text.h"
-#include "tools/playback.h"
+#include "cocos/action/types.h"
+#include "file/io/file.h"
+#include "oracle/runner/runner.h"
+#include "render/image/image.h"
+#include "tools/output/canvas.h"
+#include "tools/output/terminal.h"
+#include "tools/template/key_text.h"
+#include "tools/template/scene_spec.h"
 #include "tools/template/template.h"
-#include "tools/terminal.h"
 
 enum { WIDTH = 480, HEIGHT = 320, GAP = 8, ACROSS = 6, POSTER_SHRINK = 2, CAPTION = 24, STRIP_SHRINK = 4 };
 static const gf_color paper = {28, 28, 34, 255}, bright = {236, 236, 241, 255}, gold = {242, 189, 75, 255};
@@ -49,7 +50,7 @@ typedef struct gallery_state {
 static gf_status draw(gallery_state *gallery, int percent, gf_error *error)
 {
     GF_TRY(gf_scene_draw(gallery->scene, gf_scene_frame_count(gallery->scene) * percent / 100, gallery->list, error));
-    GF_TRY(gf_frame_fit(gallery->list, &gallery->frame, error));
+    GF_TRY(gf_image_fit(WIDTH, HEIGHT, &gallery->frame, error));
     return gf_renderer_draw(gallery->renderer, gallery->list, gallery->frame, error);
 }
 
@@ -94,7 +95,7 @@ static void describe(gf_buffer *page, const char *name, const char *summary, con
             gf_key_add_default(page, key);
         gf_buffer_add_text(page, "`");
     }
-    gf_buffer_printf(page, "\n\n![%s at six moments](images/gallery/%s.png)\n", name, name);
+    gf_buffer_printf(page, "\n\n![%s at six moments](../images/gallery/%s.png)\n", name, name);
 }
 
 static gf_status add_entry(gallery_state *gallery, const char *name, const char *summary, const gf_key *keys,
@@ -102,13 +103,13 @@ static gf_status add_entry(gallery_state *gallery, const char *name, const char 
 {
     gf_scene_destroy(gallery->scene);
     gallery->scene = NULL;
-    gf_source source = {.name = name, .options = gf_scene_options_defaults()};
-    gf_status status = gf_source_open(&source, error);
+    gf_scene_spec spec = {.name = name, .options = gf_scene_options_defaults()};
+    gf_status status = gf_scene_spec_open(&spec, error);
     if (status == GF_OK)
-        status = gf_source_load(&source, NULL, &gallery->scene, error);
+        status = gf_scene_spec_load(&spec, NULL, &gallery->scene, error);
     if (status == GF_OK && !gallery->poster_cells)
-        add_to_poster(gallery, source.pictures[0].image, "the picture", gold);
-    gf_source_close(&source);
+        add_to_poster(gallery, spec.pictures[0].image, "the picture", gold);
+    gf_scene_spec_close(&spec);
     GF_TRY(status);
 
     for (int i = 0; i < ACROSS; i++) {
@@ -139,8 +140,8 @@ static gf_status make_gallery(gallery_state *gallery, gf_error *error)
     gf_buffer_add_text(&gallery->page,
                        "# Gallery\n\nEvery effect and transition with its defaults, over the built-in test cards, as "
                        "Cocos2d-x 2.0.2 draws it.\n`goldframe tune NAME --image mine.png` shows any of them on your "
-                       "own art ([tuning.md](tuning.md)).\n`make gallery` writes this page and its pictures.\n\n"
-                       "![All the effects](images/effects.png)\n\n## Effects\n");
+                       "own art ([Tuning](../guides/tuning.md)).\n`make gallery` writes this page and its pictures.\n\n"
+                       "![All the effects](../images/effects.png)\n\n## Effects\n");
     const gf_action_type *type;
     for (size_t i = 0; (type = gf_action_type_at(i)); i++) {
         if (type->family != GF_FAMILY_EFFECT)
@@ -157,7 +158,7 @@ static gf_status make_gallery(gallery_state *gallery, gf_error *error)
     }
     GF_TRY(save(gallery, gallery->poster, "effects", error));
     GF_TRY(gf_buffer_status(&gallery->page, error));
-    const char *path = gf_path_join(&gallery->arena, gallery->folder, "gallery.md");
+    const char *path = gf_path_join(&gallery->arena, gallery->folder, "reference/gallery.md");
     return path ? gf_file_write(path, gallery->page.data, gallery->page.size, error) : gf_fail_memory(error);
 }
 

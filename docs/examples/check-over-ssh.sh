@@ -8,6 +8,9 @@
 set -eu
 machines=$1 count=$2 goldframe=${GOLDFRAME:-goldframe}
 
+# With nothing to merge, merge only removes the last report, which must not stand if this script is cut short.
+"$goldframe" merge -o report 2>/dev/null || true
+
 # A job on another machine gets a copy of golden/ in a scratch folder. Only a job on this one inherits CHECKOUT.
 export CHECKOUT="$PWD"
 job="cd \"\${CHECKOUT:-.}\" && '$goldframe' check golden --shard {}/$count --report shard-{} >/dev/null"

@@ -1,5 +1,6 @@
 /* An effect of your own: one function, which then works in containers and in scene files as a built-in one does.
- * usage: custom_effect SCENE OUT.png */
+ * As a program:  custom_effect SCENE OUT.png
+ * As a plugin:   goldframe render SCENE --plugin custom_effect.so -o OUT.png */
 #include <goldframe/goldframe.h>
 
 #include <stdio.h>
@@ -28,12 +29,8 @@ static const gf_param pinch_params[] = {
     {"strength", GF_PARAM_FLOAT, offsetof(pinch, strength), {0.9, 0}},
 };
 
-int main(int count, char **words)
+static gf_action_type_desc pinch_type(void)
 {
-    if (count != 3) {
-        fprintf(stderr, "usage: %s SCENE OUT.png\n", words[0]);
-        return 2;
-    }
     gf_action_type_desc type = gf_action_type_defaults();
     type.name = "Pinch";
     type.is_effect = true;
@@ -41,7 +38,24 @@ int main(int count, char **words)
     type.params = pinch_params;
     type.param_count = sizeof pinch_params / sizeof pinch_params[0];
     type.params_size = sizeof(pinch);
+    return type;
+}
 
+/* This is all that the command needs... */
+GF_PLUGIN(plugin)
+{
+    gf_action_type_desc type = pinch_type();
+    gf_plugin_add_action_type(plugin, &type);
+}
+
+/* ...and this is how a program of your own uses the type. */
+int main(int count, char **words)
+{
+    if (count != 3) {
+        fprintf(stderr, "usage: %s SCENE OUT.png\n", words[0]);
+        return 2;
+    }
+    gf_action_type_desc type = pinch_type();
     const gf_action_type_desc *types[] = {&type};
     gf_scene_options options = gf_scene_options_defaults();
     options.action_types = types;
