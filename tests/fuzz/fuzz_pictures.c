@@ -1,8 +1,8 @@
 /* Our own PNG code against libpng, and our guards around the other picture libraries. */
 #include "fuzz/fuzz.h"
 
-#include "file/codec/picture_frames.h"
-#include "file/codec/png.h"
+#include "file/codec/png/picture_frames.h"
+#include "file/codec/png/png.h"
 #include "render/image/image.h"
 
 enum { MOST_PIXELS = 1 << 18 };

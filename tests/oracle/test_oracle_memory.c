@@ -12,7 +12,7 @@
 #include "oracle/compare/compare_files.h"
 #include "oracle/diagnose/causes.h"
 #include "oracle/diagnose/history_tree.h"
-#include "tools/suite/recording.h"
+#include "tools/cases/recording.h"
 
 #define STORED "tests/compatibility/stored/"
 

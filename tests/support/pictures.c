@@ -3,7 +3,7 @@
 #include "support/test.h"
 
 #include "file/codec/picture.h"
-#include "file/codec/png.h"
+#include "file/codec/png/png.h"
 #include "file/io/file.h"
 
 #include <zlib.h>

@@ -2,7 +2,7 @@
 #ifndef GF_TESTS_SUPPORT_PICTURES_H
 #define GF_TESTS_SUPPORT_PICTURES_H
 
-#include "file/codec/apng.h"
+#include "file/codec/png/apng.h"
 #include "render/image/image.h"
 
 /* Noise, gradients and flat runs, in all four channels. */

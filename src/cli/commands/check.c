@@ -1,9 +1,9 @@
 #include "cli/scene_flags.h"
 #include "cli/suite.h"
 #include "file/io/file.h"
+#include "tools/cases/readers.h"
 #include "tools/open/open.h"
 #include "tools/output/terminal.h"
-#include "tools/suite/readers.h"
 
 static gf_status refuse(const gf_arguments *arguments, const char *flag, const char *reason, gf_error *error)
 {

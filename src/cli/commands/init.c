@@ -1,5 +1,5 @@
-#include "base/shell.h"
 #include "cli/scene_flags.h"
+#include "file/io/shell.h"
 #include "tools/plugin/plugins.h"
 #include "tools/plugin/starter.h"
 #include "tools/template/new_case.h"

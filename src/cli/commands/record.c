@@ -1,7 +1,7 @@
 #include "tools/record/record.h"
 #include "base/limits.h"
-#include "base/shell.h"
 #include "cli/command.h"
+#include "file/io/shell.h"
 #include "file/io/text.h"
 #include "game/record/game.h"
 #include "tools/output/frame_list.h"

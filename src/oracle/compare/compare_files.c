@@ -2,8 +2,8 @@
 
 #include "base/limits.h"
 #include "base/minmax.h"
-#include "file/codec/picture_frames.h"
-#include "file/codec/png.h"
+#include "file/codec/png/picture_frames.h"
+#include "file/codec/png/png.h"
 #include "file/io/file.h"
 #include "file/io/number.h"
 

@@ -1,8 +1,8 @@
 #include <goldframe/golden.h>
 
 #include "base/words.h"
-#include "file/codec/mark.h"
 #include "file/codec/picture.h"
+#include "file/codec/png/mark.h"
 #include "file/io/file.h"
 #include "oracle/compare/compare.h"
 #include "oracle/compare/hash.h"

@@ -1,8 +1,8 @@
 #include "oracle/golden/owner.h"
 
 #include "base/limits.h"
-#include "file/codec/mark.h"
 #include "file/codec/picture.h"
+#include "file/codec/png/mark.h"
 #include "file/io/file.h"
 #include "oracle/golden/golden.h"
 #include "render/image/image.h"

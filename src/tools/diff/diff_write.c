@@ -1,9 +1,9 @@
 /* A comparison's results, as text and as JSON. */
 #include "tools/diff/diff.h"
 
-#include "base/shell.h"
-#include "file/codec/profile.h"
+#include "file/codec/png/profile.h"
 #include "file/io/number.h"
+#include "file/io/shell.h"
 #include "file/json/json_write.h"
 #include "tools/output/terminal.h"
 

@@ -1,7 +1,7 @@
 #include "tools/diff/picture_pairs.h"
 
-#include "file/codec/mark.h"
 #include "file/codec/picture.h"
+#include "file/codec/png/mark.h"
 #include "file/io/file.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 #include "tools/diff/picture_source.h"
 
 #include "base/limits.h"
-#include "file/codec/picture_frames.h"
+#include "file/codec/png/picture_frames.h"
 #include "file/io/file.h"
 #include "oracle/compare/hash.h"
 

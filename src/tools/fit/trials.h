@@ -5,10 +5,10 @@
 #include <goldframe/renderer.h>
 
 #include "base/pool.h"
+#include "tools/cases/recording.h"
 #include "tools/fit/pyramid.h"
 #include "tools/fit/unknowns.h"
 #include "tools/output/terminal.h"
-#include "tools/suite/recording.h"
 
 typedef struct gf_trial {
     double values[GF_MAX_UNKNOWNS];

@@ -3,7 +3,7 @@
 #ifndef GF_TOOLS_OUTPUT_GUARD_H
 #define GF_TOOLS_OUTPUT_GUARD_H
 
-#include "file/codec/mark.h"
+#include "file/codec/png/mark.h"
 #include "file/io/file.h"
 #include "oracle/source.h"
 

@@ -2,8 +2,8 @@
 #ifndef GF_TOOLS_OUTPUT_OUTPUT_H
 #define GF_TOOLS_OUTPUT_OUTPUT_H
 
-#include "file/codec/apng.h"
 #include "file/codec/picture.h"
+#include "file/codec/png/apng.h"
 #include "tools/output/frame_list.h"
 #include "tools/output/guard.h"
 #include "tools/output/render.h"

@@ -1,7 +1,7 @@
 #include "tools/plugin/plugins.h"
 
-#include "base/shell.h"
 #include "file/io/file.h"
+#include "file/io/shell.h"
 #include "tools/plugin/shared_object.h"
 
 #include <stdlib.h>

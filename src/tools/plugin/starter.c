@@ -1,8 +1,8 @@
 #include "tools/plugin/starter.h"
 
-#include "base/shell.h"
 #include "cocos/action/types.h"
 #include "file/io/file.h"
+#include "file/io/shell.h"
 
 #include <ctype.h>
 #include <limits.h>

@@ -5,9 +5,9 @@
 #include "file/io/text.h"
 #include "file/json/json_write.h"
 #include "game/record/source.h"
+#include "tools/cases/readers.h"
 #include "tools/open/open.h"
 #include "tools/output/terminal.h"
-#include "tools/suite/readers.h"
 
 typedef struct recording {
     gf_arena *arena;

@@ -1,8 +1,8 @@
 /* Results as lines for a terminal or a CI log. */
 #include "tools/report/report.h"
 
-#include "base/shell.h"
 #include "file/io/number.h"
+#include "file/io/shell.h"
 #include "tools/output/terminal.h"
 #include "tools/report/paths.h"
 

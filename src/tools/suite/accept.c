@@ -2,11 +2,11 @@
 
 #include "base/words.h"
 #include "file/io/file.h"
+#include "tools/cases/trust.h"
 #include "tools/open/open.h"
 #include "tools/report/folder.h"
 #include "tools/report/paths.h"
 #include "tools/suite/case_run.h"
-#include "tools/suite/trust.h"
 
 typedef struct acceptance {
     gf_arena arena;

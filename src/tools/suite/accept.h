@@ -3,8 +3,8 @@
 #define GF_TOOLS_SUITE_ACCEPT_H
 
 #include "oracle/golden/golden.h"
+#include "tools/cases/readers.h"
 #include "tools/report/report.h"
-#include "tools/suite/readers.h"
 
 /* Finds a result by its name, and failing that by its case's path. */
 gf_status gf_report_find(const gf_report *report, const char *typed, size_t *index, gf_error *error);

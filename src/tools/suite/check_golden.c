@@ -4,8 +4,8 @@
 #include "file/codec/picture.h"
 #include "file/io/file.h"
 #include "render/image/image.h"
+#include "tools/cases/trust.h"
 #include "tools/report/folder.h"
-#include "tools/suite/trust.h"
 
 enum {
     MOST_PICTURES_NAMED = 3,

@@ -4,10 +4,10 @@
 #include "cocos/scene/scene.h"
 #include "cocos/scene/source.h"
 #include "file/codec/picture.h"
-#include "file/codec/profile.h"
+#include "file/codec/png/profile.h"
 #include "file/io/file.h"
 #include "render/image/image.h"
-#include "tools/suite/recording.h"
+#include "tools/cases/recording.h"
 #include "tools/suite/verify_game.h"
 
 #include <limits.h>

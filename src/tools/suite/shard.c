@@ -1,5 +1,5 @@
 /* Shards of even cost: the costliest case first, each to the shard that has least so far. */
-#include "tools/suite/cases.h"
+#include "tools/cases/cases.h"
 
 #include "base/error.h"
 #include "base/limits.h"

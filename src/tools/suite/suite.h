@@ -3,8 +3,8 @@
 #define GF_TOOLS_SUITE_SUITE_H
 
 #include "oracle/golden/owner.h"
+#include "tools/cases/cases.h"
 #include "tools/report/report.h"
-#include "tools/suite/cases.h"
 
 typedef enum gf_suite_mode {
     GF_SUITE_EXACT,  /* the CPU's frames against the goldens */

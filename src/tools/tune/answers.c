@@ -1,8 +1,8 @@
 #include "tools/tune/session.h"
 
 #include "base/limits.h"
-#include "base/shell.h"
 #include "file/io/number.h"
+#include "file/io/shell.h"
 #include "file/json/json_read.h"
 #include "file/json/json_write.h"
 #include "oracle/golden/golden.h"

@@ -1,6 +1,6 @@
 #include "tools/tune/game.h"
 
-#include "base/shell.h"
+#include "file/io/shell.h"
 #include "file/json/json_read.h"
 #include "file/json/json_write.h"
 #include "game/inspect/inspector.h"

@@ -1,8 +1,8 @@
 /* Saving the tuned scene as a new case. */
 #include "tools/tune/session.h"
 
-#include "base/shell.h"
 #include "file/io/file.h"
+#include "file/io/shell.h"
 #include "file/json/json_write.h"
 #include "oracle/golden/golden.h"
 #include "tools/open/open.h"

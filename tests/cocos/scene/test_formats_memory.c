@@ -4,8 +4,8 @@
 #include <goldframe/scene.h>
 
 #include "cocos/import/atlas.h"
-#include "file/codec/apng.h"
 #include "file/codec/picture.h"
+#include "file/codec/png/apng.h"
 #include "file/io/file.h"
 #include "file/json/json.h"
 #include "oracle/compare/compare_files.h"

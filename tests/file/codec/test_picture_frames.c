@@ -1,7 +1,7 @@
 #include "support/test.h"
 
-#include "file/codec/picture_frames.h"
-#include "file/codec/png.h"
+#include "file/codec/png/picture_frames.h"
+#include "file/codec/png/png.h"
 #include "support/pictures.h"
 
 enum { KEEP, CLEAR, RESTORE, REPLACE = 0, OVER = 1 };

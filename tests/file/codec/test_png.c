@@ -1,8 +1,8 @@
 #include "support/test.h"
 
-#include "file/codec/apng.h"
-#include "file/codec/huffman.h"
-#include "file/codec/png.h"
+#include "file/codec/png/apng.h"
+#include "file/codec/png/huffman.h"
+#include "file/codec/png/png.h"
 #include "support/pictures.h"
 
 #include <png.h>

@@ -2,7 +2,7 @@
 #include "support/cases.h"
 #include "support/commands.h"
 
-#include "file/codec/mark.h"
+#include "file/codec/png/mark.h"
 
 static void refuse_all(const char *folder, const char *const *commands, size_t count, const char *reason)
 {

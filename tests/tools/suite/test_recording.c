@@ -1,7 +1,7 @@
 /* Reading what another engine left: the names of its pictures, and its trace. */
 #include "cocos/trace/foreign_trace.h"
 #include "support/test.h"
-#include "tools/suite/recording.h"
+#include "tools/cases/recording.h"
 
 /* The frame numbers that a folder with those names gives, or the error. */
 static const char *frames_of(const char *names)

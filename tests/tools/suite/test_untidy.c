@@ -1,7 +1,7 @@
 /* Right frames that were saved untidily fail, and the failure says how. */
 #include "support/commands.h"
 
-#include "file/codec/png.h"
+#include "file/codec/png/png.h"
 #include "file/io/file.h"
 #include "support/pictures.h"
 
