@@ -164,9 +164,14 @@ static void note_uniforms(gf_draw_notes *notes, const gf_drawn *drawn)
                      program->blocks[i].words);
 }
 
-static uint64_t hash_image(const gf_image *image)
+static uint64_t hash_image(gf_draw_notes *notes, const gf_image *image)
 {
-    return image ? mix((uint64_t)image->width, hash_of(image->pixels, gf_image_bytes(image))) : 0;
+    if (!image)
+        return 0;
+    if (!image->floats)
+        return mix((uint64_t)image->width, hash_of(image->pixels, gf_image_bytes(image)));
+    gf_hasher_add_floats(notes->hasher, image->floats, gf_image_bytes(image));
+    return mix((uint64_t)image->width, gf_hasher_finish(notes->hasher).low);
 }
 
 /* What was drawn into a texture has notes of its own. */
@@ -179,9 +184,9 @@ static void note_texels(gf_draw_notes *notes, const gf_drawn_texture *used, cons
     uint64_t version = mix(used->version, (uint64_t)count);
     if (texture->version != version) {
         texture->version = version;
-        texture->texels = hash_image(used->image);
+        texture->texels = hash_image(notes, used->image);
         for (int i = 1; i < count; i++)
-            texture->texels = mix(texture->texels, hash_image(sampler->images[i]));
+            texture->texels = mix(texture->texels, hash_image(notes, sampler->images[i]));
     }
     note(texture, GF_NOTE_TEXELS, texture->texels);
 }

@@ -34,7 +34,7 @@ typedef struct gf_buffer_object {
 typedef struct gf_sampling {
     uint32_t min_filter, mag_filter, wrap_s, wrap_t, compare_mode;
     float min_lod, max_lod, lod_bias;
-    gf_color border;
+    float border[4];
     bool skips_decode, is_anisotropic;
 } gf_sampling;
 
@@ -174,6 +174,9 @@ typedef struct gf_drawable {
     gf_object object;
     gf_gl_surface *color, *depth;
     bool has_front_draws, lacks_depth, lacks_stencil;
+    int told_size[2];                       /* as the driver has given it to the game, until it is taken up; or zeros */
+    bool is_begun;                          /* this frame has cleared it or drawn on it */
+    bool has_corner_draws, has_other_draws; /* in this frame; a corner is a viewport at the origin that is too small */
 } gf_drawable;
 
 typedef struct gf_texture_unit {
@@ -255,7 +258,7 @@ typedef struct gf_context {
     float point_size, least_point_size, most_point_size;
     uint32_t cull_face, polygon_modes[2], restart_index;
     bool front_is_clockwise, is_flat, first_vertex_provokes, sprites_go_up, attenuates_points;
-    float clear_color[4], clear_depth;
+    float blend_color[4], clear_color[4], clear_depth;
     uint8_t clear_stencil;
 
     gf_buffer_object *buffers[GF_BUFFER_TARGETS];
@@ -284,7 +287,7 @@ typedef struct gf_context {
     size_t group_starts[64], group_count;
 } gf_context;
 
-typedef enum gf_warning { GF_WARN_READ_BACK, GF_WARN_QUERY, GF_WARN_DEEP, GF_WARN_SAMPLES } gf_warning;
+typedef enum gf_warning { GF_WARN_READ_BACK, GF_WARN_QUERY, GF_WARN_SHRUNK, GF_WARN_SAMPLES } gf_warning;
 
 struct gf_machine {
     gf_machine_options options;

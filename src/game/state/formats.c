@@ -3,13 +3,14 @@
 #include "file/codec/texture/texels.h"
 
 /* clang-format off */
-#define FORMAT(name, base, flags) {GL_##name, "GL_" #name, GL_##base, flags, {0}}
-#define PACKED(name, base, ...) {GL_##name, "GL_" #name, GL_##base, 0, {__VA_ARGS__}}
-#define FLOATS(name, base) {GL_##name, "GL_" #name, GL_##base, GF_FORMAT_DEEP | GF_FORMAT_FLOAT, {0}}
-#define REFUSED(name) {GL_##name, "GL_" #name, GL_RGBA, GF_FORMAT_UNSUPPORTED, {0}}
+#define NUMBERED(number, text, kind) {.value = (number), .name = (text), .base = GL_##kind}
+#define FORMAT(id, kind, bits) {.value = GL_##id, .name = "GL_" #id, .base = GL_##kind, .flags = (bits)}
+#define PACKED(id, kind, ...) {.value = GL_##id, .name = "GL_" #id, .base = GL_##kind, .bits = {__VA_ARGS__}}
+#define DEEP(id, kind, kept) {.value = GL_##id, .name = "GL_" #id, .base = GL_##kind, .precision = GF_PRECISION_##kept}
+#define REFUSED(id) {.value = GL_##id, .name = "GL_" #id, .base = GL_RGBA, .flags = GF_FORMAT_UNSUPPORTED}
 
 static const gf_format formats[] = {
-    FORMAT(RGBA, RGBA, 0), FORMAT(RGBA8, RGBA, 0), FORMAT(BGRA, RGBA, 0), {0x93A1, "GL_BGRA8_EXT", GL_RGBA, 0, {0}},
+    FORMAT(RGBA, RGBA, 0), FORMAT(RGBA8, RGBA, 0), FORMAT(BGRA, RGBA, 0), NUMBERED(0x93A1, "GL_BGRA8_EXT", RGBA),
     FORMAT(RGB, RGB, 0), FORMAT(RGB8, RGB, 0), FORMAT(RG, RG, 0), FORMAT(RG8, RG, 0),
     FORMAT(RED, RED, 0), FORMAT(R8, RED, 0), FORMAT(ALPHA, ALPHA, 0), FORMAT(ALPHA8, ALPHA, 0),
     FORMAT(LUMINANCE, LUMINANCE, 0), FORMAT(LUMINANCE8, LUMINANCE, 0),
@@ -17,8 +18,7 @@ static const gf_format formats[] = {
     FORMAT(INTENSITY, INTENSITY, 0), FORMAT(INTENSITY8, INTENSITY, 0),
 
     /* GL 1.0 gave the number of channels. */
-    {1, "1", GL_LUMINANCE, 0, {0}}, {2, "2", GL_LUMINANCE_ALPHA, 0, {0}}, {3, "3", GL_RGB, 0, {0}},
-    {4, "4", GL_RGBA, 0, {0}},
+    NUMBERED(1, "1", LUMINANCE), NUMBERED(2, "2", LUMINANCE_ALPHA), NUMBERED(3, "3", RGB), NUMBERED(4, "4", RGBA),
 
     /* A driver is free to leave these uncompressed. */
     FORMAT(COMPRESSED_RGB, RGB, 0), FORMAT(COMPRESSED_RGBA, RGBA, 0),
@@ -29,8 +29,10 @@ static const gf_format formats[] = {
     FORMAT(SRGB, RGB, GF_FORMAT_SRGB), FORMAT(SRGB8, RGB, GF_FORMAT_SRGB),
     FORMAT(SRGB_ALPHA, RGBA, GF_FORMAT_SRGB), FORMAT(SRGB8_ALPHA8, RGBA, GF_FORMAT_SRGB),
 
-    FLOATS(RGBA16F, RGBA), FLOATS(RGB16F, RGB), FLOATS(RGBA32F, RGBA),
-    FORMAT(RGBA16, RGBA, GF_FORMAT_DEEP), FORMAT(RGB10_A2, RGBA, GF_FORMAT_DEEP),
+    DEEP(RGBA16F, RGBA, HALF), DEEP(RGB16F, RGB, HALF), DEEP(RG16F, RG, HALF), DEEP(R16F, RED, HALF),
+    DEEP(RGBA32F, RGBA, FLOAT), DEEP(RGB32F, RGB, FLOAT), DEEP(RG32F, RG, FLOAT), DEEP(R32F, RED, FLOAT),
+    DEEP(RGBA16, RGBA, UNORM16), DEEP(RGB16, RGB, UNORM16), DEEP(RG16, RG, UNORM16), DEEP(R16, RED, UNORM16),
+    DEEP(RGB10_A2, RGBA, UNORM10), DEEP(R11F_G11F_B10F, RGB, FLOAT11),
 
     FORMAT(DEPTH_COMPONENT, DEPTH_COMPONENT, GF_FORMAT_DEPTH),
     FORMAT(DEPTH_COMPONENT16, DEPTH_COMPONENT, GF_FORMAT_DEPTH),
@@ -42,8 +44,7 @@ static const gf_format formats[] = {
     FORMAT(DEPTH32F_STENCIL8, DEPTH_STENCIL, GF_FORMAT_DEPTH | GF_FORMAT_STENCIL),
     FORMAT(STENCIL_INDEX, STENCIL_INDEX, GF_FORMAT_STENCIL), FORMAT(STENCIL_INDEX8, STENCIL_INDEX, GF_FORMAT_STENCIL),
 
-    REFUSED(R16), REFUSED(RG16), REFUSED(R16F), REFUSED(RG16F), REFUSED(R32F), REFUSED(RG32F), REFUSED(RGB32F),
-    REFUSED(R11F_G11F_B10F), REFUSED(RGB9_E5), REFUSED(R8UI), REFUSED(R16UI), REFUSED(R32UI), REFUSED(RGBA8UI),
+    REFUSED(RGB9_E5), REFUSED(R8UI), REFUSED(R16UI), REFUSED(R32UI), REFUSED(RGBA8UI),
     REFUSED(RGBA32UI), REFUSED(COMPRESSED_SRGB_S3TC_DXT1_EXT), REFUSED(COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT),
     REFUSED(COMPRESSED_RED_RGTC1),
     REFUSED(COMPRESSED_RG_RGTC2), REFUSED(COMPRESSED_RGBA_BPTC_UNORM), REFUSED(COMPRESSED_RGB8_ETC2),
@@ -58,8 +59,9 @@ gf_format gf_format_of(uint32_t value)
             return formats[i];
     gf_texel_format texels;
     if (gf_texel_format_of_gl(value, &texels))
-        return (gf_format){value, "a compressed format", gf_texels_have_alpha(texels) ? GL_RGBA : GL_RGB, 0, {0}};
-    return (gf_format){value, NULL, GL_RGBA, GF_FORMAT_UNSUPPORTED, {0}};
+        return (gf_format){
+            .value = value, .name = "a compressed format", .base = gf_texels_have_alpha(texels) ? GL_RGBA : GL_RGB};
+    return (gf_format){.value = value, .base = GL_RGBA, .flags = GF_FORMAT_UNSUPPORTED};
 }
 
 unsigned gf_format_channels(const gf_format *format)
@@ -79,6 +81,21 @@ unsigned gf_format_channels(const gf_format *format)
     }
 }
 
+static bool is_grey(const gf_format *format)
+{
+    return format->base == GL_LUMINANCE || format->base == GL_LUMINANCE_ALPHA || format->base == GL_INTENSITY;
+}
+
+void gf_format_reduce_floats(const gf_format *format, float color[4])
+{
+    if (is_grey(format))
+        color[1] = color[2] = color[0];
+    unsigned channels = gf_format_channels(format);
+    for (int c = 0; c < 4; c++)
+        if (!(channels >> c & 1))
+            color[c] = (float)(c == 3);
+}
+
 void gf_format_reduce(const gf_format *format, uint8_t *pixels, size_t count)
 {
     uint8_t *end = pixels + count * 4;
@@ -89,8 +106,7 @@ void gf_format_reduce(const gf_format *format, uint8_t *pixels, size_t count)
     }
     if (format->base == GL_RGBA)
         return;
-    bool is_grey = format->base == GL_LUMINANCE || format->base == GL_LUMINANCE_ALPHA || format->base == GL_INTENSITY;
-    for (uint8_t *p = pixels; is_grey && p < end; p += 4) {
+    for (uint8_t *p = pixels; is_grey(format) && p < end; p += 4) {
         p[1] = p[2] = p[0];
         p[3] = format->base == GL_INTENSITY ? p[0] : p[3];
     }

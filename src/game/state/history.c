@@ -224,7 +224,10 @@ static bool has_few_bits(const gf_format *format)
 
 gf_status gf_step_sample(gf_machine *machine, gf_recorded_step *step, gf_gl_surface *texture, gf_error *error)
 {
-    step->draw.has_rounded_texels |= has_few_bits(&texture->format);
+    if (texture->has_left_range)
+        return gf_step_make_unknown(machine, step, "a float texture or target with colours outside 0 to 1", error);
+    step->draw.has_rounded_texels |=
+        has_few_bits(&texture->format) || (texture->format.precision && !texture->is_drawn);
     if (!texture->past.last[0] && !texture->past.is_unknown && !texture->is_window)
         return sample_image(machine, step, texture, error);
     if (has_few_bits(&texture->format))

@@ -40,7 +40,8 @@ void gf_machine_warn(gf_machine *machine, gf_warning warning)
                               "may differ between machines",
         [GF_WARN_QUERY] = "the game counts the fragments of its draws. It got the recording driver's count, so what "
                           "it draws may differ between machines",
-        [GF_WARN_DEEP] = "a target with over 8 bits a channel is drawn with 8, so colours outside 0 to 1 are clamped",
+        [GF_WARN_SHRUNK] = "this frame is drawn only in a corner of the window, so the window may have shrunk. A trace "
+                           "does not say, and the frames keep their size; `record` knows the real one",
         [GF_WARN_SAMPLES] =
             "the game asks for a multisampled window, and is given one sample a pixel, so edges are not "
             "smoothed; --driver would give it more",

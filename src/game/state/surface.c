@@ -17,7 +17,7 @@ gf_status gf_surface_define(gf_machine *machine, gf_gl_surface **slot, int width
 
 static size_t bytes_of(const gf_gl_surface *surface)
 {
-    return (size_t)surface->width * (size_t)surface->height * 4;
+    return (size_t)surface->width * (size_t)surface->height * (surface->format.precision ? 4 + 4 * sizeof(float) : 4);
 }
 
 static void destroy(gf_machine *machine, gf_gl_surface *surface)
@@ -25,7 +25,6 @@ static void destroy(gf_machine *machine, gf_gl_surface *surface)
     machine->bytes -= sizeof *surface + (surface->image || surface->depth ? bytes_of(surface) : 0);
     gf_history_forget(machine, surface);
     gf_image_destroy(surface->image);
-    gf_image_destroy(surface->clamped);
     if (surface->depth)
         gf_depth_buffer_destroy(surface->depth);
     gf_free(surface->refusal);
@@ -64,9 +63,29 @@ gf_status gf_surface_allocate(gf_machine *machine, gf_gl_surface *surface, gf_er
     if (format->flags & (GF_FORMAT_DEPTH | GF_FORMAT_STENCIL))
         return gf_depth_buffer_create(surface->width, surface->height, &surface->depth, error);
     GF_TRY(gf_image_create(surface->width, surface->height, &surface->image, error));
-    if (!(gf_format_channels(format) & GF_CHANNEL_ALPHA))
-        gf_format_reduce(format, surface->image->pixels, bytes_of(surface) / 4);
+    if (format->precision)
+        GF_TRY(gf_deep_create(surface->image, NULL, error));
+    if (gf_format_channels(format) & GF_CHANNEL_ALPHA)
+        return GF_OK;
+    gf_format_reduce(format, surface->image->pixels, gf_image_bytes(surface->image) / 4);
+    for (size_t at = 3; format->precision && at < gf_image_bytes(surface->image); at += 4)
+        surface->image->floats[at] = 1;
     return GF_OK;
+}
+
+void gf_surface_note_range(gf_gl_surface *surface, const float *channels, size_t count)
+{
+    /* Half a level is only the rounding of a blend. */
+    for (size_t i = 0; gf_format_is_float(&surface->format) && i < count; i++)
+        surface->has_left_range |= !(channels[i] > -0.5f / 255 && channels[i] < 255.5f / 255);
+}
+
+void gf_surface_store(gf_gl_surface *surface, int column, int row, const float color[4])
+{
+    float kept[4] = {color[0], color[1], color[2], color[3]};
+    gf_format_reduce_floats(&surface->format, kept);
+    gf_surface_note_range(surface, kept, 4);
+    gf_deep_store(surface->image, surface->format.precision, column, row, kept);
 }
 
 gf_status gf_surface_use(gf_machine *machine, gf_gl_surface *surface, gf_error *error)
@@ -91,9 +110,7 @@ void gf_surface_touch(gf_machine *machine, gf_gl_surface *surface, bool is_drawn
     if (covers_all) {
         gf_free(surface->refusal);
         surface->refusal = NULL;
-        gf_image_destroy(surface->clamped);
-        surface->clamped = NULL;
-        surface->wrong_pixels = 0;
+        surface->has_left_range = false;
     }
 }
 

@@ -6,11 +6,9 @@
 
 enum {
     GF_FORMAT_SRGB = 1,
-    GF_FORMAT_DEEP = 2, /* over 8 bits a channel, of which 8 are kept */
-    GF_FORMAT_DEPTH = 4,
-    GF_FORMAT_STENCIL = 8,
-    GF_FORMAT_UNSUPPORTED = 16,
-    GF_FORMAT_FLOAT = 32, /* a deep one that holds colours outside 0 to 1 */
+    GF_FORMAT_DEPTH = 2,
+    GF_FORMAT_STENCIL = 4,
+    GF_FORMAT_UNSUPPORTED = 8,
 };
 
 /* An internal format. Colour is stored as a shader would sample it: luminance as (l, l, l, 1), red as (r, 0, 0, 1). */
@@ -20,6 +18,7 @@ typedef struct gf_format {
     uint32_t base; /* GL_RGBA, GL_LUMINANCE and so on */
     unsigned flags;
     uint8_t bits[4]; /* of each channel, if fewer than 8 */
+    gf_precision precision;
 } gf_format;
 
 /* An unknown value gives an unsupported format with no name. */
@@ -28,8 +27,16 @@ gf_format gf_format_of(uint32_t value);
 /* The GF_CHANNEL_ bits that a target of this format stores. */
 unsigned gf_format_channels(const gf_format *format);
 
+static inline bool gf_format_is_float(const gf_format *format)
+{
+    return format->precision >= GF_PRECISION_FLOAT11;
+}
+
 /* Turns RGBA pixels, in place, into what the format keeps of them. */
 void gf_format_reduce(const gf_format *format, uint8_t *pixels, size_t count);
+
+/* Likewise, for one colour of a format that has a precision; but it is not rounded. */
+void gf_format_reduce_floats(const gf_format *format, float color[4]);
 
 /* A surface's part in the history (history.h). Pairs are of depth and then stencil. */
 typedef struct gf_surface_past {
@@ -58,9 +65,7 @@ typedef struct gf_gl_surface {
     gf_error *refusal;
 
     gf_surface_past past;
-    /* Of a float target: the channels that a blend took out of range, or NULL; and how many pixels that has spoilt. */
-    gf_image *clamped;
-    size_t wrong_pixels;
+    bool has_left_range; /* of 0 to 1, since all of it was last written; draws count only if there is a history */
 
     struct gf_gl_surface *next_dead;
 } gf_gl_surface;
@@ -84,6 +89,12 @@ gf_status gf_surface_flush(gf_machine *machine, gf_gl_surface *surface, gf_error
 
 /* Notes a write. One that covers it all makes its pixels known again. */
 void gf_surface_touch(gf_machine *machine, gf_gl_surface *surface, bool is_drawn, bool covers_all);
+
+/* Notes channels that are written to it. */
+void gf_surface_note_range(gf_gl_surface *surface, const float *channels, size_t count);
+
+/* Sets a pixel of a surface whose format has a precision. */
+void gf_surface_store(gf_gl_surface *surface, int column, int row, const float color[4]);
 
 /* Takes the result of writing to it. A refusal is kept in it, unless it is a window's; all else is passed on. */
 gf_status gf_surface_absorb(gf_gl_surface *surface, gf_status status, gf_error *error);

@@ -82,6 +82,7 @@ void gf_image_destroy(gf_image *image)
         return;
     gf_image_destroy(image->smaller);
     gf_free(image->pixels);
+    gf_free(image->floats);
     gf_free(image);
 }
 

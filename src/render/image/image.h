@@ -12,6 +12,7 @@ enum { GF_IMAGE_SLACK = 64 };
 struct gf_image {
     int width, height;
     uint8_t *pixels; /* starts on a cache line */
+    float *floats;   /* four for each pixel, in a game's texture or target of over 8 bits a channel; or NULL */
     atomic_int ref_count;
     gf_image *smaller; /* the next mipmap of its file, which it owns and which a copy lacks; or NULL */
 };
@@ -37,6 +38,11 @@ static inline size_t gf_image_bytes(const gf_image *image)
 static inline uint8_t *gf_image_at(const gf_image *image, int x, int y)
 {
     return image->pixels + ((size_t)y * (size_t)image->width + (size_t)x) * 4;
+}
+
+static inline float *gf_image_floats_at(const gf_image *image, int x, int y)
+{
+    return image->floats + ((size_t)y * (size_t)image->width + (size_t)x) * 4;
 }
 
 /* Makes *image, which may be NULL, one of that size, unless it is already. Its pixels are left unset. */

@@ -1,4 +1,5 @@
-/* Sorts a lookup's lanes by the image and the filter that each needs, and samples each such group together. */
+/* Sorts a lookup's lanes by the image and the filter that each needs, and samples each such group together.
+ * `texels` is four arrays of lanes: one for each channel of an image with floats, or else bytes in the first. */
 #include "render/pipeline/lookup.h"
 
 /* A quad's lanes, from its first; and the first lane of every quad. */
@@ -101,6 +102,34 @@ static bool is_inside(float u, int size)
     return u * (float)size >= 0.5f && u * (float)size <= (float)size - 0.5f;
 }
 
+static gf_rgba floats_in(const gf_lanes texels[4], size_t lane)
+{
+    return (gf_rgba){texels[0].f[lane], texels[1].f[lane], texels[2].f[lane], texels[3].f[lane]};
+}
+
+static void put_floats(gf_lanes texels[4], size_t lane, gf_rgba color)
+{
+    for (int i = 0; i < 4; i++)
+        texels[i].f[lane] = color[i];
+}
+
+/* gf_taps_at, for a linear filter whose taps are both inside. */
+static gf_taps inner_taps(float u, int size)
+{
+    int steps = (int)lrintf(u * (float)size * GF_TEXEL_STEPS) - GF_TEXEL_STEPS / 2;
+    return (gf_taps){steps >> 8, gf_min_int((steps >> 8) + 1, size - 1), steps & 255};
+}
+
+static gf_rgba sample_floats(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place)
+{
+    const gf_image *image = gf_sampler_image(sampler, level, face);
+    if (!is_inside(place.x, image->width) || !is_inside(place.y, image->height))
+        return gf_sample_deep(sampler, level, face, filter, place);
+    if (filter == GF_FILTER_NEAREST)
+        return gf_deep_at(image, (int)(place.x * (float)image->width), (int)(place.y * (float)image->height));
+    return gf_deep_sample_taps(image, inner_taps(place.x, image->width), inner_taps(place.y, image->height));
+}
+
 static void sample_image(const search *self, int level, int face, gf_filter filter, uint64_t lanes, gf_lanes *texels)
 {
     const gf_texture texture = gf_sampler_texture(self->sampler, level, face, filter);
@@ -114,6 +143,12 @@ static void sample_image(const search *self, int level, int face, gf_filter filt
         }
         s = &moved[0];
         t = &moved[1];
+    }
+    if (gf_sampler_is_deep(self->sampler)) {
+        GF_EACH_LANE(lane, lanes)
+            put_floats(texels, lane,
+                       sample_floats(self->sampler, level, face, filter, (gf_vec2){s->f[lane], t->f[lane]}));
+        return;
     }
     self->stages->sample(&texture, s, t, lanes, texels);
     if (!gf_sampler_has_special_edges(self->sampler, filter))
@@ -140,7 +175,7 @@ static void sample_mipmaps(const search *self, gf_lanes *texels)
     const bool is_by_quad = shares_lod(self) && !lookup->lod;
     const int last = sampler->mipmap == GF_MIPMAP_NONE ? 0 : sampler->level_count - 1;
     uint64_t magnified = 0, mixed = 0, at_level[GF_MAX_LEVELS] = {0};
-    gf_lanes weights, others;
+    gf_lanes weights, others[4];
     GF_EACH_LANE(lane, is_by_quad ? lookup->lanes & QUAD_STARTS : lookup->lanes) {
         const uint64_t alike = (is_by_quad ? QUAD : 1) << lane;
         float lod = lod_at(self, lane);
@@ -160,10 +195,14 @@ static void sample_mipmaps(const search *self, gf_lanes *texels)
     sample_level(self, 0, sampler->mag_filter, magnified, texels);
     for (int level = 0; level <= last; level++) {
         sample_level(self, level, sampler->min_filter, at_level[level], texels);
-        sample_level(self, level + 1, sampler->min_filter, at_level[level] & mixed, &others);
+        sample_level(self, level + 1, sampler->min_filter, at_level[level] & mixed, others);
     }
-    if (mixed)
-        self->stages->mix(texels, &others, &weights, mixed);
+    if (gf_sampler_is_deep(sampler)) {
+        GF_EACH_LANE(lane, mixed)
+            put_floats(texels, lane, gf_deep_mix(floats_in(texels, lane), floats_in(others, lane), weights.i[lane]));
+    } else if (mixed) {
+        self->stages->mix(texels, others, &weights, mixed);
+    }
 }
 
 /* A texel that does not exist is zero. For depths, a lane takes a float. */
@@ -175,9 +214,11 @@ static void fetch(const gf_sampler *sampler, const gf_lookup *lookup, gf_lanes *
         int64_t column = (int64_t)lookup->coord[0]->i[lane] + lookup->offset[0];
         int64_t row = (int64_t)lookup->coord[1]->i[lane] + lookup->offset[1];
         if (column < 0 || column >= size.width || row < 0 || row >= size.height)
-            texels->u[lane] = 0;
+            put_floats(texels, lane, (gf_rgba){0});
         else if (sampler->depths)
             texels->f[lane] = gf_depth_buffer_read(sampler->depths, (int)column, (int)row);
+        else if (gf_sampler_is_deep(sampler))
+            put_floats(texels, lane, gf_deep_at(gf_sampler_image(sampler, level, 0), (int)column, (int)row));
         else
             memcpy(&texels->u[lane], gf_image_at(gf_sampler_image(sampler, level, 0), (int)column, (int)row), 4);
     }
@@ -214,15 +255,15 @@ void gf_look_up(const gf_stages *stages, const gf_sampler *sampler, const gf_loo
         }
         return;
     }
-    gf_lanes texels;
+    gf_lanes texels[4];
     bool is_complete = sampler->level_count > 0 || sampler->depths;
     if (is_complete && lookup->kind == GF_LOOKUP_FETCH) {
-        fetch(sampler, lookup, &texels);
+        fetch(sampler, lookup, texels);
     } else if (gf_sampler_is_plain(sampler) && !lookup->offset[0] && !lookup->offset[1]) {
         const gf_texture texture = gf_sampler_texture(sampler, 0, 0, sampler->mag_filter);
-        stages->sample(&texture, lookup->coord[0], lookup->coord[1], lookup->lanes, &texels);
+        stages->sample(&texture, lookup->coord[0], lookup->coord[1], lookup->lanes, texels);
     } else if (is_complete) {
-        sample(stages, sampler, lookup, &texels);
+        sample(stages, sampler, lookup, texels);
     }
     for (unsigned i = 0; i < 4; i++) {
         if (!(lookup->channels >> i & 1))
@@ -233,9 +274,11 @@ void gf_look_up(const gf_stages *stages, const gf_sampler *sampler, const gf_loo
             for (size_t lane = 0; lane < GF_SHADER_LANES; lane++)
                 result->f[lane] = source == GF_SWIZZLE_ONE ? 1.0f : 0.0f;
         else if (sampler->depths)
-            *result = texels;
+            *result = texels[0];
+        else if (gf_sampler_is_deep(sampler))
+            *result = texels[source];
         else
-            stages->unpack(&texels, source, lookup->lanes, result);
+            stages->unpack(texels, source, lookup->lanes, result);
     }
 }
 

@@ -2,7 +2,7 @@
 #ifndef GF_RENDER_PIPELINE_LOOKUP_H
 #define GF_RENDER_PIPELINE_LOOKUP_H
 
-#include "render/pipeline/stages.h"
+#include "render/pipeline/deep.h"
 
 void gf_look_up(const gf_stages *stages, const gf_sampler *sampler, const gf_lookup *lookup);
 
@@ -50,15 +50,22 @@ static inline gf_texture gf_sampler_texture(const gf_sampler *sampler, int level
                         .nearest = filter == GF_FILTER_NEAREST};
 }
 
+static inline bool gf_sampler_is_deep(const gf_sampler *sampler)
+{
+    return sampler->level_count > 0 && !sampler->depths && sampler->images[0]->floats;
+}
+
 /* Whether that texture, of its first level, is all that sampling needs. */
 static inline bool gf_sampler_is_plain(const gf_sampler *sampler)
 {
     return sampler->level_count > 0 && !sampler->depths && !sampler->is_cube && !sampler->is_rectangle &&
-           !gf_sampler_needs_lod(sampler) && !gf_sampler_has_special_edges(sampler, sampler->mag_filter);
+           !gf_sampler_is_deep(sampler) && !gf_sampler_needs_lod(sampler) &&
+           !gf_sampler_has_special_edges(sampler, sampler->mag_filter);
 }
 
 /* One sample that is right for any wrap. */
 gf_color gf_sample_at_edge(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place);
+gf_rgba gf_sample_deep(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place);
 float gf_sample_depth(const gf_sampler *sampler, gf_vec2 place);
 
 /* The face that a direction points at, in GL's order; and where any direction meets that face's plane. */

@@ -252,6 +252,14 @@ gf_status gf_pipeline_clear(gf_pipeline *pipeline, const gf_framebuffer *target,
         return GF_OK;
     GF_TRY(begin_call(pipeline, target, error));
     gf_color color = clear->color;
+    if (clears_color && target->precision) {
+        GF_TRY(gf_queue_draw(pipeline, error));
+        gf_box box = {0, 0, pipeline->size.width, pipeline->size.height};
+        if (clear->scissor_test)
+            box = gf_box_cut(box, clear->scissor, pipeline->size.height, target->is_window);
+        color = gf_deep_fill(target->color, target->precision, box, clear->deep_color,
+                             clear->masked_channels | (target->has_no_alpha ? GF_CHANNEL_ALPHA : 0));
+    }
     color.a |= target->has_no_alpha ? 255 : 0;
     if (!is_whole(pipeline, target, clear))
         return clear_by_quad(pipeline, target, clear, color, error);
@@ -282,15 +290,17 @@ static gf_status keep_image(gf_pipeline *pipeline, gf_image **image, gf_error *e
         return GF_OK;
     if (!GF_RESERVE(pipeline->images, pipeline->image_capacity, pipeline->image_count + 1))
         return gf_fail_memory(error);
+    const float *floats = NULL;
     if (*image == pipeline->target.color) {
         GF_TRY(gf_queue_draw(pipeline, error));
         GF_TRY(gf_image_copy(pipeline->target.color, image, error));
-        pipeline->arena_bytes += gf_image_bytes(*image);
+        floats = pipeline->target.color->floats;
+        pipeline->arena_bytes += gf_image_bytes(*image) * (floats ? 1 + sizeof *floats : 1);
     } else {
         gf_image_retain(*image);
     }
     pipeline->images[pipeline->image_count++] = *image;
-    return GF_OK;
+    return floats ? gf_deep_create(*image, floats, error) : GF_OK;
 }
 
 static gf_status keep_sampler(gf_pipeline *pipeline, gf_sampler *sampler, gf_error *error)
@@ -363,5 +373,14 @@ gf_status gf_pipeline_draw(gf_pipeline *pipeline, const gf_framebuffer *target, 
     if (!program)
         return gf_fail_memory(error);
     GF_TRY(keep_program(pipeline, draw, program, error));
+    if (target->color && target->precision) {
+        gf_deep_target *deep = gf_queue_alloc(pipeline, 1, sizeof *deep);
+        if (!(program->deep = deep))
+            return gf_fail_memory(error);
+        gf_fixed_state fixed = draw->state;
+        fixed.masked_channels |= target->has_no_alpha ? GF_CHANNEL_ALPHA : 0;
+        *deep = (gf_deep_target){.image = target->color, .precision = target->precision};
+        gf_deep_prepare(deep, &fixed, draw->deep_blend_color);
+    }
     return add_triangles(pipeline, target, draw, (gf_draw_state){.program = program}, error);
 }

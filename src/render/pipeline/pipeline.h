@@ -16,6 +16,7 @@ typedef struct gf_framebuffer {
     gf_depth_buffer *depth;      /* may be NULL, or of another size: only what both have is drawn */
     bool has_depth, has_stencil; /* which halves of `depth` are attached */
     bool has_no_alpha;           /* every alpha in `color` is 255, from its making on, and stays so */
+    gf_precision precision;      /* of `color` */
     bool is_window;              /* row 0 is the top, as in a frame; in a texture it is the bottom, where y = 0 */
 } gf_framebuffer;
 
@@ -23,6 +24,7 @@ typedef struct gf_clear_call {
     size_t number; /* the caller's name for it, in a pixel's history */
     bool clears_color, clears_depth;
     gf_color color;
+    float deep_color[4]; /* in place of that, for a target with floats */
     unsigned masked_channels;
     float depth;
     uint8_t stencil, stencil_mask; /* a mask of 0 leaves the stencil alone */
@@ -58,6 +60,7 @@ typedef struct gf_draw_call {
     gf_shader *shader;          /* a specialised fragment shader. Only its first colour is drawn. */
     const gf_sampler *samplers; /* by gf_lookup.sampler; only those that the shader uses are read */
     gf_fixed_state state;
+    float deep_blend_color[4]; /* in place of the state's, for a target with floats */
 } gf_draw_call;
 
 typedef struct gf_pipeline gf_pipeline;

@@ -113,7 +113,10 @@ static void shade(packer *self)
         if (!gf_shader_run(&thread->scratch, &lanes))
             thread->endless_draw = self->state->number;
         shaded->kept &= lanes;
-        self->stages->write(self->state, &self->packet, shaded);
+        if (self->state->program->deep)
+            gf_deep_write(self->state->program->deep, self->state, &self->packet, shaded);
+        else
+            self->stages->write(self->state, &self->packet, shaded);
     }
     self->packet.covered = self->block_count = self->first_block = 0;
 }

@@ -2,8 +2,8 @@
 #ifndef GF_RENDER_PIPELINE_PROGRAM_H
 #define GF_RENDER_PIPELINE_PROGRAM_H
 
+#include "render/pipeline/deep.h"
 #include "render/pipeline/pipeline.h"
-#include "render/pipeline/stages.h"
 
 /* A queued draw's shader, and all that it reads but the vertices. */
 typedef struct gf_program {
@@ -14,6 +14,7 @@ typedef struct gf_program {
     bool has_point_coord;
     bool needs_quads; /* for derivatives, or to choose a level or a filter */
     int target_height;
+    const gf_deep_target *deep; /* NULL if the target has only bytes */
 } gf_program;
 
 /* A vertex's varyings follow it in memory, as the draw gave them. */

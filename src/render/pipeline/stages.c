@@ -1,21 +1,11 @@
 /* The scalar stages, a pixel at a time. They define the pixels. */
 #include "render/pipeline/stages.h"
 
-static int column_of(const gf_packet *packet, size_t lane)
-{
-    return packet->columns[lane / GF_BLOCK_LANES] + (int)(lane % 4);
-}
-
-static int row_of(const gf_packet *packet, size_t lane)
-{
-    return packet->rows[lane / GF_BLOCK_LANES] + (int)(lane / 4 % 2);
-}
-
 static void interpolate(const gf_packet *packet, const gf_input_planes *planes, const gf_interpolant *inputs,
                         size_t count, uint64_t lanes)
 {
     GF_EACH_LANE(lane, lanes) {
-        int column = column_of(packet, lane), row = row_of(packet, lane);
+        int column = gf_column_of(packet, lane), row = gf_row_of(packet, lane);
         float w = 1 / gf_plane_at(gf_input_plane(planes, GF_PLANE_Q), column, row);
         for (const gf_interpolant *input = inputs; input < inputs + count; input++) {
             size_t at = input->plane;
@@ -33,7 +23,7 @@ static void write_pixels(const gf_draw_state *state, const gf_packet *packet, co
     const gf_band *band = packet->band;
     const gf_lanes *const *color = shaded->color;
     GF_EACH_LANE(lane, packet->covered) {
-        int column = column_of(packet, lane), row = row_of(packet, lane);
+        int column = gf_column_of(packet, lane), row = gf_row_of(packet, lane);
         gf_fragment fragment = {.result = shaded->kept >> lane & 1 ? GF_FRAGMENT_DRAWN : GF_FRAGMENT_DISCARDED,
                                 .color = {gf_byte_of(color[0]->f[lane]), gf_byte_of(color[1]->f[lane]),
                                           gf_byte_of(color[2]->f[lane]), gf_byte_of(color[3]->f[lane])},

@@ -18,6 +18,16 @@ typedef struct gf_packet {
     const gf_band *band;
 } gf_packet;
 
+static inline int gf_column_of(const gf_packet *packet, size_t lane)
+{
+    return packet->columns[lane / GF_BLOCK_LANES] + (int)(lane % 4);
+}
+
+static inline int gf_row_of(const gf_packet *packet, size_t lane)
+{
+    return packet->rows[lane / GF_BLOCK_LANES] + (int)(lane / 4 % 2);
+}
+
 /* A triangle has a plane for each varying, by slot; for gl_PointCoord, after those; and for these. */
 enum {
     GF_PLANE_X = GF_MAX_VARYINGS + 4,

@@ -1,4 +1,4 @@
-/* Sampling a texel at a time: borders, the seams of cube maps, and depths. */
+/* Sampling a texel at a time: borders, the seams of cube maps, floats and depths. */
 #include "render/pipeline/lookup.h"
 
 enum { BORDER = -1 };
@@ -62,15 +62,19 @@ gf_vec2 gf_cube_slope(gf_vec3 direction, gf_vec3 derivative)
     return (gf_vec2){(d.x - p.x * d.z * q) * q * 0.5f, (d.y - p.y * d.z * q) * q * 0.5f};
 }
 
-static gf_color texel_of(const gf_image *image, int column, int row)
-{
-    gf_color color;
-    memcpy(&color, gf_image_at(image, column, row), sizeof color);
-    return color;
-}
+typedef struct texel {
+    const gf_image *image; /* NULL for the border */
+    int column, row;
+} texel;
+
+/* The texels that a sample mixes, row by row. */
+typedef struct footprint {
+    texel texels[4];
+    int across, down; /* weights */
+} footprint;
 
 /* A tap that is off its face takes the nearest texel of the face that it points at. */
-static gf_color cube_texel(const gf_sampler *sampler, int level, int face, int column, int row)
+static texel cube_texel(const gf_sampler *sampler, int level, int face, int column, int row)
 {
     const gf_image *image = gf_sampler_image(sampler, level, face);
     const float on_face[3] = {(float)(2 * column + 1) / (float)image->width - 1,
@@ -82,10 +86,11 @@ static gf_color cube_texel(const gf_sampler *sampler, int level, int face, int c
     face = gf_cube_face(direction);
     gf_vec2 place = gf_cube_place(face, direction);
     gf_texture texture = gf_sampler_texture(sampler, level, face, GF_FILTER_NEAREST);
-    return gf_sample_taps(&texture, gf_taps_at(&texture.u, true, place.x), gf_taps_at(&texture.v, true, place.y));
+    return (texel){gf_sampler_image(sampler, level, face), gf_taps_at(&texture.u, true, place.x).first,
+                   gf_taps_at(&texture.v, true, place.y).first};
 }
 
-gf_color gf_sample_at_edge(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place)
+static inline footprint footprint_at(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place)
 {
     const gf_image *image = gf_sampler_image(sampler, level, face);
     bool nearest = filter == GF_FILTER_NEAREST, is_seamless = sampler->is_cube && sampler->is_seamless;
@@ -93,14 +98,38 @@ gf_color gf_sample_at_edge(const gf_sampler *sampler, int level, int face, gf_fi
                                   : taps_by(sampler, sampler->wrap_s, image->width, nearest, place.x);
     gf_taps rows = is_seamless ? unwrapped_taps(image->height, nearest, place.y)
                                : taps_by(sampler, sampler->wrap_t, image->height, nearest, place.y);
-    gf_color taps[4];
+    footprint found = {.across = columns.weight, .down = rows.weight};
     for (int i = 0; i < 4; i++) {
         int column = i & 1 ? columns.second : columns.first, row = i & 2 ? rows.second : rows.first;
-        taps[i] = is_seamless                         ? cube_texel(sampler, level, face, column, row)
-                  : column == BORDER || row == BORDER ? sampler->border
-                                                      : texel_of(image, column, row);
+        found.texels[i] = is_seamless ? cube_texel(sampler, level, face, column, row)
+                                      : (texel){column == BORDER || row == BORDER ? NULL : image, column, row};
     }
-    return gf_mix(gf_mix(taps[0], taps[1], columns.weight), gf_mix(taps[2], taps[3], columns.weight), rows.weight);
+    return found;
+}
+
+gf_color gf_sample_at_edge(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place)
+{
+    const footprint found = footprint_at(sampler, level, face, filter, place);
+    gf_color taps[4];
+    for (int i = 0; i < 4; i++) {
+        const texel *at = &found.texels[i];
+        memcpy(&taps[i], at->image ? gf_image_at(at->image, at->column, at->row) : (const void *)&sampler->border,
+               sizeof *taps);
+    }
+    return gf_mix(gf_mix(taps[0], taps[1], found.across), gf_mix(taps[2], taps[3], found.across), found.down);
+}
+
+gf_rgba gf_sample_deep(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place)
+{
+    const footprint found = footprint_at(sampler, level, face, filter, place);
+    gf_rgba taps[4];
+    for (int i = 0; i < 4; i++) {
+        const texel *at = &found.texels[i];
+        memcpy(&taps[i], at->image ? gf_image_floats_at(at->image, at->column, at->row) : sampler->deep_border,
+               sizeof *taps);
+    }
+    return gf_deep_mix(gf_deep_mix(taps[0], taps[1], found.across), gf_deep_mix(taps[2], taps[3], found.across),
+                       found.down);
 }
 
 static float depth_at(const gf_sampler *sampler, int column, int row)

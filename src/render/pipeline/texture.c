@@ -1,6 +1,6 @@
 #include "render/pipeline/texture.h"
 
-#include "render/raster/kernels.h"
+#include "render/pipeline/deep.h"
 
 size_t gf_depth_buffer_words(const gf_depth_buffer *buffer)
 {
@@ -70,9 +70,9 @@ static void halve(const gf_image *from, gf_image *to)
 }
 
 /* A bilinear sample at each texel's centre, which for even sides is the mean of four. */
-void gf_texture_reduce(const gf_image *from, gf_image *to)
+void gf_texture_reduce(const gf_image *from, gf_image *to, gf_precision precision)
 {
-    if (from->width == 2 * to->width && from->height == 2 * to->height) {
+    if (!precision && from->width == 2 * to->width && from->height == 2 * to->height) {
         halve(from, to);
         return;
     }
@@ -82,6 +82,11 @@ void gf_texture_reduce(const gf_image *from, gf_image *to)
         gf_taps rows = gf_taps_at(&texture.v, false, ((float)row + 0.5f) / (float)to->height);
         for (int column = 0; column < to->width; column++) {
             gf_taps columns = gf_taps_at(&texture.u, false, ((float)column + 0.5f) / (float)to->width);
+            if (precision) {
+                gf_rgba mean = gf_deep_sample_taps(from, columns, rows);
+                gf_deep_store(to, precision, column, row, (const float[]){mean[0], mean[1], mean[2], mean[3]});
+                continue;
+            }
             gf_color color = gf_sample_taps(&texture, columns, rows);
             memcpy(gf_image_at(to, column, row), &color, sizeof color);
         }

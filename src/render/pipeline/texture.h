@@ -24,6 +24,22 @@ uint32_t *gf_depth_buffer_at(gf_depth_buffer *buffer, int column, int row);
 float gf_depth_buffer_read(const gf_depth_buffer *buffer, int column, int row); /* 0 to 1 */
 size_t gf_depth_buffer_words(const gf_depth_buffer *buffer);
 
+/* What an image with floats keeps of each channel. */
+typedef enum gf_precision {
+    GF_PRECISION_BYTES,   /* it has no floats */
+    GF_PRECISION_UNORM10, /* 0 to 1 in 10 bits, and alpha in 2 */
+    GF_PRECISION_UNORM16,
+    GF_PRECISION_FLOAT11, /* with no sign, and blue in 10 bits */
+    GF_PRECISION_HALF,
+    GF_PRECISION_FLOAT
+} gf_precision;
+
+/* Gives an image floats, which are a copy of these, or zeros if that is NULL. */
+gf_status gf_deep_create(gf_image *image, const float *floats, gf_error *error);
+
+/* Sets one pixel's floats and bytes. */
+void gf_deep_store(gf_image *image, gf_precision precision, int column, int row, const float color[4]);
+
 enum { GF_MAX_LEVELS = 15, GF_CUBE_FACES = 6 };
 
 typedef enum gf_mipmap { GF_MIPMAP_NONE, GF_MIPMAP_NEAREST, GF_MIPMAP_LINEAR } gf_mipmap;
@@ -60,6 +76,7 @@ typedef struct gf_sampler {
     gf_mipmap mipmap;
     gf_sampler_wrap wrap_s, wrap_t;
     gf_color border;
+    float deep_border[4];             /* for images with floats */
     float min_lod, max_lod, lod_bias; /* GL's defaults are -1000, 1000 and 0 */
     gf_swizzle swizzle[4];
 } gf_sampler;
@@ -69,6 +86,6 @@ typedef struct gf_sampler {
 void gf_sampler_look_up(const gf_sampler *sampler, const gf_lookup *lookup, gf_isa isa);
 
 /* Fills a mipmap level from the one above it, as glGenerateMipmap does. Call both in the exact float mode. */
-void gf_texture_reduce(const gf_image *from, gf_image *to);
+void gf_texture_reduce(const gf_image *from, gf_image *to, gf_precision precision);
 
 #endif

@@ -269,6 +269,33 @@ static void targets(void)
     cell(8, 0, 1);
 }
 
+/* Each cell's colours go beyond 0 and 1 in a target, and are scaled back when that is shown. */
+static void float_targets(void)
+{
+    static const GLint kinds[] = {GL_RGBA16F, GL_RGBA32F, GL_R11F_G11F_B10F, GL_RG16F, GL_RGBA16, GL_RGB10_A2};
+    GLuint framebuffer, bright = program_with("varying vec4 color; void main() { gl_FragColor = color * 1.5 - 0.1; }");
+    GLuint dim = program_with("uniform sampler2D image; varying vec4 at; "
+                              "void main() { gl_FragColor = texture2D(image, at.xy) * 0.3 + 0.2; }");
+    glGenFramebuffers(1, &framebuffer);
+    for (int i = 0; i < 6; i++) {
+        GLuint color = texture_of(GL_TEXTURE_2D, GL_LINEAR);
+        glTexImage2D(GL_TEXTURE_2D, 0, kinds[i], 32, 32, 0, GL_RGBA, GL_FLOAT, NULL);
+        glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, color, 0);
+        glClearColor(1.5f, -0.25f, 0.5f, 1), glClear(GL_COLOR_BUFFER_BIT);
+        glUseProgram(bright), glEnable(GL_BLEND), glBlendFunc(GL_SRC_ALPHA, i % 2 ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE);
+        scatter(GL_TRIANGLES, 12, 0, 0, 32);
+        texture_of(GL_TEXTURE_2D, GL_LINEAR_MIPMAP_LINEAR);
+        glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA16F, 0, 0, 32, 32, 0);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 8, 8, 2, 1, GL_RGB, GL_FLOAT, (const float[]){2, -0.5f, 1, 0, 2.5f, 0.25f});
+        glGenerateMipmap(GL_TEXTURE_2D);
+        glBindFramebuffer(GL_FRAMEBUFFER, 0), glDisable(GL_BLEND), glUseProgram(dim);
+        cell(2 * i, 0, i < 3 ? 0.5f : 2);
+        glBindTexture(GL_TEXTURE_2D, color);
+        cell(2 * i + 1, 0, 1);
+    }
+}
+
 static void buffers_and_instances(void)
 {
     static const int16_t corners[] = {0, 0, 0, 0, 9, 0, 0, 9, 9, 9};
@@ -353,10 +380,11 @@ static void shared_context(void)
 
 int main(void)
 {
-    static void (*const frames[])(void) = {modes,         lines,    lines_on_the_grid,     points,
-                                           formats,       sampling, depth_and_stencil,     blending,
-                                           targets,       mistakes, buffers_and_instances, matrices_and_client_arrays,
-                                           shared_context};
+    static void (*const frames[])(void) = {
+        modes,         lines,         lines_on_the_grid,     points,
+        formats,       sampling,      depth_and_stencil,     blending,
+        targets,       mistakes,      buffers_and_instances, matrices_and_client_arrays,
+        float_targets, shared_context};
     int wanted[] = {GLX_RGBA, GLX_DOUBLEBUFFER, GLX_ALPHA_SIZE, 8, GLX_DEPTH_SIZE, 24, GLX_STENCIL_SIZE, 8, None};
     if (!(display = XOpenDisplay(NULL)) || !(visual = glXChooseVisual(display, 0, wanted))) {
         fputs("tour: no display with GLX\n", stderr);

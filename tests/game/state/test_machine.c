@@ -49,7 +49,7 @@ static void what_is_made_and_never_used_is_not_refused(void **state)
     gf_machine *machine = test_gl_machine(NULL);
     test_gl_program(machine, 2, "uniform sampler3D s; void main() { gl_FragColor = texture3D(s, vec3(0)); }");
     GL("glUniform1i", "ii", 0, 0);
-    bind_texture(machine, 1, GL_R32F, NULL);
+    bind_texture(machine, 1, GL_R32UI, NULL);
     test_gl_program(machine, 1, "void main() { gl_FragColor = vec4(1); }");
     assert_ok(test_gl_cover(machine));
     GL("glUseProgram", "i", 2);
@@ -57,9 +57,9 @@ static void what_is_made_and_never_used_is_not_refused(void **state)
     gf_machine_destroy(machine);
 
     machine = test_gl_machine(NULL);
-    bind_texture(machine, 1, GL_R32F, NULL);
+    bind_texture(machine, 1, GL_R32UI, NULL);
     test_gl_program(machine, 1, textured);
-    assert_fails(test_gl_cover(machine), GF_ERROR_UNAVAILABLE, "the format GL_R32F is not supported");
+    assert_fails(test_gl_cover(machine), GF_ERROR_UNAVAILABLE, "the format GL_R32UI is not supported");
     gf_machine_destroy(machine);
 }
 
@@ -132,21 +132,19 @@ static void a_packed_target_rounds_each_triangle(void **state)
     gf_machine_destroy(machine);
 }
 
-static void a_float_target_is_refused_once_clamping_would_show(void **state)
+static void a_float_target_keeps_what_is_beyond_1(void **state)
 {
     static const struct {
-        double added, then;
-        bool is_wrong;
-    } cases[] = {{0.4, 0.5, false}, {0.8, 0.5, true}, {0.8, 1, false}, {0.8, 0, false}};
+        int format;
+        unsigned level;
+    } cases[] = {{GL_RGBA16F, 191}, {GL_RGBA32F, 191}, {GL_R11F_G11F_B10F, 191}, {GL_RGBA16, 102}, {GL_RGBA8, 102}};
     for (size_t i = 0; i < GF_COUNT(cases); i++) {
-        gf_machine *machine = machine_with_target(GL_RGBA16F, 0);
-        blend_grey(machine, GL_ONE, GL_ONE, cases[i].added);
-        blend_grey(machine, GL_ONE, GL_ONE, cases[i].added);
-        blend_grey(machine, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, cases[i].then);
-        if (cases[i].is_wrong)
-            assert_fails(show_target(machine), GF_ERROR_UNAVAILABLE, "outside 0 to 1 in a target of GL_RGBA16F");
-        else
-            assert_ok(show_target(machine));
+        gf_machine *machine = machine_with_target(cases[i].format, 0);
+        for (int added = 0; added < 3; added++)
+            blend_grey(machine, GL_ONE, GL_ONE, 0.625);
+        blend_grey(machine, GL_ZERO, GL_SRC_COLOR, 0.401);
+        assert_ok(show_target(machine));
+        assert_in_range(test_gl_pixel(machine) >> 24, cases[i].level, cases[i].level + 1);
         gf_machine_destroy(machine);
     }
 }
@@ -309,6 +307,30 @@ static gf_status note_draw(void *context, const gf_drawn *drawn, gf_error *error
     return GF_OK;
 }
 
+static void a_window_that_shrinks_is_noticed(void **state)
+{
+    gf_buffer notes = {0};
+    gf_machine *machine = test_gl_machine(&(gf_machine_options){.threads = 1, .hooks = {&notes, .warn = note_warning}});
+    for (int frame = 0; frame < 2; frame++) {
+        assert_int_equal(notes.size, 0);
+        if (frame == 0)
+            assert_ok(test_gl_cover(machine));
+        GL("glViewport", "iiii", 0, 0, 6, 4);
+        assert_ok(test_gl_cover(machine));
+        GL("glXSwapBuffers", "ii", 0, 1);
+    }
+    assert_contains(notes.data, "(glXSwapBuffers): this frame is drawn only in a corner of the window");
+
+    GL("glXQueryDrawable", "iiii", 0, 1, 0x801D, 6);
+    GL("glXQueryDrawable", "iiii", 0, 1, 0x801E, 4);
+    assert_ok(test_gl_cover(machine));
+    const gf_image *window;
+    assert_ok(gf_machine_window(machine, &window, &test_error));
+    assert_true(window->width == 6 && window->height == 4);
+    gf_machine_destroy(machine);
+    gf_buffer_free(&notes);
+}
+
 static void override_tint(void *context, const gf_glsl_uniform *uniform, uint32_t *words)
 {
     if (strcmp(uniform->name, "tint") == 0 && !((gf_buffer *)context)->size)
@@ -388,7 +410,7 @@ int main(void)
         cmocka_unit_test(what_is_made_and_never_used_is_not_refused),
         cmocka_unit_test(a_refused_draw_off_screen_is_told_when_it_would_show),
         cmocka_unit_test(a_packed_target_rounds_each_triangle),
-        cmocka_unit_test(a_float_target_is_refused_once_clamping_would_show),
+        cmocka_unit_test(a_float_target_keeps_what_is_beyond_1),
         cmocka_unit_test(multisampling_is_refused),
         cmocka_unit_test(a_blend_is_refused_only_at_a_draw_that_uses_it),
         cmocka_unit_test(a_second_output_is_refused_at_the_draw),
@@ -397,6 +419,7 @@ int main(void)
         cmocka_unit_test(the_front_buffer_and_the_drivers_compression_are_refused),
         cmocka_unit_test(undefined_storage_is_zero),
         cmocka_unit_test(a_window_grows_only_for_a_viewport_that_is_drawn_with),
+        cmocka_unit_test(a_window_that_shrinks_is_noticed),
         cmocka_unit_test(a_guessed_location_is_refused),
         cmocka_unit_test(the_hooks_see_draws_and_change_uniforms),
         cmocka_unit_test(memory_is_limited_and_given_back),

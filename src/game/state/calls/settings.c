@@ -62,7 +62,7 @@ GF_HANDLER(blend_equation)
 
 GF_HANDLER(blend_color)
 {
-    float color[4];
+    float *color = machine->context->blend_color;
     for (int c = 0; c < 4; c++)
         color[c] = gf_arg_float(call, c);
     machine->context->fixed.blend_color = gf_color_of_floats(color);

@@ -92,7 +92,7 @@ static void set_sampling(const gf_context *context, gf_sampling *sampling, const
 {
     const gf_gl_value *values = &call->arguments[2], *first = gf_value_item(values, 0);
     uint32_t key = gf_arg_uint(call, 1), value = (uint32_t)gf_value_integer(first);
-    float number = (float)gf_value_real(first), border[4];
+    float number = (float)gf_value_real(first);
     bool is_plain_filter = value == GL_NEAREST || value == GL_LINEAR;
     switch (key) {
     case GL_TEXTURE_MIN_FILTER:
@@ -120,9 +120,8 @@ static void set_sampling(const gf_context *context, gf_sampling *sampling, const
         break;
     case GL_TEXTURE_BORDER_COLOR:
         for (size_t c = 0; c < 4; c++)
-            border[c] = gf_number_normalize(first->kind == GF_VALUE_REAL ? GL_FLOAT : GL_INT,
-                                            gf_value_real(gf_value_item(values, c)));
-        sampling->border = gf_color_of_floats(border);
+            sampling->border[c] = gf_number_normalize(first->kind == GF_VALUE_REAL ? GL_FLOAT : GL_INT,
+                                                      gf_value_real(gf_value_item(values, c)));
         break;
     case GL_TEXTURE_COMPARE_MODE:
         sampling->compare_mode = value;

@@ -1,4 +1,4 @@
-/* Converts pixels from the game's memory to RGBA8. */
+/* Converts pixels from the game's memory to RGBA8, or to floats. */
 #include "game/state/calls/calls.h"
 
 #include "file/codec/texture/texels.h"
@@ -37,6 +37,7 @@ static const struct packing {
     {GL_UNSIGNED_SHORT_5_5_5_1, GL_UNSIGNED_SHORT, false, {5, 5, 5, 1}},
     {GL_UNSIGNED_SHORT_1_5_5_5_REV, GL_UNSIGNED_SHORT, true, {5, 5, 5, 1}},
     {GL_UNSIGNED_INT_8_8_8_8, GL_UNSIGNED_INT, false, {8, 8, 8, 8}},
+    {GL_UNSIGNED_INT_2_10_10_10_REV, GL_UNSIGNED_INT, true, {10, 10, 10, 2}},
     {GL_UNSIGNED_BYTE_3_3_2, GL_UNSIGNED_BYTE, false, {3, 3, 2, 0}},
 };
 
@@ -61,14 +62,41 @@ static bool choose_converter(const gf_pixel_data *data, converter *out)
     return out->pixel_size;
 }
 
-static void convert_packed(const converter *how, const uint8_t *from, uint8_t *to)
+/* A word's number of that index, in its low bits. */
+static uint32_t field_of(const converter *how, const uint8_t *from, int index)
 {
     const struct packing *packing = how->packing;
-    uint32_t word = (uint32_t)gf_number_read(packing->word, from);
-    for (int i = 0, used = 0; i < how->layout.count; used += packing->bits[i++]) {
-        int bits = packing->bits[i], shift = packing->is_reversed ? used : (int)how->pixel_size * 8 - used - bits;
-        to[how->layout.channels[i]] = gf_widen(word >> shift, bits);
+    int bits = packing->bits[index], used = 0;
+    for (int i = 0; i < index; i++)
+        used += packing->bits[i];
+    int shift = packing->is_reversed ? used : (int)how->pixel_size * 8 - used - bits;
+    return (uint32_t)gf_number_read(packing->word, from) >> shift & ((1u << bits) - 1);
+}
+
+static void convert_packed(const converter *how, const uint8_t *from, uint8_t *to)
+{
+    for (int i = 0; i < how->layout.count; i++) {
+        int bits = how->packing->bits[i], dropped = gf_max_int(bits - 8, 0);
+        to[how->layout.channels[i]] = gf_widen(field_of(how, from, i) >> dropped, bits - dropped);
     }
+}
+
+static bool is_luminance(const converter *how)
+{
+    return how->layout.format == GL_LUMINANCE || how->layout.format == GL_LUMINANCE_ALPHA;
+}
+
+static void store_floats(const converter *how, const uint8_t *from, gf_gl_surface *to, int x, int y)
+{
+    float color[4] = {0, 0, 0, 1};
+    for (int i = 0; i < how->layout.count; i++)
+        color[how->layout.channels[i]] =
+            how->packing ? (float)field_of(how, from, i) / (float)((1u << how->packing->bits[i]) - 1)
+                         : gf_number_normalize(how->type,
+                                               gf_number_read(how->type, from + (size_t)i * gf_number_size(how->type)));
+    if (is_luminance(how))
+        color[1] = color[2] = color[0];
+    gf_surface_store(to, x, y, color);
 }
 
 static void convert_row(const converter *how, const uint8_t *from, uint8_t *to, size_t count)
@@ -90,7 +118,7 @@ static void convert_row(const converter *how, const uint8_t *from, uint8_t *to, 
         for (size_t x = 0; how->type != GL_UNSIGNED_BYTE && x < count; x++)
             out[x * 4] = gf_unit_to_byte(gf_number_normalize(how->type, gf_number_read(how->type, in + x * step)));
     }
-    if (how->layout.format == GL_LUMINANCE || how->layout.format == GL_LUMINANCE_ALPHA)
+    if (is_luminance(how))
         for (size_t x = 0; x < count; x++)
             to[x * 4 + 1] = to[x * 4 + 2] = to[x * 4];
 }
@@ -115,6 +143,11 @@ gf_status gf_convert_pixels(gf_machine *machine, const gf_pixel_data *data, gf_g
     const uint8_t *from = data->bytes + (size_t)state->skip_rows * stride + (size_t)state->skip_pixels * how.pixel_size;
     bool is_reduced = to->format.bits[0] || to->format.base != data->format;
     for (int row = 0; row < data->height; row++) {
+        if (to->format.precision) {
+            for (size_t i = 0; i < width; i++)
+                store_floats(&how, from + (size_t)row * stride + i * how.pixel_size, to, x + (int)i, y + row);
+            continue;
+        }
         uint8_t *pixels = gf_image_at(to->image, x, y + row);
         convert_row(&how, from + (size_t)row * stride, pixels, width);
         if (is_reduced)

@@ -41,7 +41,8 @@ static gf_status reduce(gf_machine *machine, gf_gl_surface *from, gf_gl_surface 
         return gf_refuse(machine, error, "making mipmaps of %s", from->format.name);
     GF_TRY(gf_surface_flush(machine, from, error));
     GF_TRY(gf_surface_flush(machine, to, error));
-    gf_texture_reduce(from->image, to->image);
+    gf_texture_reduce(from->image, to->image, to->format.precision);
+    to->has_left_range = from->has_left_range;
     if (to->format.bits[0])
         gf_format_reduce(&to->format, to->image->pixels, gf_image_bytes(to->image) / 4);
     return GF_OK;
@@ -112,7 +113,7 @@ static gf_status write_pixels(gf_machine *machine, gf_pixel_data data, const gf_
     if (buffer)
         GF_TRY(gf_raise_refusal(buffer->refusal, error));
     GF_TRY(gf_surface_flush(machine, to, error));
-    if (to->depth || to->format.flags & GF_FORMAT_DEEP)
+    if (to->depth || (to->format.precision && machine->call->function->variant == COMPRESSED))
         return gf_refuse(machine, error, "uploading pixels to a texture of %s", to->format.name);
     if (machine->call->function->variant == COMPRESSED)
         return decompress(machine, &data, to, x, y, error);
@@ -122,15 +123,17 @@ static gf_status write_pixels(gf_machine *machine, gf_pixel_data data, const gf_
     return gf_convert_pixels(machine, &data, to, x, y, error);
 }
 
-/* ES takes a float texture's format from the type of its pixels. */
+/* ES takes a texture's precision from the type of its pixels. */
 static gf_format format_for(const gf_context *context, uint32_t value, uint32_t type)
 {
     gf_format format = gf_format_of(value);
     bool is_float = type == GL_FLOAT || type == GL_HALF_FLOAT || type == GL_HALF_FLOAT_OES;
     if (context->is_es && is_float && value == format.base && !format.flags) {
         format.name = "floats";
-        format.flags = GF_FORMAT_DEEP | GF_FORMAT_FLOAT;
+        format.precision = type == GL_FLOAT ? GF_PRECISION_FLOAT : GF_PRECISION_HALF;
     }
+    if (context->is_es && value == GL_RGBA && type == GL_UNSIGNED_INT_2_10_10_10_REV)
+        return gf_format_of(GL_RGB10_A2);
     return format;
 }
 

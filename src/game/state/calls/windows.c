@@ -8,6 +8,8 @@ enum {
     CONTEXT_MAJOR_VERSION = 0x2091, /* of GLX */
     CONTEXT_MINOR_VERSION = 0x2092,
     CONTEXT_PROFILE_MASK = 0x9126,
+    DRAWABLE_WIDTH = 0x801D,
+    DRAWABLE_HEIGHT = 0x801E,
     SAMPLE_BUFFERS = 100000,
     SAMPLES = 100001,
     EGL_MAJOR_VERSION = 0x3098,
@@ -15,6 +17,8 @@ enum {
     EGL_PROFILE_MASK = 0x30FD,
     EGL_SAMPLES = 0x3031,
     EGL_SAMPLE_BUFFERS = 0x3032,
+    EGL_SURFACE_HEIGHT = 0x3056,
+    EGL_SURFACE_WIDTH = 0x3057,
     EGL_OPENGL_API = 0x30A2,
     PROFILE_CORE = 1,
     PROFILE_ES = 4,
@@ -190,13 +194,45 @@ static gf_status fit_viewport(gf_machine *machine, gf_error *error)
     return current->set_viewport_for_window ? resize(machine, context->window, view.width, view.height, error) : GF_OK;
 }
 
+/* glXQueryDrawable and eglQuerySurface. */
+GF_HANDLER(describe_window)
+{
+    gf_drawable *window = gf_table_find(&machine->windows, gf_arg_size(call, 1));
+    int key = gf_arg_int(call, 2);
+    bool is_height = key == DRAWABLE_HEIGHT || key == EGL_SURFACE_HEIGHT;
+    if (window && (is_height || key == DRAWABLE_WIDTH || key == EGL_SURFACE_WIDTH))
+        window->told_size[is_height] = (int32_t)gf_value_integer(gf_value_item(&call->arguments[3], 0));
+    return GF_OK;
+}
+
+static void note_corner(gf_drawable *window, const gf_gl_call *call, gf_viewport view)
+{
+    if (!window->color || strncmp(call->function->name, "glClear", strlen("glClear")) == 0)
+        return;
+    if (strncmp(call->function->name, "glBlit", strlen("glBlit")) == 0) {
+        int x[] = {gf_arg_int(call, 4), gf_arg_int(call, 6)}, y[] = {gf_arg_int(call, 5), gf_arg_int(call, 7)};
+        view = (gf_viewport){gf_min_int(x[0], x[1]), gf_min_int(y[0], y[1]), gf_max_int(x[0], x[1]),
+                             gf_max_int(y[0], y[1])};
+    }
+    bool is_corner = !view.x && !view.y && (view.width < window->color->width || view.height < window->color->height);
+    *(is_corner ? &window->has_corner_draws : &window->has_other_draws) = true;
+}
+
 gf_status gf_window_note_draw(gf_machine *machine, gf_error *error)
 {
     const gf_context *context = machine->context;
-    if (context->window && !context->draw_framebuffer)
-        context->window->has_front_draws |=
-            context->window_draw_buffer == GL_FRONT || context->window_draw_buffer == GL_FRONT_LEFT;
-    return fit_viewport(machine, error);
+    gf_drawable *window = context->window;
+    if (!window || context->draw_framebuffer)
+        return GF_OK;
+    window->has_front_draws |= context->window_draw_buffer == GL_FRONT || context->window_draw_buffer == GL_FRONT_LEFT;
+    if (!window->is_begun && window->told_size[0] && window->told_size[1]) {
+        GF_TRY(resize(machine, window, window->told_size[0], window->told_size[1], error));
+        window->told_size[0] = window->told_size[1] = 0;
+    }
+    window->is_begun = true;
+    GF_TRY(fit_viewport(machine, error));
+    note_corner(window, machine->call, context->viewport);
+    return GF_OK;
 }
 
 static gf_status bind_window(gf_machine *machine, gf_drawable **slot, uint64_t name, gf_error *error)
@@ -238,8 +274,12 @@ GF_HANDLER(swap)
     /* A window has one buffer here, so they would be shown, though a swap covers them. */
     if (window && window->has_front_draws)
         return gf_refuse(machine, error, "swapping after drawing to GL_FRONT");
-    if (window)
+    if (window) {
+        if (window->has_corner_draws && !window->has_other_draws && !machine->options.window_size)
+            gf_machine_warn(machine, GF_WARN_SHRUNK);
+        window->is_begun = window->has_corner_draws = window->has_other_draws = false;
         gf_object_bind(&machine->shown, window);
+    }
     GF_TRY(gf_pipeline_flush(machine->pipeline, error));
     machine->frame++;
     return GF_OK;
@@ -279,6 +319,8 @@ const gf_function_row gf_window_functions[] = {
     {"glXGetConfig", describe_config, 0},
     {"glXGetFBConfigAttrib", describe_config, 0},
     {"eglGetConfigAttrib", describe_config, 0},
+    {"glXQueryDrawable", describe_window, 0},
+    {"eglQuerySurface", describe_window, 0},
     {"glXMakeCurrent", make_current, 2},
     {"glXMakeContextCurrent", make_current, 3},
     {"glXMakeCurrentReadSGI", make_current, 3},

@@ -40,10 +40,14 @@ static axis axis_of(const gf_copy *copy, int i, int from_size, int to_size)
     return along;
 }
 
-static void copy_filtered_row(gf_isa isa, const gf_gl_surface *from, const axis *across, double y, uint8_t *out)
+/* For a copy that is filtered, or that keeps more than bytes. */
+static void sample_row(gf_isa isa, gf_filter filter, const gf_gl_surface *from, gf_gl_surface *to, const axis *across,
+                       double y, int to_row)
 {
     gf_sampler sampler = {.images = &from->image,
                           .level_count = 1,
+                          .min_filter = filter,
+                          .mag_filter = filter,
                           .is_rectangle = true,
                           .swizzle = {GF_SWIZZLE_RED, GF_SWIZZLE_GREEN, GF_SWIZZLE_BLUE, GF_SWIZZLE_ALPHA}};
     gf_lanes s, t, lod = {{0}}, result[4];
@@ -59,9 +63,14 @@ static void copy_filtered_row(gf_isa isa, const gf_gl_surface *from, const axis 
             t.f[lane] = (float)(from->is_window ? from->height - y : y);
         }
         gf_sampler_look_up(&sampler, &lookup, isa);
-        for (int lane = 0; lane < gf_min_int(GF_SHADER_LANES, across->high - x); lane++)
-            for (int c = 0; c < 4; c++)
-                *out++ = gf_unit_to_byte(result[c].f[lane]);
+        for (int lane = 0; lane < gf_min_int(GF_SHADER_LANES, across->high - x); lane++) {
+            const float color[] = {result[0].f[lane], result[1].f[lane], result[2].f[lane],
+                                   from->lacks_alpha ? 1 : result[3].f[lane]};
+            if (to->format.precision)
+                gf_surface_store(to, x + lane, to_row, color);
+            else
+                *(gf_color *)gf_image_at(to->image, x + lane, to_row) = gf_color_of_floats(color);
+        }
     }
 }
 
@@ -79,8 +88,10 @@ static void copy_row(gf_machine *machine, const gf_copy *copy, const gf_gl_surfa
         return;
     }
     uint8_t *out = gf_image_at(to->image, across->low, to_row);
-    if (copy->is_linear && (fabs(across->step) != 1 || fabs(axes[1].step) != 1))
-        copy_filtered_row(machine->options.isa, from, across, source_of(&axes[1], y), out);
+    bool is_filtered = copy->is_linear && (fabs(across->step) != 1 || fabs(axes[1].step) != 1);
+    if (is_filtered || to->format.precision)
+        sample_row(machine->options.isa, is_filtered ? GF_FILTER_LINEAR : GF_FILTER_NEAREST, from, to, across,
+                   source_of(&axes[1], y), to_row);
     else if (across->step == 1)
         memmove(out, gf_image_at(from->image, (int)source_of(across, across->low), from_row), count * 4);
     else
@@ -103,8 +114,6 @@ static gf_status copy_rows(gf_machine *machine, const gf_copy *copy, gf_gl_surfa
     GF_TRY(gf_surface_flush(machine, to, error));
     if (!from->depth != !to->depth)
         return GF_OK;
-    if (from->format.flags & GF_FORMAT_DEEP)
-        gf_machine_warn(machine, GF_WARN_DEEP);
     gf_framebuffer target;
     GF_TRY(gf_make_target(machine, to->image ? to : NULL, to->depth ? to : NULL, &target, error));
     gf_drawn drawn = {.kind = GF_DRAWN_COPY,

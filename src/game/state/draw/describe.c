@@ -11,6 +11,7 @@ typedef struct description {
     gf_machine *machine;
     const gf_draw_call *draw;
     size_t corners;
+    bool is_clamped; /* the fragment's colour, before it is blended */
     const gf_shader_form *form;
     const gf_sampler *sampler; /* NULL if it has no texels to read */
     gf_recorded_step *step;
@@ -161,7 +162,7 @@ static bool describe_varyings(const description *self)
         for (int c = 0; c < 4; c++) {
             const gf_form_channel *channel = &self->form->channels[c];
             vertex->color[c] = varying_at(self, i, channel->varying) * channel->factor;
-            fits &= (channel->varying < 0 && channel->texel < 0) ||
+            fits &= (self->is_clamped && channel->varying < 0 && channel->texel < 0) ||
                     (vertex->color[c] >= -1e-6f && vertex->color[c] <= 1 + 1e-6f);
         }
     }
@@ -216,6 +217,7 @@ gf_status gf_describe_draw(gf_machine *machine, const gf_draw_call *draw, size_t
     GF_TRY(gf_history_attach(machine, color, depth, &draw->state, error));
     if (!color)
         return GF_OK;
+    self.is_clamped = !gf_format_is_float(&color->format);
     GF_TRY(gf_step_begin(machine, color, count, &self.step, error));
     gf_status status = describe(&self, error);
     gf_step_add(machine, self.step, color, depth);

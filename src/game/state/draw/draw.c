@@ -160,6 +160,7 @@ static gf_status draw_into(gf_machine *machine, const gf_draw_request *request, 
                          .offset_units = is_offset ? context->offset_units : 0,
                          .samplers = scratch->samplers,
                          .state = *state};
+    memcpy(draw.deep_blend_color, context->blend_color, sizeof context->blend_color);
     if (corners < 3)
         keep_in_viewport(&draw.state, context->viewport);
     gf_shader_constants constants = {.uniforms = scratch->words};

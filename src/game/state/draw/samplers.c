@@ -100,8 +100,6 @@ static gf_status check_surface(gf_machine *machine, const binding *bound, gf_gl_
     GF_TRY(gf_surface_use(machine, surface, error));
     if (format->flags & GF_FORMAT_SRGB && !bound->sampling->skips_decode)
         return gf_refuse(machine, error, "sampling %s with sRGB conversion", format->name);
-    if (format->flags & GF_FORMAT_DEEP && surface->version)
-        return gf_refuse(machine, error, "sampling a texture of %s", format->name);
     if (surface->depth && (bound->level_count * bound->face_count > 1 || bound->sampling->compare_mode != GL_NONE ||
                            !(format->flags & GF_FORMAT_DEPTH)))
         return gf_refuse(machine, error, "sampling stencil, or depth with mipmaps, faces or a comparison");
@@ -112,7 +110,7 @@ static bool find_solid_color(const gf_machine *machine, const binding *bound, fl
 {
     const gf_sampling *sampling = bound->sampling;
     const gf_gl_surface *base = surface_at(bound, 0);
-    if (!base->image || base->width * base->height > MOST_SOLID_TEXELS)
+    if (!base->image || base->format.precision || base->width * base->height > MOST_SOLID_TEXELS)
         return false;
     for (int i = 0; i < 2; i++) {
         uint32_t wrap = i ? sampling->wrap_t : sampling->wrap_s;
@@ -215,7 +213,9 @@ static gf_status prepare(gf_machine *machine, size_t index, bool flush, gf_error
     sampler->mipmap = bound.level_count == 1            ? GF_MIPMAP_NONE
                       : min >= GL_NEAREST_MIPMAP_LINEAR ? GF_MIPMAP_LINEAR
                                                         : GF_MIPMAP_NEAREST;
-    sampler->border = sampling->border;
+    memcpy(sampler->deep_border, sampling->border, sizeof sampling->border);
+    gf_format_reduce_floats(&base->format, sampler->deep_border);
+    sampler->border = gf_color_of_floats(sampling->border);
     gf_format_reduce(&base->format, (uint8_t *)&sampler->border, !base->depth);
     sampler->min_lod = sampling->min_lod;
     sampler->max_lod = sampling->max_lod;

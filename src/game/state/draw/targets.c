@@ -88,6 +88,7 @@ gf_status gf_make_target(gf_machine *machine, gf_gl_surface *color, gf_gl_surfac
         GF_TRY(gf_surface_allocate(machine, color, error));
         out->color = color->image;
         out->has_no_alpha = !(gf_format_channels(&color->format) & GF_CHANNEL_ALPHA);
+        out->precision = color->format.precision;
         out->is_window = color->is_window;
     }
     if (depth) {
@@ -124,6 +125,8 @@ static gf_status clear_pair(gf_machine *machine, gf_clear_call clear, const floa
         gf_surface_touch(machine, color, true, gf_clear_covers(&clear, color) && !(clear.masked_channels & stored));
         if (color->format.bits[0])
             gf_format_reduce(&color->format, (uint8_t *)&clear.color, 1);
+        memcpy(clear.deep_color, levels, sizeof clear.deep_color);
+        gf_surface_note_range(color, levels, 4);
         clear.masked_channels |= ~stored & (GF_CHANNEL_GREEN | GF_CHANNEL_BLUE);
     }
     bool writes_depth = depth && (clear.clears_depth || clear.stencil_mask);
