@@ -61,7 +61,7 @@ glsl_expression *glsl_member(glsl_compiler *c, glsl_expression *whole, const gls
 glsl_expression *glsl_construct(glsl_compiler *c, const glsl_type *type, glsl_expression **arguments, size_t count);
 glsl_expression *glsl_call(glsl_compiler *c, const glsl_name *name, glsl_expression **arguments, size_t count);
 
-/* builtins.c and lookups.c. NULL if there is no such function. */
+/* builtins/. NULL if there is no such function. */
 glsl_expression *glsl_call_builtin(glsl_compiler *c, const char *name, glsl_expression **arguments, size_t count);
 glsl_expression *glsl_call_lookup(glsl_compiler *c, const char *name, glsl_expression **arguments, size_t count);
 

@@ -1,5 +1,5 @@
 /* The built-in functions that work on each component, in terms of the interpreter's operations. */
-#include "game/glsl/builtins.h"
+#include "game/glsl/builtins/builtins.h"
 
 #include "base/trig.h"
 

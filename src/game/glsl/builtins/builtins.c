@@ -1,5 +1,5 @@
 /* Choosing among the built-in functions' signatures, and calling one. */
-#include "game/glsl/builtins.h"
+#include "game/glsl/builtins/builtins.h"
 
 /* NULL if the letter means nothing at this size. */
 static const glsl_type *type_of(glsl_compiler *c, char letter, int rows, int columns)

@@ -1,5 +1,5 @@
 /* The built-in functions of whole vectors and matrices. */
-#include "game/glsl/builtins.h"
+#include "game/glsl/builtins/builtins.h"
 
 #define FUNCTION(name) static void name(glsl_compiler *c, const glsl_arguments *in, gf_ssa *out)
 

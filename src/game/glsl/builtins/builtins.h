@@ -1,6 +1,6 @@
 /* The built-in functions, but for texture lookups. */
-#ifndef GF_GAME_GLSL_BUILTINS_H
-#define GF_GAME_GLSL_BUILTINS_H
+#ifndef GF_GAME_GLSL_BUILTINS_BUILTINS_H
+#define GF_GAME_GLSL_BUILTINS_BUILTINS_H
 
 #include "game/glsl/lower.h"
 
