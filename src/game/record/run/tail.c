@@ -1,4 +1,4 @@
-#include "game/record/tail.h"
+#include "game/record/run/tail.h"
 
 #include "base/minmax.h"
 
