@@ -27,14 +27,13 @@ static void override_uniform(void *context, const gf_glsl_uniform *uniform, uint
 static gf_status on_draw(void *context, const gf_drawn *drawn, gf_error *error)
 {
     gf_inspector *self = context;
-    bool is_watched = drawn->frame == self->watched_frame;
     if (self->notes && drawn->frame >= 0)
         GF_TRY(gf_draw_notes_add(self->notes, drawn, error));
     if (drawn->program && self->uniforms.override_count)
         GF_TRY(gf_uniforms_learn(&self->uniforms, drawn, error));
-    if (drawn->program && self->listing && is_watched)
+    if (drawn->program && self->listing && drawn->frame == self->watched_frame)
         GF_TRY(gf_uniforms_learn(self->listing, drawn, error));
-    if (self->history && is_watched)
+    if (self->history)
         GF_TRY(gf_call_history_add(self->history, gf_machine_pipeline(*self->machine), drawn, error));
     return GF_OK;
 }
@@ -86,18 +85,56 @@ gf_status gf_inspector_read(gf_source *source, int number, gf_frame *out, gf_err
     return last == number ? GF_OK : self->play(source, number, &out->image, error);
 }
 
-static gf_status tell_history(gf_inspector *self, int number, gf_call_history history, gf_buffer *out, gf_error *error)
+/* A target may have been drawn in a skipped frame, which is played with frame 0. */
+static gf_status play_watched(gf_inspector *self, gf_call_history *history, const gf_image **image, gf_error *error)
+{
+    self->history = history;
+    gf_status status = self->play(&self->source, gf_max_int(history->frame, 0), image, error);
+    self->history = NULL;
+    return status == GF_OK && *self->machine ? gf_pipeline_set_watch(gf_machine_pipeline(*self->machine), NULL, error)
+                                             : status;
+}
+
+/* The latest read first, and all that it leads to before the next. */
+static gf_status follow_reads(gf_inspector *self, const gf_call_history *reader, int *plays_left, gf_buffer *targets,
+                              gf_error *error)
+{
+    gf_status status = GF_OK;
+    size_t first = reader->form == GF_HISTORY_TOP && reader->read_count ? reader->read_count - 1 : 0;
+    for (size_t i = reader->read_count; i > first && *plays_left > 0 && status == GF_OK; i--) {
+        gf_call_history history = {
+            .pixel = reader->reads[i - 1], .frame = reader->frame, .form = reader->form, .causes = reader->causes};
+        const gf_image *image;
+        --*plays_left;
+        if ((status = play_watched(self, &history, &image, error)) == GF_OK &&
+            (status = gf_call_history_print_target(&history, targets, error)) == GF_OK)
+            status = follow_reads(self, &history, plays_left, targets, error);
+        gf_call_history_free(&history);
+    }
+    return status;
+}
+
+static gf_status find_history(gf_inspector *self, gf_call_history *history, gf_buffer *targets, gf_buffer *out,
+                              gf_error *error)
 {
     const gf_image *image;
-    GF_TRY(play_until_used(self, number, &(int){0}, &image, error));
-    self->watched_frame = number;
-    self->history = &history;
-    gf_status status = self->play(&self->source, number, &image, error);
-    self->history = NULL;
-    if (status == GF_OK && *self->machine)
-        status = gf_pipeline_set_watch(gf_machine_pipeline(*self->machine), NULL, error);
-    if (status == GF_OK)
-        status = gf_call_history_print(&history, number, image, out, error);
+    const gf_watched_pixel *pixel = &history->pixel;
+    GF_TRY(play_until_used(self, history->frame, &(int){0}, &image, error));
+    GF_TRY(play_watched(self, history, &image, error));
+    if (pixel->x >= image->width || pixel->y >= image->height)
+        return gf_fail(error, GF_ERROR_ARGUMENT, "pixel %d,%d is outside the frame, which is %dx%d", pixel->x, pixel->y,
+                       image->width, image->height);
+    gf_color color;
+    memcpy(&color, gf_image_at(image, pixel->x, pixel->y), sizeof color);
+    GF_TRY(follow_reads(self, history, &(int){GF_MOST_FOLLOWED}, targets, error));
+    return gf_call_history_print(history, color, gf_buffer_text(targets), out, error);
+}
+
+static gf_status tell_history(gf_inspector *self, gf_call_history history, gf_buffer *out, gf_error *error)
+{
+    gf_buffer targets = {0};
+    gf_status status = find_history(self, &history, &targets, out, error);
+    gf_buffer_free(&targets);
     gf_call_history_free(&history);
     if (status != GF_OK)
         gf_error_file(error, self->source.path);
@@ -108,19 +145,21 @@ gf_status gf_inspector_explain(gf_source *source, int number, int x, int y, bool
                                gf_error *error)
 {
     gf_error unwanted;
-    gf_call_history history = {.x = x, .y = y, .form = as_json ? GF_HISTORY_JSON : GF_HISTORY_TEXT};
-    return tell_history((gf_inspector *)source, number, history, out, error ? error : &unwanted);
+    gf_call_history history = {
+        .pixel = {.x = x, .y = y}, .frame = number, .form = as_json ? GF_HISTORY_JSON : GF_HISTORY_TEXT};
+    return tell_history((gf_inspector *)source, history, out, error ? error : &unwanted);
 }
 
 gf_status gf_inspector_locate(gf_source *source, const gf_difference *difference, gf_causes *causes, gf_error *error)
 {
-    gf_call_history history = {
-        .x = difference->comparison.worst_x, .y = difference->comparison.worst_y, .form = GF_HISTORY_TOP};
+    gf_call_history history = {.pixel = {.x = difference->comparison.worst_x, .y = difference->comparison.worst_y},
+                               .frame = difference->frame,
+                               .form = GF_HISTORY_TOP,
+                               .causes = causes};
     gf_buffer text = {0};
     gf_buffer_printf(&text, "in frame %d, the worst pixel was last changed by ", difference->frame);
     gf_error unwanted;
-    gf_status status =
-        tell_history((gf_inspector *)source, difference->frame, history, &text, error ? error : &unwanted);
+    gf_status status = tell_history((gf_inspector *)source, history, &text, error ? error : &unwanted);
     if (status == GF_OK)
         gf_causes_take(causes, "under", NULL, difference->frame, &text);
     gf_buffer_free(&text);

@@ -291,6 +291,7 @@ typedef enum gf_warning { GF_WARN_READ_BACK, GF_WARN_QUERY, GF_WARN_SHRUNK, GF_W
 
 struct gf_machine {
     gf_machine_options options;
+    uint64_t surface_count; /* that have ever been made */
     gf_pipeline *pipeline;
     struct gf_draw_scratch *scratch;
     struct gf_history *history; /* NULL unless one is kept */

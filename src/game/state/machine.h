@@ -16,6 +16,7 @@ typedef struct gf_drawn_texture {
     uint64_t version;      /* new whenever any texture's or target's pixels change, and never used twice */
     bool is_drawn;         /* its pixels came from draws, which may still be queued, and not from the game's memory */
     const gf_image *image; /* its base level, or NULL; set even where the draw's sampler has been optimised away */
+    uint64_t serial;       /* of that level */
 } gf_drawn_texture;
 
 typedef enum gf_drawn_kind { GF_DRAWN_DRAW, GF_DRAWN_CLEAR, GF_DRAWN_COPY } gf_drawn_kind;
@@ -27,11 +28,13 @@ typedef struct gf_drawn {
     const gf_gl_call *call;
     const char *group; /* the open debug groups, as "outer/inner", or "" */
     const gf_framebuffer *target;
+    uint64_t serial; /* of its colours. Each level and window has its own, from 1, which is the same in every play. */
     const char *target_label; /* of the framebuffer object, or NULL */
 
-    const gf_clear_call *clear; /* of a clear */
-    const gf_image *source;     /* of a copy; NULL if only depth or stencil is copied */
-    gf_viewport area;           /* that a copy writes, in GL's coordinates */
+    const gf_clear_call *clear;             /* of a clear */
+    uint64_t source_serial;                 /* of a copy */
+    double source_start[2], source_step[2]; /* x comes from start + (x + 0.5) * step, and likewise y */
+    gf_viewport area;                       /* that a copy writes, in GL's coordinates */
 
     /* Of a draw. With instances, the hook is called for each. */
     const gf_draw_call *draw;

@@ -11,7 +11,7 @@ gf_status gf_surface_define(gf_machine *machine, gf_gl_surface **slot, int width
     GF_TRY(gf_machine_spend(machine, sizeof **slot, error));
     if (!(*slot = gf_alloc(1, sizeof **slot)))
         return gf_fail_memory(error);
-    **slot = (gf_gl_surface){.width = width, .height = height, .format = format};
+    **slot = (gf_gl_surface){.width = width, .height = height, .serial = ++machine->surface_count, .format = format};
     return GF_OK;
 }
 

@@ -52,6 +52,7 @@ typedef struct gf_surface_past {
 
 typedef struct gf_gl_surface {
     int width, height;
+    uint64_t serial; /* see gf_drawn */
     gf_format format;
     bool is_window, is_drawn;
     bool lacks_alpha; /* of a window: alpha is drawn, which is quicker, but is read as 1 */

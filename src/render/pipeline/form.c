@@ -12,7 +12,7 @@ gf_form gf_form_of(const gf_program *program)
 {
     const gf_shader_form *shader = gf_shader_fast_form(program->shader);
     const gf_form none = {0};
-    if (!shader || program->deep)
+    if (!shader || program->deep || program->watch)
         return none;
     gf_form form = {.shader = shader};
     const gf_sampler *sampler = shader->sampler >= 0 ? &program->samplers[shader->sampler] : NULL;

@@ -63,6 +63,9 @@ static inline bool gf_sampler_is_plain(const gf_sampler *sampler)
            !gf_sampler_has_special_edges(sampler, sampler->mag_filter);
 }
 
+/* The texel of the first level that one lane of a lookup is nearest to. False if it is in no 2D image. */
+bool gf_texel_under(const gf_sampler *sampler, const gf_lookup *lookup, size_t lane, int *column, int *row);
+
 /* One sample that is right for any wrap. */
 gf_color gf_sample_at_edge(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place);
 gf_rgba gf_sample_deep(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place);

@@ -373,6 +373,7 @@ gf_status gf_pipeline_draw(gf_pipeline *pipeline, const gf_framebuffer *target, 
     if (!program)
         return gf_fail_memory(error);
     GF_TRY(keep_program(pipeline, draw, program, error));
+    program->watch = is_watched(pipeline) && pipeline->watch.on_texel ? &pipeline->watch : NULL;
     if (target->color && target->precision) {
         gf_deep_target *deep = gf_queue_alloc(pipeline, 1, sizeof *deep);
         if (!(program->deep = deep))

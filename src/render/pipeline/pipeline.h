@@ -87,6 +87,9 @@ typedef struct gf_pipeline_watch {
     int column, row; /* as the image lies in memory */
     void (*on_fragment)(void *context, size_t number, bool is_clear, size_t triangle, const gf_fragment *fragment);
     void *context;
+
+    /* If not NULL, is told before each fragment of the texel under each of its lookups in a 2D image's first level. */
+    void (*on_texel)(void *context, int sampler, int column, int row);
 } gf_pipeline_watch;
 
 /* NULL ends the watch. It changes no pixel. */

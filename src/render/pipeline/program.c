@@ -32,9 +32,21 @@ typedef struct packer {
     gf_shaded shaded;
 } packer;
 
+static void tell_texel(const packer *self, const gf_pipeline_watch *watch, const gf_lookup *lookup)
+{
+    const gf_sampler *sampler = &self->state->program->samplers[lookup->sampler];
+    int column, row;
+    GF_EACH_LANE(lane, self->packet.covered & lookup->lanes)
+        if (gf_column_of(&self->packet, lane) == watch->column && gf_row_of(&self->packet, lane) == watch->row &&
+            gf_texel_under(sampler, lookup, lane, &column, &row))
+            watch->on_texel(watch->context, lookup->sampler, column, row);
+}
+
 static void look_up(void *context, const gf_lookup *lookup)
 {
     const packer *self = context;
+    if (self->state->program->watch)
+        tell_texel(self, self->state->program->watch, lookup);
     gf_look_up(self->stages, &self->state->program->samplers[lookup->sampler], lookup);
 }
 
@@ -331,8 +343,11 @@ void gf_program_draw(gf_program_scratch *thread, gf_band *band, const gf_triangl
         if (!add_small(&self, triangle, box))
             add_by_spans(&self, triangle, box);
         interpolate(&self);
+        /* A watch is to hear of one fragment's texels at a time. */
+        if (i + 1 < count && !band->watch)
+            continue;
+        pair_last_block(&self);
+        if (self.block_count > 0)
+            shade(&self);
     }
-    pair_last_block(&self);
-    if (self.block_count > 0)
-        shade(&self);
 }

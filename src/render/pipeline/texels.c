@@ -119,6 +119,25 @@ gf_color gf_sample_at_edge(const gf_sampler *sampler, int level, int face, gf_fi
     return gf_mix(gf_mix(taps[0], taps[1], found.across), gf_mix(taps[2], taps[3], found.across), found.down);
 }
 
+bool gf_texel_under(const gf_sampler *sampler, const gf_lookup *lookup, size_t lane, int *column, int *row)
+{
+    if (!sampler->level_count || sampler->is_cube || lookup->kind == GF_LOOKUP_SIZE)
+        return false;
+    const gf_image *image = gf_sampler_image(sampler, 0, 0);
+    float place[2];
+    for (int i = 0; i < 2; i++) {
+        float size = (float)(i ? image->height : image->width);
+        float given = lookup->kind == GF_LOOKUP_FETCH ? (float)lookup->coord[i]->i[lane] + 0.5f
+                      : sampler->is_rectangle         ? lookup->coord[i]->f[lane]
+                                                      : lookup->coord[i]->f[lane] * size;
+        place[i] = (given + (float)lookup->offset[i]) / size;
+    }
+    const texel found = footprint_at(sampler, 0, 0, GF_FILTER_NEAREST, (gf_vec2){place[0], place[1]}).texels[0];
+    *column = found.column;
+    *row = found.row;
+    return found.image;
+}
+
 gf_rgba gf_sample_deep(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place)
 {
     const footprint found = footprint_at(sampler, level, face, filter, place);

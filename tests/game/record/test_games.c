@@ -33,7 +33,8 @@ static void planted_bugs_are_named_by_their_causes(void **state)
         {"s/^        draw(seconds, boat)/static int n; boat += n++ == 25; &/", "first bad frame 25;", "(glDrawArrays)",
          "vertices", "in frame 25, the vertices of program 1 changed"},
         {"s/1.0 - 0.9 /1.0 - 0.95 /", "first bad frame 0;", "darker", "shader", "the text of a shader of program 1"},
-        {"s/1, 0.8f, 0.2f/1, 0.7f, 0.2f/", "first bad frame 0;", "texture 2", "uniform", "uniform \"tint\" changed"},
+        {"s/1, 0.8f, 0.2f/1, 0.7f, 0.2f/", "first bad frame 0;", "texture 2, with tint = [1,0.7,0.2,1]", "uniform",
+         "uniform \"tint\" changed"},
         {"s/keys.SDL_SCANCODE_RIGHT./keys[SDL_SCANCODE_UP]/", "first bad frame 12;", "frame 15: ", "vertices input",
          "\"input\" arrives in frame 12"},
     };

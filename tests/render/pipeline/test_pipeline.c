@@ -165,8 +165,8 @@ static void add_event(void *context, size_t number, bool is_clear, size_t triang
 static void a_watch_is_told_each_fate_in_order(void **state)
 {
     gf_buffer told = {0};
-    assert_ok(
-        gf_pipeline_set_watch(pipeline, &(gf_pipeline_watch){window.color, 3, 20, add_event, &told}, &test_error));
+    assert_ok(gf_pipeline_set_watch(pipeline, &(gf_pipeline_watch){window.color, 3, 20, add_event, &told, NULL},
+                                    &test_error));
     clear_all();
     static const char *const bodies[] = {"o = vec4(0.2);", "o = place; if (place.x < 0.5) discard;", "o = sqrt(place);",
                                          "o = vec4(1.0);"};

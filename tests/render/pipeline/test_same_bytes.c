@@ -250,7 +250,7 @@ static game play(gf_pipeline *pipeline, uint32_t number)
                                          &target->depth, &test_error));
         any_clear(&self, target, size);
     }
-    gf_pipeline_watch watch = {self.targets[0].color, 0, size.height / 2, ignore, NULL};
+    gf_pipeline_watch watch = {self.targets[0].color, 0, size.height / 2, ignore, NULL, NULL};
     assert_ok(gf_pipeline_set_watch(pipeline, pipeline == rivals[rival_count - 1] && number % 2 ? &watch : NULL,
                                     &test_error));
     for (int calls = 0, index = 0; calls < 12; calls++) {

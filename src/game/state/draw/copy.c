@@ -118,7 +118,10 @@ static gf_status copy_rows(gf_machine *machine, const gf_copy *copy, gf_gl_surfa
     GF_TRY(gf_make_target(machine, to->image ? to : NULL, to->depth ? to : NULL, &target, error));
     gf_drawn drawn = {.kind = GF_DRAWN_COPY,
                       .target = &target,
-                      .source = from->image,
+                      .serial = to->image ? to->serial : 0,
+                      .source_serial = from->serial,
+                      .source_start = {axes[0].start, axes[1].start},
+                      .source_step = {axes[0].step, axes[1].step},
                       .area = {axes[0].low, axes[1].low, axes[0].high - axes[0].low, axes[1].high - axes[1].low}};
     GF_TRY(gf_report_drawn(machine, &drawn, error));
     if (machine->history) {

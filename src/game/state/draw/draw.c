@@ -98,6 +98,7 @@ static gf_status draw_instances(gf_machine *machine, const gf_draw_request *requ
     const gf_program_object *program = scratch->program;
     gf_drawn drawn = {.kind = GF_DRAWN_DRAW,
                       .target = target,
+                      .serial = target->color ? surfaces->attached.colors[0]->serial : 0,
                       .draw = draw,
                       .program = program->executable.program,
                       .program_name = (uint32_t)program->object.name,

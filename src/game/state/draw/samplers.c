@@ -147,7 +147,8 @@ void gf_survey_samplers(gf_machine *machine, gf_shader_constants *constants)
                                       (uint32_t)bound.texture->object.name,
                                       0,
                                       false,
-                                      bound.level_count ? surface_at(&bound, 0)->image : NULL};
+                                      bound.level_count ? surface_at(&bound, 0)->image : NULL,
+                                      bound.level_count ? surface_at(&bound, 0)->serial : 0};
         for (int at = 0; at < bound.level_count * bound.face_count; at++) {
             texture->version = gf_max_size(texture->version, surface_at(&bound, at)->version);
             texture->is_drawn |= surface_at(&bound, at)->is_drawn;

@@ -142,7 +142,8 @@ static gf_status clear_pair(gf_machine *machine, gf_clear_call clear, const floa
         GF_TRY(gf_surface_absorb(color, status, error));
         return gf_surface_absorb(writes_depth ? depth : NULL, status, error);
     }
-    GF_TRY(gf_report_drawn(machine, &(gf_drawn){.kind = GF_DRAWN_CLEAR, .target = &target, .clear = &clear}, error));
+    gf_drawn drawn = {.kind = GF_DRAWN_CLEAR, .target = &target, .serial = color ? color->serial : 0, .clear = &clear};
+    GF_TRY(gf_report_drawn(machine, &drawn, error));
     if (machine->history)
         GF_TRY(gf_history_clear(machine, &clear, levels, color ? color : attached->colors[0], depth, error));
     return gf_pipeline_clear(machine->pipeline, &target, &clear, error);
