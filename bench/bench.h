@@ -1,4 +1,5 @@
-/* `make bench`: each row races goldframe against a peer, turn and turn about in one run, and prints the ratio.
+/* `make bench`: each row races goldframe against a peer or a floor, turn and turn about in one run. It prints the table
+ * of docs/reference/performance.md.
  *
  * To add rows, write bench/rows_NAME.c, which is found by its name, and define in it
  *
@@ -12,12 +13,13 @@
 
 typedef struct bench {
     gf_isa isa;          /* that our side must use; never GF_ISA_BEST */
-    double seconds;      /* to spend on each row */
+    double seconds;      /* to spend on each row that has a target; the others get a quarter */
     const char *only;    /* see bench_wants */
     const char *command; /* the path of the goldframe that was just built */
     const char *self;    /* the path of this program */
     const char *folder;  /* for files; it is there, and may hold those of an earlier run */
     int printed, missed; /* rows, and those under their target */
+    bool has_inputs;     /* see inputs.h */
 } bench;
 
 /* One side of a race. `round` counts up from 0, and both sides are given each number: use it to pick a frame. */
@@ -34,6 +36,9 @@ typedef struct bench_row {
     bool whole_target;  /* the target does not depend on the instruction set */
     bool by_wall_clock; /* otherwise by the CPU time of this process and of the children that it waits for */
     int turn;           /* rounds that each side has before the other has the same; 0 is 1 */
+
+    /* The peer is simpler work on the same input. The ratio is then printed as a cost, and `target` is its most. */
+    bool is_floor;
 } bench_row;
 
 typedef struct bench_result {
@@ -51,6 +56,10 @@ gf_status bench_race(bench *run, const bench_row *row, gf_error *error);
 gf_status bench_measure(const bench_row *row, double seconds, bench_result *out, gf_error *error);
 void bench_print(bench *run, const bench_row *row, bench_result result);
 
+/* One row for the same work on a small input, and on one ten times as large. It misses if the time grows faster than
+ * the job and the floor do. It takes its name from the first. */
+gf_status bench_race_sizes(bench *run, const bench_row sizes[2], gf_error *error);
+
 /* A line for a figure that is not a race, such as a size. If it is not `met`, it counts as a miss. */
 void bench_note(bench *run, bool met, const char *name, const char *format, ...) GF_PRINTF(4, 5);
 
@@ -59,8 +68,8 @@ typedef struct bench_exit {
     size_t peak_bytes; /* never less than this process had */
 } bench_exit;
 
-/* Runs a program, found by PATH, with its standard output thrown away. `words` ends with NULL. With `out` NULL,
- * any exit status but 0 is a failure. */
+/* Runs a program, found by PATH, with its standard output thrown away, and its messages too unless it fails. `words`
+ * ends with NULL. With `out` NULL, any exit status but 0 is a failure. */
 gf_status bench_spawn(const char *const *words, bench_exit *out, gf_error *error);
 
 /* The CPU time of all the programs that have been run so far. */

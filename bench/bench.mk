@@ -1,9 +1,9 @@
-# make bench   every row of docs/reference/performance.md, beside its peer
+# make bench   every row of docs/reference/performance.md, beside its peer or its floor
 # ISA=avx2 picks an instruction set; ROWS=Waves3D runs the rows whose name contains that; BENCH_SECONDS is for each row.
 
 BENCH := $(BUILD)/bench/bench
 BENCH_SOURCES := $(filter-out $(FOREIGN_KERNELS),$(sort $(wildcard bench/*.c)))
-BENCH_SECONDS ?= 3
+BENCH_SECONDS ?= 2
 
 $(BUILD)/generated/bench_rows.inc: FORCE
 	$(call remember,$(patsubst bench/rows_%.c,ROWS(%),$(filter bench/rows_%.c,$(BENCH_SOURCES))))
@@ -16,7 +16,10 @@ $(BENCH): $(call objects_of,$(BENCH_SOURCES)) $(TOOLS) $(LIBRARY)
 	$(call say,LINK)
 	$(Q)$(LINK) $^ $(COMMAND_LIBS) -lpixman-1 $(LDLIBS) -o $@
 
+$(BUILD)/bench/files/skinning.so: docs/examples/skinning_plugin.c $(wildcard include/goldframe/*.h)
+	$(call say,CC)
+	$(Q)mkdir -p $(@D) && $(CC) -O2 -shared -fPIC -Iinclude $< -o $@
+
 .PHONY: bench
-bench: $(BENCH) $(COMMAND) $(BUILD)/demo-game
-	@mkdir -p $(BUILD)/bench/files
-	@$(BENCH) $(COMMAND) $(BUILD)/bench/files $(or $(ISA),best) $(BENCH_SECONDS) '$(ROWS)'
+bench: $(BENCH) $(COMMAND) $(BUILD)/demo-game $(BUILD)/bench/files/skinning.so
+	@$(abspath $(BENCH) $(COMMAND) $(BUILD)/bench/files) $(or $(ISA),best) $(BENCH_SECONDS) '$(ROWS)'

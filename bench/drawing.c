@@ -73,7 +73,7 @@ gf_status bench_name_llvmpipe(gf_error *error)
     desc.backend = GF_BACKEND_GL;
     gf_renderer *renderer;
     GF_TRY(gf_renderer_create(&desc, &renderer, error));
-    printf("GL is %s\n", gf_renderer_name(renderer));
+    printf("GL is %s.\n", gf_renderer_name(renderer));
     gf_renderer_destroy(renderer);
     return GF_OK;
 }

@@ -35,11 +35,12 @@ int main(int count, char **words)
         return 2;
     }
     setenv("LP_NUM_THREADS", "0", 1); /* llvmpipe then draws on the thread that calls it */
-    printf("goldframe %s with %s: median times, the ratio of the peer's to ours, and its 95%% interval\n", gf_version(),
-           gf_isa_name(run.isa));
+    printf("This is goldframe %s with %s, and version %s of the compiler.\n", gf_version(), gf_isa_name(run.isa),
+           __VERSION__);
     bool failed = false;
     if (bench_name_llvmpipe(&error) != GF_OK)
         printf("%s\n", error.message);
+    puts("\n| work | ms | beside | its ms | result | target |\n| --- | ---: | --- | ---: | --- | --- |");
     for (size_t i = 0; i < GF_COUNT(all_rows); i++) {
         if (all_rows[i](&run, &error) != GF_OK) {
             fprintf(stderr, "%s\n", error.message);

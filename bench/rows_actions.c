@@ -32,20 +32,19 @@ static gf_status tick(void *stage, int round, gf_error *error)
 
 gf_status bench_rows_actions(bench *run, gf_error *error)
 {
-    const char *name = "ten times the nodes with actions";
+    const char *name = "growth: ten times the nodes with actions";
     if (!bench_wants(run, name))
         return GF_OK;
     gf_stage *few = NULL, *many = NULL;
-    bench_result result;
     gf_status status = make_stage(FEW, &few, error);
     if (status == GF_OK)
         status = make_stage(MANY, &many, error);
     if (status == GF_OK)
-        status = bench_measure(&(bench_row){.ours = {tick, few, NULL}, .peer = {tick, many, NULL}}, run->seconds,
-                               &result, error);
-    if (status == GF_OK)
-        bench_note(run, result.ratio <= 11, name, "%.1f times the time; %.0f ns a node at %d", result.ratio,
-                   result.peer / MANY * 1e9, MANY);
+        status = bench_race(
+            run,
+            &(bench_row){
+                name, "a tenth of them", {tick, many, NULL}, {tick, few, NULL}, .target = 11, .is_floor = true},
+            error);
     gf_stage_destroy(few);
     gf_stage_destroy(many);
     return status;

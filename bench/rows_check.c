@@ -65,7 +65,8 @@ static gf_status race_one_case(bench *run, const char *name, gf_error *error)
     GF_TRY(gf_scene_load(path, NULL, &scene, error));
     bench_painter peer = {0};
     gf_status status = bench_painter_open(&peer, run, (bench_frames){fill, scene, true}, BENCH_LLVMPIPE, error);
-    bench_row row = {name, "llvmpipe", {check, &one, NULL}, {draw_all, &peer, NULL}, .target = 10};
+    bench_row row = {name,         "llvmpipe",          {check, &one, NULL}, {draw_all, &peer, NULL},
+                     .target = 12, .whole_target = true};
     if (status == GF_OK)
         status = bench_race(run, &row, error);
     bench_painter_close(&peer);
@@ -80,21 +81,19 @@ static gf_status compare_suites(bench *run, const char *name, gf_error *error)
     suite few, many;
     GF_TRY(make_suite(run, &few, FEW_CASES, tiny, 2, error));
     GF_TRY(make_suite(run, &many, MANY_CASES, tiny, 2, error));
-    bench_result time;
-    GF_TRY(bench_measure(&(bench_row){.ours = {check, &few, NULL}, .peer = {check, &many, NULL}}, run->seconds, &time,
-                         error));
+    bench_row row = {name, "200 cases", {check, &many, NULL}, {check, &few, NULL}, .target = 11, .is_floor = true};
+    GF_TRY(bench_race(run, &row, error));
     double few_megabytes, many_megabytes;
     GF_TRY(bench_peak_megabytes(run, few.words, &few_megabytes, error));
     GF_TRY(bench_peak_megabytes(run, many.words, &many_megabytes, error));
-    bench_note(run, time.ratio <= 11 && many_megabytes <= 1.5 * few_megabytes, name,
-               "%.2fx the time (%.2f to %.2f), at most 11; %.1f MB against %.1f, at most 1.5x", time.ratio, time.low,
-               time.high, many_megabytes, few_megabytes);
+    bench_note(run, many_megabytes <= 1.5 * few_megabytes, "its memory", "%.1f MB against %.1f, at most 1.5 times",
+               many_megabytes, few_megabytes);
     return GF_OK;
 }
 
 gf_status bench_rows_check(bench *run, gf_error *error)
 {
-    const char *one = "check of a 182-frame case, 480x320", *many = "check of 2,000 cases against 200";
+    const char *one = "command: check of 182 frames at 480x320", *many = "growth: check of 2,000 cases";
     if (bench_wants(run, one))
         GF_TRY(race_one_case(run, one, error));
     return bench_wants(run, many) ? compare_suites(run, many, error) : GF_OK;

@@ -1,238 +1,206 @@
 /* Commands as whole processes on one thread, each against the command that is its floor. */
-#include <goldframe/picture.h>
-
-#include "art.h"
 #include "base/cpu.h"
 #include "effect.h"
 #include "file/io/file.h"
+#include "inputs.h"
 
+#include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+#include <wordexp.h>
 
-enum { MOST_WORDS = 16, SHEET_SIDE = 4096, SHEET_CASES = 10, NODES = 20000 };
-
-/* In a word, "@" at the start stands for the folder of these files. */
+/* Each text is a line for the shell, in which $G is goldframe, and $ONE chooses one thread and the instruction set. */
 typedef struct row {
-    const char *name, *floor_name;
-    const char *before[MOST_WORDS], *ours[MOST_WORDS], *floor[MOST_WORDS];
-    double most; /* times the floor's cost; 0 for no target */
+    const char *name, *ours, *floor_name, *floor;
+    const char *setup;  /* run once, and not timed */
+    const char *before; /* run before each of ours, and not timed */
+    double most;        /* times the floor's cost; 0 for no target */
     bool weighs_memory;
+    bool differs; /* ours may end with 1 */
 } row;
 
-#define RENDER_SHEET "render", "@sheet/0", "--frames", "5", "-o", "@frame.png"
-#define RENDER_PHOTO "render", "@photo", "--frames", "0-19"
-#define TRACE_GRID "trace", "@grid", "-o", "@grid.jsonl"
+#define RENDER_SHEET "$G render sheet/0 --frames 5 -o frame.png $ONE"
+#define RENDER_PHOTO "$G render photo --frames 0-19 $ONE"
+#define TRACE_GRID "$G trace grid -o grid.jsonl $ONE"
 
-static const row rows[] = {
-    {"check of ten cases that share a sheet",
-     "one case",
-     {"check", "@sheet", "--update"},
-     {"check", "@sheet"},
-     {"check", "@sheet/0"},
-     2,
-     false},
-    {"compare, with a large sheet",
-     "render",
-     {NULL},
-     {"compare", "@sheet/0", "--engine", "2.0.2", "--engine", "3.17"},
-     {RENDER_SHEET},
-     3,
-     true},
-    {"sweep of eight values, with a large sheet",
-     "render",
-     {NULL},
-     {"sweep", "@sheet/0", "--vary", "amplitude=1:8:1", "--frames", "5", "-o", "@sweep.png"},
-     {RENDER_SHEET},
-     1.5,
-     true},
-    {"explain of a pixel, 1920x1080",
-     "render",
-     {NULL},
-     {"explain", "@photo", "--frames", "15", "--pixel", "900,500"},
-     {"render", "@photo", "--frames", "15", "-o", "@frame.png"},
-     2,
-     false},
-    {"check --update of a photograph",
-     "check",
-     {"check", "@photo", "--update"},
-     {"check", "@fresh", "--update"},
-     {"check", "@photo"},
-     1.5,
-     false},
-    {"render of 20 frames to PNG",
-     "to a pipe",
-     {NULL},
-     {RENDER_PHOTO, "-o", "@frames"},
-     {RENDER_PHOTO, "-o", "-"},
-     3,
-     false},
-    {"render of 20 frames to JPEG",
-     "to a pipe",
-     {NULL},
-     {RENDER_PHOTO, "-o", "@jpegs", "--format", "jpg"},
-     {RENDER_PHOTO, "-o", "-"},
-     4,
-     false},
-    {"writing a trace", "render to a pipe", {NULL}, {TRACE_GRID}, {"render", "@grid", "-o", "-"}, 0, false},
-    {"judging a trace",
-     "writing it",
-     {TRACE_GRID},
-     {"verify", "@grid", "--trace", "@grid.jsonl"},
-     {TRACE_GRID},
-     0,
-     false},
-    {"judging a trace of 20,000 nodes in reverse",
-     "in order",
-     {"trace", "@nodes", "-o", "@nodes.jsonl"},
-     {"verify", "@reversed", "--trace", "@nodes.jsonl"},
-     {"verify", "@nodes", "--trace", "@nodes.jsonl"},
-     2,
-     false},
+/* These run in the folder of the inputs. */
+static const row single_rows[] = {
+    {"check of ten cases that share a 4096x4096 sheet", "$G check sheet $ONE", "one case", "$G check sheet/0 $ONE",
+     "$G check sheet --update", .most = 2},
+    {"check of ten cases that share a model", "$G check model $ONE", "one case", "$G check model/0 $ONE",
+     .setup = "$G check model --update"},
+    {"compare, with that sheet", "$G compare sheet/0 --engine 2.0.2 --engine 3.17 $ONE", "render of a frame",
+     RENDER_SHEET, .most = 3, .weighs_memory = true, .differs = true},
+    {"sweep of eight values, with that sheet", "$G sweep sheet/0 --vary amplitude=1:8:1 --frames 5 -o sweep.png $ONE",
+     "render of a frame", RENDER_SHEET, .most = 1.5, .weighs_memory = true},
+    {"explain of a pixel, 1920x1080", "$G explain photo --frames 15 --pixel 900,500 $ONE", "render of its frame",
+     "$G render photo --frames 15 -o frame.png $ONE", .most = 2},
+    {"check --update of 60 frames of a 1080p photograph", "$G check fresh --update $ONE", "check",
+     "$G check photo $ONE", "$G check photo --update", "rm -f fresh/*.png fresh/frames.sum", .most = 1.5},
+    {"render of 20 frames at 1080p to PNG", RENDER_PHOTO " -o frames", "to a pipe", RENDER_PHOTO " -o -", .most = 3},
+    {"render of 20 frames at 1080p to JPEG", RENDER_PHOTO " -o jpegs --format jpg", "to a pipe", RENDER_PHOTO " -o -",
+     .most = 4},
+    {"trace of a 64x48 grid, 13 MB", TRACE_GRID, "copying the file", "cp grid.jsonl copy.jsonl", .setup = TRACE_GRID},
+    {"verify --trace of that grid", "$G verify grid --trace grid.jsonl $ONE", "trace", TRACE_GRID, .setup = TRACE_GRID},
+    {"verify --trace of 20,000 nodes in reverse", "$G verify reversed --trace nodes.jsonl $ONE", "in order",
+     "$G verify nodes --trace nodes.jsonl $ONE", "$G trace nodes -o nodes.jsonl", .most = 2},
+    {"list --schema", "$G list --schema", "--version", .floor = "$G --version"},
+    {"help --man", "$G help --man", "--version", .floor = "$G --version"},
+    {"--version", "$G --version", "true", .floor = "true"},
+};
+
+#define PIPE_CROWD "$G render crowd -o - $ONE"
+#define PIPE_FRAME "$G render crowd --frames 5 -o - $ONE"
+#define CHECK_CROWD "$G check crowd $ONE"
+#define UPDATE_CROWD "$G check crowd --update"
+#define TRACE_CROWD "$G trace crowd -o crowd.jsonl $ONE"
+#define TRACE_TUBE "$G trace tube.gltf -o tube.jsonl $ONE"
+#define SHOOT "$G render crowd --frames 4-5 -o shots"
+#define FAIL_SUITE "rm -rf report suite/*/*.png suite/*/frames.sum; ! $G check suite --report report"
+
+/* These run in its folders "small" and "large". */
+static const row sized_rows[] = {
+    {"render of the crowd to a pipe", PIPE_CROWD, "its frame 5", .floor = PIPE_FRAME},
+    {"render of the crowd to PNG", "$G render crowd -o frames $ONE", "to a pipe", .floor = PIPE_CROWD},
+    {"render of the crowd to APNG", "$G render crowd -o crowd.apng $ONE", "to a pipe", .floor = PIPE_CROWD},
+    {"render --overlay grid of the tube", "$G render tube.gltf --overlay grid -o - $ONE", "no overlay",
+     .floor = "$G render tube.gltf -o - $ONE"},
+    {"check of the crowd", CHECK_CROWD, "render to a pipe", PIPE_CROWD, .setup = UPDATE_CROWD},
+    {"check --report of the crowd, failing", CHECK_CROWD " --set amplitude=9 --report failed", "passing", CHECK_CROWD,
+     UPDATE_CROWD, .differs = true},
+    {"explain of a pixel of the crowd", "$G explain crowd --frames 5 --pixel 300,200 $ONE", "render of its frame",
+     .floor = PIPE_FRAME},
+    {"compare of the crowd", "$G compare crowd --engine 2.0.2 --engine 3.17 $ONE", "render to a pipe", PIPE_CROWD,
+     .differs = true},
+    {"sweep of four values of the crowd", "$G sweep crowd --vary amplitude=1:4:1 --frames 5 -o sweep.png $ONE",
+     "render of that frame", .floor = PIPE_FRAME},
+    {"verify of a frame of the crowd", "$G verify crowd gl --frames 5 $ONE", "render of that frame", PIPE_FRAME,
+     .setup = "$G render crowd --frames 5 --backend gl -o gl"},
+    {"bench of a frame of the crowd", "$G bench crowd --frames 5 --repetitions 3 $ONE", "render of that frame",
+     .floor = PIPE_FRAME},
+    {"trace of the crowd", TRACE_CROWD, "copying the file", "cp crowd.jsonl copy.jsonl", .setup = TRACE_CROWD},
+    {"verify --trace of the crowd", "$G verify crowd --trace crowd.jsonl $ONE", "trace", TRACE_CROWD,
+     .setup = TRACE_CROWD},
+    {"trace of the tube", TRACE_TUBE, "copying the file", "cp tube.jsonl copy.jsonl", .setup = TRACE_TUBE},
+    {"verify --trace of the tube", "$G verify tube.gltf --trace tube.jsonl $ONE", "trace", TRACE_TUBE,
+     .setup = TRACE_TUBE},
+    {"info of the tube", "$G info tube.gltf", "with no textures", .floor = "$G info tube.gltf --no-textures"},
+    {"init of the tube", "$G init tube.gltf new", "info", "$G info tube.gltf", .before = "rm -rf new"},
+    {"race of the tube's skinning", "$G race tube.gltf --plugin ../../skinning.so --isa $ISA", "render to a pipe",
+     .floor = "$G render tube.gltf -o - $ONE"},
+    {"diff of two like folders of frames", "$G diff shots same --threads 1", "diff -r", "diff -r shots same",
+     .setup = SHOOT "; rm -rf same; cp -r shots same"},
+    {"diff -o of two unlike folders of frames", "$G diff shots other -o differences --threads 1", "with no -o",
+     "$G diff shots other --threads 1", SHOOT "; $G render crowd --frames 4-5 --set amplitude=9 -o other",
+     .differs = true},
+    {"merge of the suite's report", "$G merge report -o merged", "copying it", "cp -rT report copy", FAIL_SUITE,
+     .differs = true},
+    {"accept of the suite's report", "$G accept report --all", "copying it", "cp -rT report copy", FAIL_SUITE,
+     .before = "rm -f suite/*/*.png suite/*/frames.sum"},
 };
 
 typedef struct command {
-    const bench *run;
-    const char *words[MOST_WORDS + 6];
-    char paths[MOST_WORDS][BENCH_PATH_BYTES];
+    const row *source;
+    const char *folder, *before;
+    wordexp_t words;
 } command;
 
-static command *spell(const bench *run, const char *const *words, command *out)
+static gf_status enter(const char *folder, gf_error *error)
 {
-    *out = (command){.run = run, .words = {run->command}};
-    size_t i = 0;
-    for (; words[i]; i++) {
-        snprintf(out->paths[i], sizeof out->paths[i], "%s/commands/%s", run->folder, words[i] + 1);
-        out->words[i + 1] = words[i][0] == '@' ? out->paths[i] : words[i];
-    }
-    const char *const flags[] = {"--threads", "1", "--isa", gf_isa_name(run->isa)};
-    memcpy((void *)&out->words[i + 1], (const void *)flags, sizeof flags);
-    return out;
+    return chdir(folder) == 0 ? GF_OK : gf_fail_errno(error, errno, folder, "enter");
 }
 
-/* `compare` ends with 1 when the engines differ. */
+static gf_status run_shell(const char *folder, const char *line, gf_error *error)
+{
+    GF_TRY(enter(folder, error));
+    return line ? bench_spawn((const char *const[]){"sh", "-c", line, NULL}, NULL, error) : GF_OK;
+}
+
+static gf_status prepare(void *context, int round, gf_error *error)
+{
+    (void)round;
+    const command *what = context;
+    return run_shell(what->folder, what->before, error);
+}
+
+static const char *const *words_of(const command *what)
+{
+    return (const char *const *)what->words.we_wordv;
+}
+
 static gf_status spawn(void *context, int round, gf_error *error)
 {
     (void)round;
     const command *what = context;
     bench_exit ended;
-    GF_TRY(bench_spawn(what->words, &ended, error));
-    if (ended.status > (strcmp(what->words[1], "compare") == 0))
-        return gf_fail(error, GF_ERROR_IO, "%s ended with status %d", what->words[1], ended.status);
+    GF_TRY(bench_spawn(words_of(what), &ended, error));
+    if (ended.status > what->source->differs)
+        return gf_fail(error, GF_ERROR_IO, "%s: a command ended with status %d", what->source->name, ended.status);
     return GF_OK;
 }
 
-/* An update leaves alone the goldens that are right, so they are removed before each. */
-static gf_status remove_goldens(void *context, int round, gf_error *error)
+/* No shell is timed: the words are expanded here. */
+static gf_status set_up(const row *raced, const char *folder, command sides[2], bench_row *out, gf_error *error)
 {
-    (void)round;
-    char folder[BENCH_PATH_BYTES];
-    snprintf(folder, sizeof folder, "%s/commands/fresh", ((const command *)context)->run->folder);
-    return bench_spawn((const char *const[]){"find", folder, "-type", "f", "!", "-name", "scene.json", "-delete", NULL},
-                       NULL, error);
+    for (int i = 0; i < 2; i++) {
+        sides[i] = (command){raced, folder, i ? NULL : raced->before, {0}};
+        if (wordexp(i ? raced->floor : raced->ours, &sides[i].words, WRDE_NOCMD) != 0)
+            return gf_fail(error, GF_ERROR_ARGUMENT, "%s: a command cannot be expanded", raced->name);
+    }
+    *out =
+        (bench_row){raced->name,           raced->floor_name, {spawn, &sides[0], prepare}, {spawn, &sides[1], prepare},
+                    .target = raced->most, .is_floor = true};
+    return run_shell(folder, raced->setup, error);
 }
 
-static gf_status write_case(const bench *run, const char *name, gf_buffer *scene, gf_error *error)
+static gf_status weigh(bench *run, const command sides[2], double most, gf_error *error)
 {
-    char path[BENCH_PATH_BYTES];
-    snprintf(path, sizeof path, "%s/commands/%s/scene.json", run->folder, name);
-    gf_status status = gf_buffer_status(scene, error);
-    if (status == GF_OK)
-        status = gf_folder_make_for(path, error);
-    if (status == GF_OK)
-        status = gf_file_write(path, scene->data, scene->size, error);
-    gf_buffer_free(scene);
-    return status;
+    double ours, floor;
+    GF_TRY(bench_peak_megabytes(run, words_of(&sides[0]), &ours, error));
+    GF_TRY(bench_peak_megabytes(run, words_of(&sides[1]), &floor, error));
+    bench_note(run, ours <= most * floor, "its memory", "%.0f MB against %.0f, at most %g times", ours, floor, most);
+    return GF_OK;
 }
 
-static gf_status write_waves(const bench *run, const char *name, const char *settings, const char *picture,
-                             const char *grid, gf_error *error)
+static gf_status race(bench *run, row raced, bool has_sizes, gf_error *error)
 {
-    gf_buffer scene = {0};
-    gf_buffer_printf(
-        &scene,
-        "{%s, \"nodes\": [{\"name\": \"stage\", \"children\": [{\"type\": \"sprite\", \"image\": \"../../%s%s\", "
-        "\"anchor\": [0, 0]}], \"actions\": [{\"type\": \"Waves3D\", \"grid\": %s}]}]}\n",
-        settings, strchr(name, '/') ? "../" : "", gf_path_name(picture), grid);
-    return write_case(run, name, &scene, error);
-}
-
-static gf_status write_nodes(const bench *run, const char *name, bool reversed, gf_error *error)
-{
-    gf_buffer scene = {0};
-    gf_buffer_add_text(&scene, "{\"frames\": 2, \"nodes\": [");
-    for (int i = 0; i < NODES; i++)
-        gf_buffer_printf(&scene, "{\"name\": \"n%d\"}%s", reversed ? NODES - 1 - i : i, i + 1 < NODES ? "," : "]}\n");
-    return write_case(run, name, &scene, error);
-}
-
-static gf_status write_sheet(const bench *run, char path[BENCH_PATH_BYTES], gf_error *error)
-{
-    snprintf(path, BENCH_PATH_BYTES, "%s/sheet.png", run->folder);
-    if (gf_file_kind_of(path) == GF_FILE_REGULAR)
+    char name[96], folders[2][BENCH_PATH_BYTES];
+    snprintf(name, sizeof name, "command: %s", raced.name);
+    raced.name = name;
+    if (!bench_wants(run, name))
         return GF_OK;
-    gf_image *sheet;
-    GF_TRY(bench_ball(SHEET_SIDE, &sheet, error));
-    gf_status status = gf_image_save(sheet, path, NULL, error);
-    gf_image_destroy(sheet);
+    GF_TRY(bench_write_inputs(run, error));
+    command sides[2][2] = {0};
+    bench_row rows[2];
+    gf_status status = GF_OK;
+    for (int i = 0; i <= has_sizes && status == GF_OK; i++) {
+        snprintf(folders[i], sizeof folders[i], "%s/inputs/%s", run->folder, !has_sizes ? "" : i ? "large" : "small");
+        status = set_up(&raced, folders[i], sides[i], &rows[i], error);
+    }
+    if (status == GF_OK)
+        status = has_sizes ? bench_race_sizes(run, rows, error) : bench_race(run, rows, error);
+    if (status == GF_OK && raced.weighs_memory)
+        status = weigh(run, sides[0], raced.most, error);
+    for (int i = 0; i < 4; i++)
+        wordfree(&sides[i / 2][i % 2].words);
     return status;
-}
-
-static gf_status write_cases(const bench *run, gf_error *error)
-{
-    const char *large = "\"size\": [1920, 1080], \"frames\": 60";
-    char sheet[BENCH_PATH_BYTES], photo[BENCH_PATH_BYTES], name[32];
-    GF_TRY(write_sheet(run, sheet, error));
-    GF_TRY(bench_photo_file(run, 1920, 1080, photo, error));
-    for (int i = 0; i < SHEET_CASES; i++) {
-        snprintf(name, sizeof name, "sheet/%d", i);
-        GF_TRY(write_waves(run, name, "\"size\": [480, 320], \"frames\": 10", sheet, "[15, 10]", error));
-    }
-    GF_TRY(write_waves(run, "photo", large, photo, "[15, 10]", error));
-    GF_TRY(write_waves(run, "fresh", large, photo, "[15, 10]", error));
-    GF_TRY(write_waves(run, "grid", "\"size\": [480, 320], \"frames\": 60", photo, "[64, 48]", error));
-    GF_TRY(write_nodes(run, "nodes", false, error));
-    return write_nodes(run, "reversed", true, error);
-}
-
-static gf_status race(bench *run, const row *raced, gf_error *error)
-{
-    command ours, floor;
-    if (raced->before[0])
-        GF_TRY(spawn(spell(run, raced->before, &ours), 0, error));
-    bench_row sides = {.ours = {spawn, spell(run, raced->floor, &floor), NULL},
-                       .peer = {spawn, spell(run, raced->ours, &ours), NULL}};
-    if (strcmp(raced->ours[1], "@fresh") == 0)
-        sides.peer.prepare = remove_goldens;
-    bench_result time;
-    GF_TRY(bench_measure(&sides, run->seconds, &time, error));
-    double megabytes = 0, floor_megabytes = 0;
-    char target[32] = "", memory[64] = "";
-    if (raced->weighs_memory) {
-        GF_TRY(bench_peak_megabytes(run, ours.words, &megabytes, error));
-        GF_TRY(bench_peak_megabytes(run, floor.words, &floor_megabytes, error));
-        snprintf(memory, sizeof memory, "; %.0f MB against %.0f", megabytes, floor_megabytes);
-    }
-    if (raced->most > 0)
-        snprintf(target, sizeof target, ", at most %g", raced->most);
-    bench_note(run, raced->most == 0 || (time.ratio <= raced->most && megabytes <= raced->most * floor_megabytes),
-               raced->name, "%.2fx the time of %s (%.2f to %.2f)%s; %.0f ms%s", time.ratio, raced->floor_name, time.low,
-               time.high, target, 1000 * time.peer, memory);
-    return GF_OK;
 }
 
 gf_status bench_rows_commands(bench *run, gf_error *error)
 {
-    bool has_cases = false;
-    for (size_t i = 0; i < GF_COUNT(rows); i++) {
-        char name[96];
-        row named = rows[i];
-        snprintf(name, sizeof name, "command: %s", named.name);
-        named.name = name;
-        if (!bench_wants(run, name))
-            continue;
-        if (!has_cases)
-            GF_TRY(write_cases(run, error));
-        has_cases = true;
-        GF_TRY(race(run, &named, error));
-    }
-    return GF_OK;
+    char root[BENCH_PATH_BYTES], one[64];
+    if (!getcwd(root, sizeof root))
+        return gf_fail_errno(error, errno, ".", "name");
+    snprintf(one, sizeof one, "--threads 1 --isa %s", gf_isa_name(run->isa));
+    setenv("G", run->command, 1);
+    setenv("ONE", one, 1);
+    setenv("ISA", gf_isa_name(run->isa), 1);
+    gf_status status = GF_OK;
+    for (size_t i = 0; i < GF_COUNT(single_rows) && status == GF_OK; i++)
+        status = race(run, single_rows[i], false, error);
+    for (size_t i = 0; i < GF_COUNT(sized_rows) && status == GF_OK; i++)
+        status = race(run, sized_rows[i], true, error);
+    GF_TRY(enter(root, error));
+    return status;
 }

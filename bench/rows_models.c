@@ -68,13 +68,7 @@ static gf_status pose_and_list(void *context, int round, gf_error *error)
 static gf_status race(bench *run, const char *name, bench_side ours, bench_side floor, const char *floor_name,
                       double most, gf_error *error)
 {
-    if (!bench_wants(run, name))
-        return GF_OK;
-    bench_result time;
-    GF_TRY(bench_measure(&(bench_row){.ours = floor, .peer = ours}, run->seconds, &time, error));
-    bench_note(run, time.ratio <= most, name, "%.2fx the time of %s (%.2f to %.2f), at most %g; %.2f ms", time.ratio,
-               floor_name, time.low, time.high, most, 1000 * time.peer);
-    return GF_OK;
+    return bench_race(run, &(bench_row){name, floor_name, ours, floor, most, .is_floor = true}, error);
 }
 
 static gf_status race_lighting(bench *run, const buffers *mesh, gf_error *error)

@@ -49,7 +49,7 @@ static gf_status race_writing(bench *run, const char *kind, const gf_image *imag
     gf_status status = bench_race(run, &row, error);
     if (status == GF_OK && peer.file.size) {
         double ratio = (double)ours.file.size / (double)peer.file.size;
-        bench_note(run, ratio <= 1.4, "  its size", "%zu kB, %.2f times libpng's; at most 1.4", ours.file.size / 1000,
+        bench_note(run, ratio <= 1.4, "its size", "%zu kB, %.2f times libpng's; at most 1.4", ours.file.size / 1000,
                    ratio);
     }
     gf_buffer_free(&ours.file);

@@ -129,8 +129,7 @@ static gf_status race_separate_renderers(bench *run, gf_error *error)
 
 static void print_growth(bench *run, const char *name, bench_result result)
 {
-    bench_note(run, result.ratio <= 11, name, "%9.3f ms  %-14s %9.3f ms %6.2fx (%.2f to %.2f)  at most 11x",
-               result.ours * 1e3, "grows to", result.peer * 1e3, result.ratio, result.low, result.high);
+    bench_print(run, &(bench_row){name, "a tenth of them", .target = 11, .is_floor = true}, result);
 }
 
 static gf_status race_growth(bench *run, const char *name, bench_effect small, bench_effect large, gf_error *error)
@@ -138,7 +137,7 @@ static gf_status race_growth(bench *run, const char *name, bench_effect small, b
     bench_result result;
     if (!bench_wants(run, name))
         return GF_OK;
-    GF_TRY(race_effects(run, (bench_effect[]){small, large}, 1, &result, error));
+    GF_TRY(race_effects(run, (bench_effect[]){large, small}, 1, &result, error));
     print_growth(run, name, result);
     return GF_OK;
 }
@@ -164,14 +163,14 @@ static gf_status render(void *context, int round, gf_error *error)
 
 static gf_status race_frames(bench *run, gf_error *error)
 {
-    const char *name = "ten times the frames, whole process";
+    const char *name = "growth: ten times the frames, whole process";
     render_command few, many;
     bench_result result;
     if (!bench_wants(run, name))
         return GF_OK;
     GF_TRY(write_command(run, "duration=0.25", "1", &few, error));
     GF_TRY(write_command(run, "duration=2.8", "1", &many, error));
-    GF_TRY(bench_measure(&(bench_row){.ours = {render, &few, NULL}, .peer = {render, &many, NULL}}, 0, &result, error));
+    GF_TRY(bench_measure(&(bench_row){.ours = {render, &many, NULL}, .peer = {render, &few, NULL}}, 0, &result, error));
     print_growth(run, name, result);
     return GF_OK;
 }
@@ -188,7 +187,7 @@ static gf_status weigh_memory(bench *run, gf_error *error)
         GF_TRY(bench_peak_megabytes(run, command.words, &megabytes[i], error));
     }
     bench_note(run, megabytes[1] < 100 && megabytes[1] < megabytes[0] + 2, name,
-               "%9.1f MB for one second, %.1f MB for ten; at most 100, and no growth", megabytes[0], megabytes[1]);
+               "%.1f MB for one second, %.1f MB for ten; at most 100, and no growth", megabytes[0], megabytes[1]);
     return GF_OK;
 }
 
@@ -207,7 +206,8 @@ static gf_status race_floor(bench *run, const char *name, bench_effect effect, g
 {
     gf_image *images[3] = {NULL, NULL, NULL};
     player drawn = {0};
-    bench_row row = {name, "Waves3D", {copy_twice, images, NULL}, bench_painter_side(&drawn.painter), .target = 0};
+    bench_row row = {
+        name, "two copies", bench_painter_side(&drawn.painter), {copy_twice, images, NULL}, .is_floor = true};
     if (!bench_wants(run, name))
         return GF_OK;
     gf_status status = open_player(&drawn, run, effect, 1, error);
@@ -225,11 +225,12 @@ gf_status bench_rows_scaling(bench *run, gf_error *error)
 {
     GF_TRY(race_threads(run, error));
     GF_TRY(race_separate_renderers(run, error));
-    GF_TRY(race_growth(run, "ten times the pixels", (bench_effect){"Waves3D", 607, 342, waves.setting}, waves, error));
-    GF_TRY(race_growth(run, "ten times the triangles", (bench_effect){"Waves3D", 1920, 1080, "grid=[250,250]"},
+    GF_TRY(race_growth(run, "growth: ten times the pixels", (bench_effect){"Waves3D", 607, 342, waves.setting}, waves,
+                       error));
+    GF_TRY(race_growth(run, "growth: ten times the triangles", (bench_effect){"Waves3D", 1920, 1080, "grid=[250,250]"},
                        (bench_effect){"Waves3D", 1920, 1080, "grid=[790,790]"}, error));
     GF_TRY(race_frames(run, error));
     GF_TRY(weigh_memory(run, error));
-    GF_TRY(race_floor(run, "floor: two copies, 480x320", (bench_effect){"Waves3D", 480, 320, waves.setting}, error));
-    return race_floor(run, "floor: two copies, 1920x1080", waves, error);
+    GF_TRY(race_floor(run, "floor: Waves3D, 480x320", (bench_effect){"Waves3D", 480, 320, waves.setting}, error));
+    return race_floor(run, "floor: Waves3D, 1920x1080", waves, error);
 }

@@ -182,15 +182,15 @@ static gf_status race_effects(bench *run, gf_error *error)
         if (status == GF_OK)
             status = bench_painter_open(&painters[i], run, bench_frames_of(scenes[i]), 1, error);
     }
-    bench_row race = {.ours = bench_painter_side(&painters[0]),
-                      .peer = bench_painter_side(&painters[1]),
-                      .turn = BENCH_FRAMES_A_TURN};
-    bench_result result;
+    bench_row row = {name,
+                     "no effects",
+                     bench_painter_side(&painters[1]),
+                     bench_painter_side(&painters[0]),
+                     .target = 5,
+                     .turn = BENCH_FRAMES_A_TURN,
+                     .is_floor = true};
     if (status == GF_OK)
-        status = bench_measure(&race, run->seconds, &result, error);
-    if (status == GF_OK)
-        bench_note(run, result.ratio <= 5, name, "%9.3f ms, %.1f times the cost of no effects  target at most 5",
-                   result.peer * 1e3, result.ratio);
+        status = bench_race(run, &row, error);
     for (int i = 0; i < 2; i++) {
         bench_painter_close(&painters[i]);
         gf_scene_destroy(scenes[i]);

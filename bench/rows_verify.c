@@ -55,16 +55,13 @@ static gf_status race(bench *run, const char *name, const char *drawn, int statu
     const char *isa = gf_isa_name(run->isa);
     command render = {{run->command, "render", scene, "--frames", "40", "--threads", "1", "--isa", isa, "-o", ours}, 0};
     command verify = {{run->command, "verify", scene, folder, "--threads", "1", "--isa", isa}, status};
-    bench_result time;
-    GF_TRY(bench_measure(&(bench_row){.ours = {run_command, &render, NULL}, .peer = {run_command, &verify, NULL}},
-                         run->seconds, &time, error));
-    bench_note(run, time.ratio <= most, name, "%.2fx the time of render (%.2f to %.2f), at most %.0f; %.0f ms",
-               time.ratio, time.low, time.high, most, 1000 * time.peer);
-    return GF_OK;
+    bench_row row = {name, "render",        {run_command, &verify, NULL}, {run_command, &render, NULL},
+                     most, .is_floor = true};
+    return bench_race(run, &row, error);
 }
 
 gf_status bench_rows_verify(bench *run, gf_error *error)
 {
-    GF_TRY(race(run, "verify of a right frame, 1920x1080", "40", 0, 3, error));
-    return race(run, "verify of a wrong frame, 1920x1080", "70", 1, 15, error);
+    GF_TRY(race(run, "command: verify of a right frame, 1920x1080", "40", 0, 3, error));
+    return race(run, "command: verify of a wrong frame, 1920x1080", "70", 1, 15, error);
 }

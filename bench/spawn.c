@@ -12,11 +12,12 @@
 
 extern char **environ;
 
-gf_status bench_spawn(const char *const *words, bench_exit *out, gf_error *error)
+static gf_status run_program(const char *const *words, FILE *messages, bench_exit *out, gf_error *error)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, 1, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, fileno(messages), 2);
     pid_t child;
     int refusal = posix_spawnp(&child, words[0], &actions, NULL, (char *const *)words, environ);
     posix_spawn_file_actions_destroy(&actions);
@@ -33,6 +34,19 @@ gf_status bench_spawn(const char *const *words, bench_exit *out, gf_error *error
     else if (status != 0)
         return gf_fail(error, GF_ERROR_IO, "%s ended with status %d", words[0], status);
     return GF_OK;
+}
+
+gf_status bench_spawn(const char *const *words, bench_exit *out, gf_error *error)
+{
+    FILE *messages = tmpfile();
+    if (!messages)
+        return gf_fail_errno(error, errno, "a temporary file", "make");
+    gf_status status = run_program(words, messages, out, error);
+    if ((status != GF_OK || (out && out->status > 1)) && fseek(messages, 0, SEEK_SET) == 0)
+        for (char line[1024]; fgets(line, sizeof line, messages);)
+            fputs(line, stderr);
+    fclose(messages);
+    return status;
 }
 
 int bench_report_peak(const char *path, const char *const *words)
