@@ -10,6 +10,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+enum { BAND = GF_PNG_WAVEFRONT_ROWS };
 enum { LEVEL = 257 }; /* one level of 255, in levels of 65535 */
 
 typedef struct side {
@@ -17,7 +18,7 @@ typedef struct side {
     gf_file_view file;
     gf_png_rows *rows;
     gf_png_shape shape;
-    gf_image *two_rows;
+    gf_image *two_bands;
     gf_picture_frames frames;
     gf_image *narrow; /* stands in for a 16-bit frame */
 } side;
@@ -34,13 +35,16 @@ static bool open_rows(side *s)
 {
     return !gf_png_is_animated(s->file.data, s->file.size) &&
            gf_png_rows_open(s->file.data, s->file.size, &s->rows, &s->shape) == GF_OK &&
-           gf_image_create_unset(s->shape.width, 2, &s->two_rows, NULL) == GF_OK;
+           gf_image_create_unset(s->shape.width, 2 * BAND, &s->two_bands, NULL) == GF_OK;
 }
 
 static const uint8_t *next_row(side *s, int y)
 {
-    uint8_t *row = gf_image_at(s->two_rows, 0, y & 1);
-    return gf_png_rows_next(s->rows, y ? gf_image_at(s->two_rows, 0, ~y & 1) : NULL, row) == GF_OK ? row : NULL;
+    uint8_t *row = gf_image_at(s->two_bands, 0, y % (2 * BAND));
+    if (y % BAND)
+        return row;
+    const uint8_t *above = y ? gf_image_at(s->two_bands, 0, (y - 1) % (2 * BAND)) : NULL;
+    return gf_png_rows_next(s->rows, above, row, gf_min_int(BAND, s->shape.height - y)) == GF_OK ? row : NULL;
 }
 
 /* Two whole frames take longer to get from the system than to compare. False if this way cannot give the answer. */
@@ -201,7 +205,7 @@ gf_status gf_compare_files(const char *expected, const char *actual, gf_compare_
     gf_status status = compare(&p, error);
     for (size_t i = 0; i < GF_COUNT(sides); i++) {
         gf_png_rows_close(sides[i].rows);
-        gf_image_destroy(sides[i].two_rows);
+        gf_image_destroy(sides[i].two_bands);
         gf_image_destroy(sides[i].narrow);
         gf_picture_frames_close(&sides[i].frames);
         gf_file_view_close(&sides[i].file);

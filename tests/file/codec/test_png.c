@@ -64,9 +64,12 @@ static void assert_reads_by_rows(const gf_buffer *file, const gf_image *expected
     gf_image *read;
     assert_int_equal(gf_png_rows_open((const uint8_t *)file->data, file->size, &rows, &shape), GF_OK);
     assert_ok(gf_image_create(shape.width, shape.height, &read, &test_error));
-    for (int y = 0; y < shape.height; y++)
-        assert_int_equal(gf_png_rows_next(rows, y ? gf_image_at(read, 0, y - 1) : NULL, gf_image_at(read, 0, y)),
-                         GF_OK);
+    uint64_t seed = file->size;
+    for (int y = 0, count; y < shape.height; y += count) {
+        count = test_random_int(&seed, 1, shape.height - y);
+        const uint8_t *above = y ? gf_image_at(read, 0, y - 1) : NULL;
+        assert_int_equal(gf_png_rows_next(rows, above, gf_image_at(read, 0, y), count), GF_OK);
+    }
     assert_same_picture(expected, read);
     gf_png_rows_close(rows);
     gf_image_destroy(read);
@@ -93,6 +96,29 @@ static void check_reading(uint32_t number)
 static void the_fast_reader_reads_what_libpng_writes(void **state)
 {
     test_cases(300, check_reading);
+}
+
+static void check_wavefront(uint32_t number)
+{
+    enum { ROWS = GF_PNG_WAVEFRONT_ROWS, WIDEST = 3 * ROWS };
+    uint64_t seed = number;
+    size_t width = (size_t)test_random_int(&seed, 1, WIDEST), stride = 1 + (3 + number % 2) * width;
+    int channels = 3 + (int)(number % 2);
+    uint8_t filtered[ROWS * (1 + 4 * WIDEST) + 1], alone[(ROWS + 1) * 4 * WIDEST], together[sizeof alone];
+    for (size_t i = 0; i < sizeof filtered; i++)
+        filtered[i] = (uint8_t)test_random_int(&seed, 0, i % stride ? 255 : GF_PNG_PAETH);
+    for (size_t i = 0; i < sizeof alone; i++)
+        alone[i] = together[i] = (uint8_t)test_random(&seed);
+    for (size_t y = 0; y < ROWS; y++)
+        gf_png_unfilter(filtered[y * stride], filtered + y * stride + 1, channels, alone + y * 4 * width,
+                        alone + (y + 1) * 4 * width, width);
+    gf_png_unfilter_wavefront(filtered, channels, together, together + 4 * width, width);
+    assert_memory_equal(together, alone, sizeof alone);
+}
+
+static void rows_with_any_filters_are_undone_together_as_alone(void **state)
+{
+    test_cases(500, check_wavefront);
 }
 
 static int paeth_by_the_book(int left, int up, int corner)
@@ -312,6 +338,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_fast_reader_reads_what_libpng_writes),
+        cmocka_unit_test(rows_with_any_filters_are_undone_together_as_alone),
         cmocka_unit_test(paeth_is_right_for_every_three_bytes),
         cmocka_unit_test(libpng_reads_what_we_write),
         cmocka_unit_test(a_golden_is_about_as_small_as_libpng_makes_it),

@@ -2,7 +2,9 @@
 
 #include "file/codec/png/png.h"
 
-enum { END_OF_BLOCK = 256 };
+#include <libdeflate.h>
+
+enum { END_OF_BLOCK = 256, PAIRS = 4, MOST_BITS = 56 /* that fit beside what is left of the last byte */ };
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "bits are stored eight bytes at a time");
 
@@ -18,8 +20,20 @@ size_t gf_huffman_fit(gf_huffman *huffman, const uint8_t *sample, size_t size)
     return (size_t)(bits / 8);
 }
 
+static void pair_codes(gf_huffman *huffman)
+{
+    const struct isal_hufftables *codes = &huffman->codes;
+    for (size_t pair = 0; pair < GF_COUNT(huffman->pair_codes); pair++) {
+        uint8_t first_length = codes->lit_table_sizes[pair % 256];
+        huffman->pair_codes[pair] = codes->lit_table[pair % 256] | (uint32_t)codes->lit_table[pair / 256]
+                                                                       << first_length;
+        huffman->pair_lengths[pair] = (uint8_t)(first_length + codes->lit_table_sizes[pair / 256]);
+    }
+}
+
 void gf_huffman_begin(gf_huffman *huffman, gf_buffer *out)
 {
+    pair_codes(huffman);
     const struct isal_hufftables *codes = &huffman->codes;
     gf_buffer_add(out, codes->deflate_hdr, codes->deflate_hdr_count); /* of a block that is marked as the last */
     huffman->bit_count = codes->deflate_hdr_extra_bits;
@@ -27,35 +41,53 @@ void gf_huffman_begin(gf_huffman *huffman, gf_buffer *out)
     huffman->adler = 1;
 }
 
+typedef struct bit_writer {
+    uint8_t *to;
+    uint64_t bits, count;
+} bit_writer;
+
+static inline void put(bit_writer *writer, uint64_t code, uint64_t length)
+{
+    writer->bits |= code << writer->count;
+    writer->count += length;
+    memcpy(writer->to, &writer->bits, sizeof writer->bits);
+    writer->to += writer->count / 8;
+    writer->bits >>= writer->count & MOST_BITS;
+    writer->count %= 8;
+}
+
+static inline size_t pair_at(const uint8_t *bytes, size_t index)
+{
+    uint16_t pair;
+    memcpy(&pair, bytes + 2 * index, sizeof pair);
+    return pair;
+}
+
 void gf_huffman_add(gf_huffman *huffman, const uint8_t *data, size_t size, gf_buffer *out)
 {
-    uint8_t *to = gf_buffer_extend(out, 2 * size + sizeof(uint64_t));
-    if (!to)
+    bit_writer writer = {gf_buffer_extend(out, 2 * size + sizeof(uint64_t)), huffman->bits, huffman->bit_count};
+    if (!writer.to)
         return;
-    const uint16_t *codes = huffman->codes.lit_table;
-    const uint8_t *lengths = huffman->codes.lit_table_sizes;
-    uint64_t bits = huffman->bits;
-    uint32_t count = huffman->bit_count;
-    /* Three codes of up to 15 bits fit beside what is left of the last byte. */
-    for (size_t i = 0; i < size;) {
-        uint64_t group = codes[data[i]];
-        uint32_t length = lengths[data[i++]];
-        if (i + 2 <= size) {
-            group |= (codes[data[i]] | (uint64_t)codes[data[i + 1]] << lengths[data[i]]) << length;
-            length += (uint32_t)lengths[data[i]] + lengths[data[i + 1]];
-            i += 2;
+    const uint8_t *at = data, *end = data + size;
+    for (const uint8_t *last = end - size % (2 * PAIRS); at < last; at += 2 * PAIRS) {
+        uint64_t group = 0, length = 0;
+#pragma GCC unroll 4
+        for (size_t i = 0; i < PAIRS; i++) {
+            group |= (uint64_t)huffman->pair_codes[pair_at(at, i)] << (length & 63);
+            length += huffman->pair_lengths[pair_at(at, i)];
         }
-        bits |= group << count;
-        count += length;
-        memcpy(to, &bits, sizeof bits);
-        to += count / 8;
-        bits >>= count & ~7u;
-        count %= 8;
+        if (length <= MOST_BITS)
+            put(&writer, group, length);
+        else
+            for (size_t i = 0; i < PAIRS; i++)
+                put(&writer, huffman->pair_codes[pair_at(at, i)], huffman->pair_lengths[pair_at(at, i)]);
     }
-    gf_buffer_truncate(out, (size_t)(to - (uint8_t *)out->data));
-    huffman->bits = bits;
-    huffman->bit_count = count;
-    huffman->adler = isal_adler32(huffman->adler, data, size);
+    for (; at < end; at++)
+        put(&writer, huffman->codes.lit_table[*at], huffman->codes.lit_table_sizes[*at]);
+    gf_buffer_truncate(out, (size_t)(writer.to - (uint8_t *)out->data));
+    huffman->bits = writer.bits;
+    huffman->bit_count = (uint32_t)writer.count;
+    huffman->adler = libdeflate_adler32(huffman->adler, data, size);
 }
 
 void gf_huffman_end(gf_huffman *huffman, gf_buffer *out)

@@ -12,6 +12,8 @@
 typedef struct gf_huffman {
     struct isal_huff_histogram histogram;
     struct isal_hufftables codes;
+    uint32_t pair_codes[256 * 256]; /* of two bytes, with the first as the low one */
+    uint8_t pair_lengths[256 * 256];
     uint64_t bits; /* not yet written, lowest first */
     uint32_t bit_count, adler;
 } gf_huffman;

@@ -61,9 +61,10 @@ typedef struct gf_png_shape {
 gf_status gf_png_rows_open(const uint8_t *data, size_t size, gf_png_rows **out, gf_png_shape *shape);
 void gf_png_rows_close(gf_png_rows *rows);
 
-/* Writes the next row as RGBA. `above` is the row before it, or NULL for the first; both need GF_IMAGE_SLACK bytes
- * after them that may be read. Reading the last row checks the stream's checksum. */
-gf_status gf_png_rows_next(gf_png_rows *rows, const uint8_t *above, uint8_t *out);
+/* Writes the next `count` rows as RGBA, with no gap. It is fastest with a multiple of GF_PNG_WAVEFRONT_ROWS. `above` is
+ * the row before them, or NULL for the first; both need GF_IMAGE_SLACK bytes after them that may be read. Reading the
+ * last row checks the stream's checksum. */
+gf_status gf_png_rows_next(gf_png_rows *rows, const uint8_t *above, uint8_t *out, int count);
 
 /* Filters a row of RGBA by GF_PNG_UP or GF_PNG_PAETH. All three rows need GF_IMAGE_SLACK bytes after them. */
 void gf_png_filter(int filter, const uint8_t *row, const uint8_t *above, uint8_t *out, size_t width);
@@ -71,5 +72,10 @@ void gf_png_filter(int filter, const uint8_t *row, const uint8_t *above, uint8_t
 /* Undoes a row's filter, and widens it from `channels` (3 or 4) to RGBA. May read a byte past `filtered`. */
 void gf_png_unfilter(int filter, const uint8_t *filtered, int channels, const uint8_t *above, uint8_t *out,
                      size_t width);
+
+enum { GF_PNG_WAVEFRONT_ROWS = 8 };
+
+/* The same for so many rows, each of which begins with its filter's byte. */
+void gf_png_unfilter_wavefront(const uint8_t *rows, int channels, const uint8_t *above, uint8_t *out, size_t width);
 
 #endif

@@ -162,8 +162,8 @@ static gf_status decode_plain(const uint8_t *data, size_t size, gf_image **out, 
     facts->has_alpha = shape.has_alpha;
     facts->pixels = (uint64_t)shape.width * (uint64_t)shape.height;
     gf_status status = gf_image_create_unset(shape.width, shape.height, out, NULL);
-    for (int y = 0; y < shape.height && status == GF_OK; y++)
-        status = gf_png_rows_next(rows, y ? gf_image_at(*out, 0, y - 1) : NULL, gf_image_at(*out, 0, y));
+    if (status == GF_OK)
+        status = gf_png_rows_next(rows, NULL, (*out)->pixels, shape.height);
     gf_png_rows_close(rows);
     return status;
 }

@@ -15,6 +15,7 @@ struct gf_png_rows {
     const uint8_t *next_chunk;
     gf_png_shape shape;
     int channels, rows_left;
+    bool is_flat;  /* so most of its bytes are zero, which a row alone can skip */
     size_t stride; /* of a filtered row, with its filter byte */
     size_t strip_rows;
     uint8_t *strip, *next_row, *strip_end;
@@ -90,7 +91,10 @@ gf_status gf_png_rows_open(const uint8_t *data, size_t size, gf_png_rows **out, 
     rows->channels = channels;
     rows->rows_left = shape->height;
     rows->stride = stride;
+    rows->is_flat = size < stride * (size_t)shape->height / 8;
     rows->strip_rows = STRIP_BYTES / stride;
+    if (rows->strip_rows > GF_PNG_WAVEFRONT_ROWS)
+        rows->strip_rows -= rows->strip_rows % GF_PNG_WAVEFRONT_ROWS;
     rows->strip = rows->next_row = rows->strip_end = (uint8_t *)(rows + 1);
     rows->zero_row = memset(rows->strip + STRIP_BYTES, 0, row_bytes + GF_IMAGE_SLACK);
     *out = rows;
@@ -150,13 +154,37 @@ static bool next_strip(gf_png_rows *rows)
     return !is_last || (inflate_into(rows, &excess, 1) && rows->inflater.avail_out);
 }
 
-gf_status gf_png_rows_next(gf_png_rows *rows, const uint8_t *above, uint8_t *out)
+static bool suits_wavefront(const gf_png_rows *rows, int count)
 {
-    if (!rows->rows_left || (rows->next_row == rows->strip_end && !next_strip(rows)) || *rows->next_row > GF_PNG_PAETH)
-        return GF_ERROR_FORMAT;
-    gf_png_unfilter(*rows->next_row, rows->next_row + 1, rows->channels, above ? above : rows->zero_row, out,
-                    (size_t)rows->shape.width);
-    rows->next_row += rows->stride;
-    rows->rows_left--;
+    if (rows->is_flat || count < GF_PNG_WAVEFRONT_ROWS ||
+        (size_t)(rows->strip_end - rows->next_row) < GF_PNG_WAVEFRONT_ROWS * rows->stride)
+        return false;
+    int slow_rows = 0;
+    for (size_t i = 0; i < GF_PNG_WAVEFRONT_ROWS; i++) {
+        int filter = rows->next_row[i * rows->stride];
+        if (filter > GF_PNG_PAETH)
+            return false;
+        slow_rows += filter >= GF_PNG_AVERAGE;
+    }
+    return 2 * slow_rows >= GF_PNG_WAVEFRONT_ROWS;
+}
+
+gf_status gf_png_rows_next(gf_png_rows *rows, const uint8_t *above, uint8_t *out, int count)
+{
+    size_t width = (size_t)rows->shape.width;
+    for (above = above ? above : rows->zero_row; count > 0; above = out - 4 * width) {
+        if (!rows->rows_left || (rows->next_row == rows->strip_end && !next_strip(rows)) ||
+            *rows->next_row > GF_PNG_PAETH)
+            return GF_ERROR_FORMAT;
+        int done = suits_wavefront(rows, count) ? GF_PNG_WAVEFRONT_ROWS : 1;
+        if (done > 1)
+            gf_png_unfilter_wavefront(rows->next_row, rows->channels, above, out, width);
+        else
+            gf_png_unfilter(*rows->next_row, rows->next_row + 1, rows->channels, above, out, width);
+        rows->next_row += (size_t)done * rows->stride;
+        rows->rows_left -= done;
+        count -= done;
+        out += (size_t)done * 4 * width;
+    }
     return GF_OK;
 }
