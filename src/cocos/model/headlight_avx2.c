@@ -26,12 +26,17 @@ INLINE normal_matrices broadcast_matrix(const gf_normal_matrix *matrix)
                              broadcast(matrix->columns[2])};
 }
 
+INLINE directions widen(__m128 x, __m128 y, __m128 z)
+{
+    return (directions){_mm256_cvtps_pd(x), _mm256_cvtps_pd(y), _mm256_cvtps_pd(z)};
+}
+
 /* From the first three floats of each. */
 INLINE directions transpose(__m128 a, __m128 b, __m128 c, __m128 d)
 {
     __m128 ab = _mm_unpacklo_ps(a, b), cd = _mm_unpacklo_ps(c, d);
-    return (directions){_mm256_cvtps_pd(_mm_movelh_ps(ab, cd)), _mm256_cvtps_pd(_mm_movehl_ps(cd, ab)),
-                        _mm256_cvtps_pd(_mm_movelh_ps(_mm_unpackhi_ps(a, b), _mm_unpackhi_ps(c, d)))};
+    return widen(_mm_movelh_ps(ab, cd), _mm_movehl_ps(cd, ab),
+                 _mm_movelh_ps(_mm_unpackhi_ps(a, b), _mm_unpackhi_ps(c, d)));
 }
 
 INLINE directions load_normals(const gf_vec3 *n)
@@ -65,8 +70,11 @@ INLINE normal_matrices skin_matrices(const gf_skin_job *skin, size_t v, size_t i
 {
     gf_matrix_avx2 a = gf_skin_matrix_avx2(skin, v, influences), b = gf_skin_matrix_avx2(skin, v + 1, influences),
                    c = gf_skin_matrix_avx2(skin, v + 2, influences), d = gf_skin_matrix_avx2(skin, v + 3, influences);
-    directions x = transpose(low(a.left), low(b.left), low(c.left), low(d.left));
-    directions y = transpose(high(a.left), high(b.left), high(c.left), high(d.left));
+    /* The first two columns are transposed together. */
+    __m256 ab = _mm256_unpacklo_ps(a.left, b.left), cd = _mm256_unpacklo_ps(c.left, d.left);
+    __m256 xs = _mm256_shuffle_ps(ab, cd, 0x44), ys = _mm256_shuffle_ps(ab, cd, 0xEE);
+    __m256 zs = _mm256_shuffle_ps(_mm256_unpackhi_ps(a.left, b.left), _mm256_unpackhi_ps(c.left, d.left), 0x44);
+    directions x = widen(low(xs), low(ys), low(zs)), y = widen(high(xs), high(ys), high(zs));
     directions z = transpose(low(a.right), low(b.right), low(c.right), low(d.right));
     return (normal_matrices){cross(y, z), cross(z, x), cross(x, y)};
 }
@@ -86,10 +94,11 @@ INLINE __m128 light_on(directions n)
 INLINE size_t light_groups(const gf_headlight_job *job, size_t influences, float *light)
 {
     const normal_matrices frame = broadcast_matrix(&job->frame), model_view = broadcast_matrix(&job->model_view);
+    const gf_skin_job skin = influences ? *job->skin : (gf_skin_job){0}; /* a vector's store cannot change this copy */
+    const gf_vec3 *normals = job->normals;
     size_t v = 0;
-    for (; v + 4 <= job->vertex_count; v += 4) {
-        directions n =
-            turn(influences ? skin_matrices(job->skin, v, influences) : frame, load_normals(job->normals + v));
+    for (size_t count = job->vertex_count; v + 4 <= count; v += 4) {
+        directions n = turn(influences ? skin_matrices(&skin, v, influences) : frame, load_normals(normals + v));
         _mm_storeu_ps(light + v, light_on(turn(model_view, n)));
     }
     return v;

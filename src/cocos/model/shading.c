@@ -4,12 +4,20 @@
 #include "base/minmax.h"
 #include "cocos/model/headlight.h"
 
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
 typedef int32_t int4 __attribute__((vector_size(16)));
 
 static inline int4 to_bytes(gf_float4 level)
 {
+#if defined(__SSE2__)
+    return (int4)_mm_cvttps_epi32(_mm_min_ps(_mm_max_ps(level, _mm_setzero_ps()), _mm_set1_ps(1)) * 255 + 0.5f);
+#else
     int4 is_full = level >= 1, is_between = (level > 0) & ~is_full;
     return __builtin_convertvector((gf_float4)((int4)(level * 255 + 0.5f) & is_between), int4) | (is_full & 255);
+#endif
 }
 
 /* Four vertices, one in each lane. */
@@ -66,7 +74,12 @@ gf_status gf_surface_color(gf_draw_list *list, gf_draw *draw, const gf_material 
     if (!colors)
         return gf_fail_memory(error);
     const gf_material held = *material; /* a store of bytes cannot change this copy */
-    for (size_t v = 0; v < count; v += 4)
+    size_t v = 0;
+    for (lit_colors in = load_colors(NULL, NULL, 0, 1); !own && v + 4 <= count; v += 4) {
+        memcpy(&in.light, light + v, sizeof in.light);
+        tint_colors(in, &held, stays_straight, colors + v);
+    }
+    for (; v < count; v += 4)
         tint_colors(load_colors(own, light, v, count), &held, stays_straight, colors + v);
     draw->desc.colors = (gf_attribute){colors, sizeof *colors};
     draw->desc.color_type = GF_COLOR_BYTES;

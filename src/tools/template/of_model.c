@@ -2,6 +2,7 @@
 #include <goldframe/model.h>
 
 #include "base/matrix.h"
+#include "base/minmax.h"
 #include "base/trig.h"
 #include "cocos/scene/fields.h"
 #include "file/io/number.h"
@@ -35,9 +36,8 @@ static void grow_box(fitting *fit, gf_vec4 vertex)
 {
     const double point[3] = {vertex.x, vertex.y, vertex.z};
     for (int axis = 0; axis < 3; axis++) {
-        fit->low[axis] = fmin(fit->low[axis], point[axis]);
-        fit->high[axis] = fmax(fit->high[axis], point[axis]);
-        fit->centre[axis] = (fit->low[axis] + fit->high[axis]) / 2;
+        fit->low[axis] = gf_min_double(point[axis], fit->low[axis]);
+        fit->high[axis] = gf_max_double(point[axis], fit->high[axis]);
     }
 }
 
@@ -63,10 +63,10 @@ static void make_room(fitting *fit, gf_vec4 vertex)
     for (int axis = 0; axis < 2; axis++) {
         double reach = extent[axis] * eye + sqrt(half[axis] * half[axis] + swing[axis] * swing[axis]) * z;
         if (reach > 0)
-            fit->scale = fmin(fit->scale, half[axis] * eye / reach);
+            fit->scale = gf_min_double(half[axis] * eye / reach, fit->scale);
     }
     if (z != 0)
-        fit->scale = fmin(fit->scale, half[1] / fabs(z));
+        fit->scale = gf_min_double(half[1] / fabs(z), fit->scale);
 }
 
 static gf_status visit_points(fitting *fit, void (*visit)(fitting *, gf_vec4), gf_error *error)
@@ -195,6 +195,8 @@ gf_status gf_template_of_model(gf_template *template, gf_error *error)
     GF_TRY(find_rotation(template, &fit, error));
     GF_TRY(gf_pose_create(template->spec->model, template->options.isa, &fit.pose, error));
     gf_status status = visit_points(&fit, grow_box, error);
+    for (int axis = 0; axis < 3 && fit.low[axis] <= fit.high[axis]; axis++)
+        fit.centre[axis] = (fit.low[axis] + fit.high[axis]) / 2;
     if (status == GF_OK)
         status = visit_points(&fit, make_room, error);
     size_t vertex_count;
