@@ -44,13 +44,13 @@ gf_status gf_player_next(gf_player *player, const gf_image **window, gf_error *e
 gf_status gf_player_show(const gf_image *window, gf_image **frame, gf_error *error)
 {
     GF_TRY(gf_image_fit(window->width, window->height, frame, error));
-    static const uint8_t opaque[16] = {[3] = 255, [7] = 255, [11] = 255, [15] = 255};
-    const uint8_t *restrict from = window->pixels;
-    uint8_t *restrict to = (*frame)->pixels;
+    typedef uint8_t four_pixels __attribute__((vector_size(16), may_alias));
+    static const four_pixels opaque = {0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255, 0, 0, 0, 255};
+    const uint8_t *from = window->pixels;
+    uint8_t *to = (*frame)->pixels;
     size_t size = gf_image_bytes(window), at = 0;
     for (; at + sizeof opaque <= size; at += sizeof opaque)
-        for (size_t i = 0; i < sizeof opaque; i++)
-            to[at + i] = from[at + i] | opaque[i];
+        *(four_pixels *)(to + at) = *(const four_pixels *)(from + at) | opaque;
     for (; at < size; at++)
         to[at] = from[at] | opaque[at % 4];
     return GF_OK;

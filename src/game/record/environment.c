@@ -106,7 +106,7 @@ static void set_first(variables *list, const gf_game *game, const char *name, co
 
 gf_status gf_launch_set_variables(gf_arena *arena, const gf_game *game, gf_launch *launch, gf_error *error)
 {
-    size_t room = GF_COUNT(pinned) + GF_COUNT(traced) + GF_COUNT(private_paths) + 4;
+    size_t room = GF_COUNT(pinned) + GF_COUNT(traced) + GF_COUNT(private_paths) + 5;
     for (char **each = environ; *each; each++)
         room += 2;
     for (const char *const *each = game->env; *each; each++)
@@ -131,6 +131,8 @@ gf_status gf_launch_set_variables(gf_arena *arena, const gf_game *game, gf_launc
     for (const char *const *each = game->env; *each; each++)
         set(&list, *each);
     set(&list, gf_arena_printf(arena, GF_SOCKET_VARIABLE "=%s", launch->socket_name));
+    bool has_first_input = game->input_count && game->input[0].frame == -game->skip;
+    set(&list, has_first_input ? GF_FIRST_INPUT_VARIABLE "=1" : GF_FIRST_INPUT_VARIABLE "=0");
     set_first(&list, game, "LD_PRELOAD",
               gf_arena_printf(arena, "%s%s%s/" GF_PRELOAD_NAME, launch->tracer ? launch->tracer : "",
                               launch->tracer ? ":" : "", launch->private_folder));

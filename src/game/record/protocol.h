@@ -1,17 +1,20 @@
 /* What the launcher, the supervisor and the preloaded library say to each other. They come from one build.
  *
  * At its first swap a game connects to the abstract socket that GF_SOCKET_VARIABLE names, and is sent a file in memory.
- * That begins with a gf_plan, and has room for one frame at `pixels_at`. The game sends a gf_swap for each frame, and
- * does not touch the pixels again until a byte has come back.
+ * That begins with a gf_plan, and has room for two frames at `pixels_at`, which take turns. The game sends a gf_swap
+ * for each frame, and writes no more pixels until a byte has come back.
  *
  * Under apitrace's wrapper it sends no pixels and waits for nothing. Each process that calls GL then connects to a
  * second socket, and writes its trace there. */
 #ifndef GF_GAME_RECORD_PROTOCOL_H
 #define GF_GAME_RECORD_PROTOCOL_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 #define GF_SOCKET_VARIABLE "GOLDFRAME_SOCKET"
+#define GF_FIRST_INPUT_VARIABLE "GOLDFRAME_FIRST_INPUT" /* is 1 if input is due before the first swap */
+#define GF_SERVER_VARIABLE "GOLDFRAME_SERVER"           /* Xvfb's process id */
 #define GF_PRELOAD_NAME "libgoldframe-preload.so"
 #define GF_SUPERVISOR_NAME "gf-supervisor"
 
@@ -43,10 +46,17 @@ typedef struct gf_plan {
     gf_input input[]; /* in order of frame */
 } gf_plan;
 
-/* The pixels are BGRA or RGBA, bottom row first. A skipped frame has none. */
+/* From one frame's pixels to the other's. They are opaque RGBA, top row first, and zeros follow them. */
+static inline size_t gf_frame_room(int32_t width, int32_t height)
+{
+    return ((size_t)width * (size_t)height * 4 / 4096 + 2) * 4096;
+}
+
+/* A skipped frame has no pixels, and nor has one whose size is not that of frame 0. */
 typedef struct gf_swap {
     int32_t frame;
-    int32_t width, height, is_bgra;
+    int32_t width, height;
+    int32_t is_blank; /* a toolkit cleared a new window before showing it, which is no frame */
     int32_t is_egl, failed;
     char text[232]; /* the driver's name, or why it failed */
 } gf_swap;

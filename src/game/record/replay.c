@@ -36,15 +36,18 @@ static gf_status next_window(gf_replay *replay, const gf_image **window, gf_erro
 
 gf_status gf_replay_next(gf_replay *replay, const gf_image **out, gf_error *error)
 {
-    const gf_image *window;
-    do
+    const gf_image *window = NULL;
+    int frame = -1;
+    for (bool is_blank = true; is_blank || frame < 0;) {
         GF_TRY(next_window(replay, &window, error));
-    while (replay->player.frames <= replay->game->skip);
-    int frame = replay->player.frames - 1 - replay->game->skip;
+        gf_status status = gf_game_run_frame_of_swap(replay->run, replay->player.frames, &frame, &is_blank, error);
+        if (status != GF_OK)
+            return blame(replay, status, error);
+        if (is_blank)
+            gf_machine_set_frame(replay->player.machine, -replay->game->skip);
+    }
     bool was_known = replay->window_size[0];
-    gf_status status = gf_game_run_window_size(replay->run, frame, replay->window_size, error);
-    if (status != GF_OK)
-        return blame(replay, status, error);
+    gf_game_run_window_size(replay->run, replay->window_size);
     *out = NULL;
     if (window->width != replay->window_size[0] || window->height != replay->window_size[1]) {
         if (!was_known)

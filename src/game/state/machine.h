@@ -89,6 +89,9 @@ gf_status gf_machine_window(gf_machine *machine, const gf_image **out, gf_error 
  * one. The list lasts until the next call. */
 gf_status gf_machine_list(gf_machine *machine, const gf_draw_list **out, gf_error *error);
 
+/* Numbers the frame that comes next, in messages and hooks. */
+void gf_machine_set_frame(gf_machine *machine, int frame);
+
 /* For gf_pipeline_set_watch and gf_pipeline_flush. Its draws are numbered as the calls are. */
 gf_pipeline *gf_machine_pipeline(gf_machine *machine);
 

@@ -44,10 +44,11 @@ static void open_window(const char *way)
     XVisualInfo *visual = glXChooseVisual(display, 0, (int[]){GLX_RGBA, GLX_RED_SIZE, 8, GLX_DOUBLEBUFFER, None});
     XSetWindowAttributes attributes = {
         .colormap = XCreateColormap(display, DefaultRootWindow(display), visual->visual, AllocNone),
-        .event_mask = KeyPressMask | KeyReleaseMask | ButtonPressMask | PointerMotionMask};
+        .event_mask = KeyPressMask | KeyReleaseMask | ButtonPressMask | PointerMotionMask | StructureNotifyMask};
     window = XCreateWindow(display, DefaultRootWindow(display), 100, 50, 63, 48, 0, visual->depth, InputOutput,
                            visual->visual, CWColormap | CWEventMask, &attributes);
-    XMapWindow(display, window);
+    if (strcmp(way, "hidden") != 0)
+        XMapWindow(display, window);
     if (strncmp(way, "egl", 3) != 0) {
         glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True));
         void *(*look_up)(const char *) = from_library("libGL.so.1", "glXGetProcAddressARB");
@@ -55,6 +56,13 @@ static void open_window(const char *way)
                    : !strcmp(way, "dlsym") ? from_library("libGL.so.1", "glXSwapBuffers")
                    : !strcmp(way, "proc")  ? look_up("glXSwapBuffers")
                                            : (void *)glXSwapBuffers;
+        /* As GLFW does. */
+        if (!strcmp(way, "hidden")) {
+            glClear(GL_COLOR_BUFFER_BIT);
+            glx_swap(display, window);
+            XMapWindow(display, window);
+            XSync(display, False);
+        }
         return;
     }
     EGLConfig config;
@@ -204,11 +212,12 @@ static unsigned chance(int frame)
     return number;
 }
 
-/* The sum of what came since the last frame. */
+/* The sum of what came since the last frame. As in GLFW, only what Xlib has read by the first look is taken. */
 static unsigned input(void)
 {
     unsigned sum = 0;
-    for (XEvent event; XPending(display);) {
+    XPending(display);
+    for (XEvent event; XQLength(display);) {
         XNextEvent(display, &event);
         if (event.type == KeyPress || event.type == KeyRelease)
             sum += (unsigned)XLookupKeysym(&event.xkey, 0) + (event.type == KeyRelease ? 0x100000 : 0);
@@ -216,6 +225,46 @@ static unsigned input(void)
             sum += (event.xbutton.button << 16) + ((unsigned)event.xbutton.x << 8) + (unsigned)event.xbutton.y;
     }
     return sum;
+}
+
+/* Keys would repeat while it waits, which is in real time. */
+static unsigned held_key(int frame)
+{
+    if (frame == 0)
+        XAutoRepeatOn(display);
+    if (frame == 2)
+        poll(&(struct pollfd){-1, 0, 0}, 1, 800);
+    return input();
+}
+
+static sem_t ticked;
+
+/* As Allegro's timer, it sleeps for what is left, which rounds to nothing at the end. */
+static void *keep_time(void *unused)
+{
+    for (long due = 10;; due += 10) {
+        while (milliseconds(1) < due)
+            usleep(5000);
+        struct timespec before = in_milliseconds(CLOCK_MONOTONIC, 0);
+        while (in_milliseconds(CLOCK_MONOTONIC, 0).tv_nsec == before.tv_nsec)
+            usleep(0);
+        ticks++;
+        sem_post(&ticked);
+    }
+    return unused;
+}
+
+/* Each frame waits for a timer that is slower than the frames, and then works for longer than a tick. */
+static unsigned timer(int frame)
+{
+    pthread_t thread;
+    milliseconds(frame);
+    if (frame == 0 && sem_init(&ticked, 0, 0) == 0)
+        pthread_create(&thread, NULL, keep_time, NULL);
+    sem_wait(&ticked);
+    for (volatile int i = 0; i < 30000000; i++)
+        continue;
+    return ticks;
 }
 
 static unsigned misbehave(const char *what, int frame)
@@ -320,6 +369,8 @@ int main(int count, char **arguments)
              : !strcmp(what, "read")    ? read_back(frame)
              : !strcmp(what, "forks")   ? forks(frame)
              : !strcmp(what, "input")   ? input()
+             : !strcmp(what, "held")    ? held_key(frame)
+             : !strcmp(what, "timer")   ? timer(frame)
                                         : misbehave(what, frame));
         glEnable(GL_SCISSOR_TEST);
         glScissor(10, 30, 20, 8);

@@ -47,7 +47,7 @@ static void assert_shown(shown got, shown wanted)
 
 static void the_swap_is_found_however_it_is_looked_up(void **state)
 {
-    static const char *const ways[] = {"symbol", "dlsym", "proc", "egl", "egl-dlsym", "egl-damage"};
+    static const char *const ways[] = {"symbol", "dlsym", "proc", "egl", "egl-dlsym", "egl-damage", "hidden"};
     for (size_t i = 0; i < GF_COUNT(ways); i++)
         assert_plays(ways[i], "clock", "", 0, 16, 33, 50);
 }
@@ -75,6 +75,11 @@ static void threads_keep_step_with_the_frames(void **state)
     assert_plays("symbol", "threads", "\"fps\": 50", 0, 5, 10, 1015, 1020);
 }
 
+static void a_game_that_waits_for_a_timer_gets_one_tick_a_frame(void **state)
+{
+    assert_plays("symbol", "timer", "\"fps\": 1000", 1, 2, 3, 4, 5, 6);
+}
+
 static void chance_is_the_same_in_every_run(void **state)
 {
     /* Addresses stay random where the system does not let that be turned off. */
@@ -95,6 +100,19 @@ static void input_arrives_at_its_frame(void **state)
     assert_plays("egl", "input", keys, 'a', 0, 0xff53, 0, 0x10ff53, 0x030709, 0);
 }
 
+static void input_arrives_at_the_first_frame_too(void **state)
+{
+    static const char *const ways[] = {"symbol", "egl", "hidden"};
+    for (size_t i = 0; i < GF_COUNT(ways); i++)
+        assert_plays(ways[i], "input",
+                     "\"input\": [{\"frame\": 0, \"press\": \"a\"}, {\"frame\": 1, \"press\": \"b\"}]", 'a', 'b', 0);
+}
+
+static void a_held_key_does_not_repeat_though_the_game_asks(void **state)
+{
+    assert_plays("symbol", "held", "\"input\": [{\"frame\": 1, \"press\": \"a\"}]", 0, 'a', 0, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -103,8 +121,11 @@ int main(void)
         cmocka_unit_test(reading_a_frame_leaves_the_state_of_gl_alone),
         cmocka_unit_test(every_wait_lasts_just_as_long_as_was_asked),
         cmocka_unit_test(threads_keep_step_with_the_frames),
+        cmocka_unit_test(a_game_that_waits_for_a_timer_gets_one_tick_a_frame),
         cmocka_unit_test(chance_is_the_same_in_every_run),
         cmocka_unit_test(input_arrives_at_its_frame),
+        cmocka_unit_test(input_arrives_at_the_first_frame_too),
+        cmocka_unit_test(a_held_key_does_not_repeat_though_the_game_asks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,7 @@
 static void the_frames_are_the_drivers_and_nothing_is_left_behind(void **state)
 {
     static const char *const games[] = {PROBE " split count", PROBE " egl forks", PROBE " symbol forks",
+                                        PROBE " hidden count",
                                         ("sh -c '\"$0\" symbol lost; exec \"$0\" symbol count' " PROBE)};
     test_workshop();
     assert_exit(test_do("goldframe record mesa --length 6 --driver -- " PROBE " symbol count && "

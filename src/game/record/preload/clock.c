@@ -2,7 +2,6 @@
  * threads that sleep are woken by this clock, so timers and audio keep step with the frames. */
 #include "game/record/preload/preload.h"
 
-#include <signal.h>
 #include <sys/time.h>
 #include <sys/timeb.h>
 #include <sys/times.h>
@@ -48,7 +47,7 @@ int64_t from_deadline(const struct timespec *deadline)
 
 int64_t real_time(clockid_t clock)
 {
-    struct timespec time;
+    struct timespec time = {0};
     NEXT(clock_gettime)(clock, &time);
     return from_timespec(&time);
 }
@@ -83,7 +82,7 @@ int64_t game_time(void)
                                                                                                    : time;
 }
 
-/* Wakes the waiters that are due by either clock, and says whether there were any. */
+/* Wakes the waiters that are due by either time, and says whether there were any. */
 static bool release_waiters(int64_t time, int64_t real)
 {
     bool any = false;
@@ -95,7 +94,7 @@ static bool release_waiters(int64_t time, int64_t real)
         if (each->condition)
             pthread_cond_broadcast(each->condition);
         if (!each->due) {
-            each->released_at = time;
+            each->released_at = now;
             each->due = any = true;
             sem_post(&each->alarm);
         }
@@ -133,36 +132,33 @@ void advance_clock(int64_t time)
     advancing = false;
 }
 
-/* If the drawing thread waits for one that waits for the clock, neither would go on. So while the clock stands and
- * nothing runs, waits end in real time. A game that keeps doing this is given less and less time to prove it. */
-static void *watch_for_stalls(void *unused)
+int64_t clock_time(void)
 {
-    const int64_t tick = 5 * MILLISECOND, spinning = 5 * SECOND;
-    int64_t patience = 300 * MILLISECOND;
-    for (;;) {
-        int64_t seen = now, began = real_time(CLOCK_MONOTONIC), idle_since = began, real = began;
-        while (now == seen && real - idle_since < patience && real - began < spinning) {
-            real_sleep(patience / 4);
-            real = real_time(CLOCK_MONOTONIC);
-            if (now == seen && any_thread_runs())
-                idle_since = real;
-        }
-        if (now == seen && patience > tick)
-            patience /= 2;
-        for (; now == seen; real_sleep(MILLISECOND))
-            release_waiters(seen, real_time(CLOCK_MONOTONIC));
-    }
-    return unused;
+    return now;
 }
 
-static void start_watchdog(void)
+int64_t drawing_work(void)
 {
-    sigset_t all, old;
-    pthread_t watchdog;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &old);
-    has_watchdog = NEXT(pthread_create)(&watchdog, NULL, watch_for_stalls, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &old, NULL);
+    /* This is how Linux numbers a thread's clock. */
+    return real_time((clockid_t)(~(unsigned)drawing_thread << 3 | 6));
+}
+
+void release_all_overdue(void)
+{
+    release_waiters(now, real_time(CLOCK_MONOTONIC));
+}
+
+bool release_first_overdue(void)
+{
+    if (any_waiter_is_late())
+        return false;
+    pthread_mutex_lock(&lock);
+    const waiter *first = NULL;
+    for (const waiter *each = waiters; each; each = each->next)
+        first = !each->due && (!first || each->deadline < first->deadline) ? each : first;
+    int64_t time = first && first->real_deadline <= real_time(CLOCK_MONOTONIC) ? first->deadline : now;
+    pthread_mutex_unlock(&lock);
+    return release_waiters(time, 0);
 }
 
 void begin_wait(waiter *self)
@@ -171,9 +167,9 @@ void begin_wait(waiter *self)
     self->real_deadline = real_time(CLOCK_MONOTONIC) + (self->deadline - game_time());
     pthread_mutex_lock(&lock);
     if (!has_watchdog)
-        start_watchdog();
+        has_watchdog = start_watchdog();
     self->released_at = now;
-    self->due = self->deadline <= self->released_at;
+    self->due = self->deadline <= self->released_at || self->deadline <= game_time();
     catch_ups += self->due && self->deadline > game_time();
     self->next = waiters;
     waiters = self;

@@ -17,15 +17,16 @@ static char socket_name[64];
 static int launcher = -1, shared = -1;
 static const gf_plan *plan;
 static gf_swap message;
-static void *pixels;
-static size_t room;
 static int inputs_sent;
+static atomic_bool has_first_input, is_talking;
 
 /* Before the game can change its environment. */
 static __attribute__((constructor)) void note_address(void)
 {
     const char *name = getenv(GF_SOCKET_VARIABLE);
     snprintf(socket_name, sizeof socket_name, "%s", name ? name : "");
+    const char *first_input = getenv(GF_FIRST_INPUT_VARIABLE);
+    has_first_input = first_input && *first_input == '1';
 }
 
 int connect_to_launcher(int type, const char *ending)
@@ -42,15 +43,25 @@ int connect_to_launcher(int type, const char *ending)
     return -1;
 }
 
+bool waits_for_launcher(void)
+{
+    return is_talking || is_trace_full();
+}
+
 static void tell_launcher(void)
 {
+    is_talking = true;
     while (send(launcher, &message, sizeof message, MSG_NOSIGNAL) < 0)
         if (errno != EINTR)
             _exit(1);
+    is_talking = false;
 }
+
+static void ask_for_plan(void);
 
 void give_up(const char *why)
 {
+    ask_for_plan();
     message.failed = true;
     snprintf(message.text, sizeof message.text, "%s", why);
     tell_launcher();
@@ -65,9 +76,11 @@ static int hear_launcher(void)
     struct iovec part = {&byte, 1};
     struct msghdr heard = {.msg_iov = &part, .msg_iovlen = 1, .msg_control = control, .msg_controllen = sizeof control};
     ssize_t size;
+    is_talking = true;
     while ((size = recvmsg(launcher, &heard, MSG_CMSG_CLOEXEC)) != 1)
         if (size == 0 || errno != EINTR)
             _exit(1);
+    is_talking = false;
     int file = -1;
     if (CMSG_FIRSTHDR(&heard))
         memcpy(&file, CMSG_DATA(CMSG_FIRSTHDR(&heard)), sizeof file);
@@ -76,6 +89,8 @@ static int hear_launcher(void)
 
 static void ask_for_plan(void)
 {
+    if (plan)
+        return;
     if ((launcher = connect_to_launcher(SOCK_SEQPACKET, "")) < 0) {
         fputs("goldframe: this process draws, but another is being recorded, or " GF_SOCKET_VARIABLE " is lost\n",
               stderr);
@@ -89,34 +104,48 @@ static void ask_for_plan(void)
     message.frame = -plan->skip;
 }
 
-static void take_frame(const surface *window)
+/* The third room is for reading into. A window whose size has changed ends the run, so its pixels are not wanted. */
+static void begin_frame(const surface *window)
 {
-    size_t size = (size_t)window->width * (size_t)window->height * 4;
-    if (message.frame > 0)
-        hear_launcher();
-    if (size > room) {
-        room = size;
-        if (ftruncate(shared, plan->pixels_at + (off_t)size) != 0 ||
-            (pixels = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, shared, plan->pixels_at)) == MAP_FAILED)
-            give_up("it has no memory left to share");
-    }
-    message.is_bgra = read_pixels(window, pixels);
-    if (message.frame == 0)
+    static uint8_t *pixels;
+    static int width, height;
+    size_t room = gf_frame_room(window->width, window->height);
+    if (message.frame == 0) {
+        width = window->width;
+        height = window->height;
         name_driver(window, message.text, sizeof message.text);
+        if (ftruncate(shared, plan->pixels_at + 3 * (off_t)room) != 0 ||
+            (pixels = mmap(NULL, 3 * room, PROT_READ | PROT_WRITE, MAP_SHARED, shared, plan->pixels_at)) == MAP_FAILED)
+            give_up("it has no memory left to share");
+    } else {
+        hear_launcher();
+    }
+    if (window->width == width && window->height == height)
+        begin_capture(window, pixels + (size_t)(message.frame % 2) * room, pixels + 2 * room);
+}
+
+/* GLFW clears each window that it makes, and swaps, before it shows it. */
+static bool is_blank(const surface *window)
+{
+    static uintptr_t last;
+    bool is_new = window->id != last;
+    last = window->id;
+    return is_new && message.frame == -plan->skip && has_initial_clear_color(window) && is_hidden(window);
 }
 
 void before_swap(const surface *window)
 {
     pthread_mutex_lock(&one_at_a_time);
     become_drawing_thread();
-    if (!plan)
-        ask_for_plan();
+    ask_for_plan();
     message.width = window->width;
     message.height = window->height;
     message.is_egl = window->is_egl;
-    if (message.frame >= 0 && !our_tracer())
-        take_frame(window);
-    tell_launcher();
+    message.is_blank = is_blank(window);
+    if (!message.is_blank)
+        has_first_input = false;
+    if (message.frame >= 0 && !message.is_blank && !our_tracer())
+        begin_frame(window);
 }
 
 /* As with vsync, a frame lasts 1/fps unless the game has slept for longer. Counting from one start adds up no error. */
@@ -139,7 +168,7 @@ static void send_due_input(const surface *window)
     int end = inputs_sent;
     while (end < plan->input_count && plan->input[end].frame <= message.frame)
         end++;
-    /* GLFW swaps once before it shows its window. */
+    /* Some games show their window only once it has a picture. */
     if (end == inputs_sent || (!is_shown && message.frame == 1 - plan->skip))
         return;
     if (!is_shown)
@@ -148,7 +177,20 @@ static void send_due_input(const surface *window)
     inputs_sent = end;
 }
 
-void after_swap(const surface *window)
+void send_first_input(void)
+{
+    surface window;
+    if (!has_first_input || !is_drawing_thread() || pthread_mutex_trylock(&one_at_a_time) != 0)
+        return;
+    if (find_current_surface(&window) && takes_first_input(&window)) {
+        has_first_input = false;
+        ask_for_plan();
+        send_due_input(&window);
+    }
+    pthread_mutex_unlock(&one_at_a_time);
+}
+
+static void end_frame(const surface *window)
 {
     /* exit() would run destructors under the game's other threads, which crashes many. */
     if (++message.frame == plan->length) {
@@ -156,8 +198,16 @@ void after_swap(const surface *window)
             flush_trace();
         _exit(0);
     }
-    forget_window();
     send_due_input(window);
     advance_clock(next_frame_time());
+}
+
+void after_swap(const surface *window)
+{
+    end_capture(window);
+    tell_launcher();
+    forget_window();
+    if (!message.is_blank)
+        end_frame(window);
     pthread_mutex_unlock(&one_at_a_time);
 }

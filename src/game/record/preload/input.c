@@ -5,20 +5,21 @@
 #include <X11/Xlib.h>
 #include <X11/extensions/XTest.h>
 #include <dlfcn.h>
+#include <string.h>
 #include <unistd.h>
 
-/* Loaded late, since scripts and tools get this library too. */
-static void *x_function(const char *name)
+/* Loaded late, since scripts and tools get this library too. It brings Xlib and its extensions with it. */
+void *x_function(const char *name)
 {
-    static void *library;
+    static void *_Atomic library;
     if (!library && !(library = dlopen("libXtst.so.6", RTLD_LAZY)))
         give_up("libXtst.so.6 is missing; Debian has it in libxtst6");
     return real_dlsym(library, name);
 }
-#define X(name) ((__typeof__(&(name)))x_function(#name))
 
 static Display *display;
 static Window focused;
+static atomic_bool has_unread_input;
 
 /* With no X server, as on EGL's surfaceless platform, there is no window either. A forked child has no use for one. */
 static bool has_display(void)
@@ -59,6 +60,80 @@ static Window find_window(const surface *window)
     return found;
 }
 
+static bool shows_surface(Window parent, const surface *window)
+{
+    Window unused, *children = NULL;
+    unsigned count = 0;
+    bool shows = false;
+    X(XQueryTree)(display, parent, &unused, &unused, &children, &count);
+    for (unsigned i = 0; i < count && !shows; i++) {
+        XWindowAttributes child;
+        if (X(XGetWindowAttributes)(display, children[i], &child) && child.map_state == IsViewable)
+            shows =
+                (child.width == window->width && child.height == window->height) || shows_surface(children[i], window);
+    }
+    X(XFree)(children);
+    return shows;
+}
+
+bool is_hidden(const surface *window)
+{
+    if (!has_display())
+        return false;
+    X(XGrabServer)(display);
+    bool shows = shows_surface(DefaultRootWindow(display), window);
+    X(XUngrabServer)(display);
+    X(XFlush)(display);
+    return !shows;
+}
+
+/* Godot throws away the events that come while its window still has the engine's name. */
+bool takes_first_input(const surface *window)
+{
+    if (!has_display() || is_hidden(window))
+        return false;
+    char *title = NULL;
+    X(XFetchName)(display, find_window(window), &title);
+    bool is_starting = title && strcmp(title, "Godot") == 0;
+    X(XFree)(title);
+    return !is_starting;
+}
+
+/* Xlib reads no more events while it holds any, and a game may take only those that it is told of, as GLFW does. */
+static void before_looking(Display *games)
+{
+    send_first_input();
+    if (atomic_exchange(&has_unread_input, false))
+        X(XSync)(games, False);
+}
+
+EXPORT int XPending(Display *games)
+{
+    before_looking(games);
+    return X(XPending)(games);
+}
+
+EXPORT int XEventsQueued(Display *games, int mode)
+{
+    before_looking(games);
+    return X(XEventsQueued)(games, mode);
+}
+
+EXPORT Bool XCheckIfEvent(Display *games, XEvent *event, Bool (*fits)(Display *, XEvent *, XPointer), XPointer data)
+{
+    before_looking(games);
+    return X(XCheckIfEvent)(games, event, fits, data);
+}
+
+void *replace_x_function(const char *name, void *real)
+{
+    return !real                            ? NULL
+           : !strcmp(name, "XPending")      ? (void *)XPending
+           : !strcmp(name, "XEventsQueued") ? (void *)XEventsQueued
+           : !strcmp(name, "XCheckIfEvent") ? (void *)XCheckIfEvent
+                                            : real;
+}
+
 bool focus_window(const surface *window)
 {
     static uintptr_t known;
@@ -80,13 +155,31 @@ bool focus_window(const surface *window)
     return focused != None;
 }
 
+/* By a step, since a game that looks about with the mouse reads the raw event, and would take a place for a step. */
 static void move_pointer(int x, int y)
 {
-    Window child;
+    Window root, child;
+    int from_x = 0, from_y = 0, unused;
     X(XTranslateCoordinates)(display, focused, DefaultRootWindow(display), x, y, &x, &y, &child);
     if (x < 0 || y < 0 || x >= DisplayWidth(display, 0) || y >= DisplayHeight(display, 0))
         give_up("\"input\" moves the mouse off the screen; give a larger \"screen\"");
-    X(XTestFakeMotionEvent)(display, 0, x, y, CurrentTime);
+    X(XQueryPointer)(display, focused, &root, &child, &from_x, &from_y, &unused, &unused, &(unsigned){0});
+    X(XTestFakeRelativeMotionEvent)(display, x - from_x, y - from_y, CurrentTime);
+}
+
+/* Keys repeat in real time, and a game may have turned that on. Toolkits also take a press for a repeat if X stamps it
+ * with nearly the time of that key's last event. */
+static void send_key(KeySym name, bool is_down)
+{
+    static int64_t sent_at[256];
+    KeyCode key = X(XKeysymToKeycode)(display, name);
+    int64_t too_soon = sent_at[key] + 6 * MILLISECOND - real_time(CLOCK_MONOTONIC);
+    if (is_down && too_soon > 0)
+        real_sleep(too_soon);
+    X(XAutoRepeatOff)(display);
+    X(XTestFakeKeyEvent)(display, key, is_down, CurrentTime);
+    X(XSync)(display, False);
+    sent_at[key] = real_time(CLOCK_MONOTONIC);
 }
 
 void send_input(const gf_input *events, int count)
@@ -97,7 +190,8 @@ void send_input(const gf_input *events, int count)
         else if (event->kind == GF_INPUT_BUTTON)
             X(XTestFakeButtonEvent)(display, (unsigned)event->code, event->down, CurrentTime);
         else
-            X(XTestFakeKeyEvent)(display, X(XKeysymToKeycode)(display, (KeySym)event->code), event->down, CurrentTime);
+            send_key((KeySym)event->code, event->down);
     }
     wait_for_server();
+    has_unread_input = true;
 }

@@ -147,6 +147,11 @@ static __attribute__((noinline)) void *look_up_in_library(void *handle, const ch
     return ours;
 }
 
+static __attribute__((noinline)) void *look_up_in_xlib(void *handle, const char *name)
+{
+    return replace_x_function(name, real_dlsym(handle, name));
+}
+
 EXPORT void *dlsym(void *handle, const char *name)
 {
     bool is_library = handle != RTLD_NEXT && handle != RTLD_DEFAULT, is_gl = !strncmp(name, "gl", 2);
@@ -161,6 +166,8 @@ EXPORT void *dlsym(void *handle, const char *name)
     }
     if (is_library && is_window_system)
         return look_up_in_library(handle, name);
+    if (is_library && name[0] == 'X')
+        return look_up_in_xlib(handle, name);
     /* This must compile to a jump: libc tells from the return address who is asking. */
     return libc_dlsym()(handle, name);
 }
@@ -190,24 +197,53 @@ static void *find_with_egl(const char *name)
     return real_proc_address(&egl, name);
 }
 
+static bool find_glx_surface(surface *out)
+{
+    void *(*current_display)(void) = real_function(&glx, "glXGetCurrentDisplay");
+    unsigned long (*current)(void) = real_function(&glx, "glXGetCurrentDrawable");
+    void (*query)(void *, unsigned long, int, unsigned *) = real_function(&glx, "glXQueryDrawable");
+    unsigned long drawn = current ? current() : 0;
+    if (!drawn)
+        return false;
+    unsigned width = 0, height = 0;
+    query(current_display(), drawn, GLX_WIDTH, &width);
+    query(current_display(), drawn, GLX_HEIGHT, &height);
+    *out = (surface){drawn, (int)width, (int)height, false, find_with_glx};
+    return true;
+}
+
+static bool find_egl_surface(surface *out)
+{
+    void *(*current_display)(void) = real_function(&egl, "eglGetCurrentDisplay");
+    void *(*current)(int) = real_function(&egl, "eglGetCurrentSurface");
+    unsigned (*query)(void *, void *, int, int *) = real_function(&egl, "eglQuerySurface");
+    void *target = current ? current(EGL_DRAW) : NULL;
+    if (!target)
+        return false;
+    *out = (surface){.id = (uintptr_t)target, .is_egl = true, .find = find_with_egl};
+    query(current_display(), target, EGL_WIDTH, &out->width);
+    query(current_display(), target, EGL_HEIGHT, &out->height);
+    return true;
+}
+
+bool find_current_surface(surface *out)
+{
+    return (has_library((const char *const[]){"/libGL.", "/libGLX.", NULL}) && find_glx_surface(out)) ||
+           (has_library((const char *const[]){"/libEGL.", NULL}) && find_egl_surface(out));
+}
+
 /* One library's swap may be made of another's. */
 static THREAD_LOCAL bool swapping;
 
+/* The current drawable may be the GLXWindow of the X window that is named. */
 void glXSwapBuffers(void *display, unsigned long drawable)
 {
     void (*swap)(void *, unsigned long) = real_function(&glx, "glXSwapBuffers");
-    void (*query)(void *, unsigned long, int, unsigned *) = real_function(&glx, "glXQueryDrawable");
-    unsigned long (*current)(void) = real_function(&glx, "glXGetCurrentDrawable");
-    /* That may be the GLXWindow of the X window that is named. */
-    unsigned long drawn = current();
-    if (swapping || !drawn) {
+    surface window;
+    if (swapping || !find_glx_surface(&window)) {
         swap(display, drawable);
         return;
     }
-    unsigned width = 0, height = 0;
-    query(display, drawn, GLX_WIDTH, &width);
-    query(display, drawn, GLX_HEIGHT, &height);
-    surface window = {drawn, (int)width, (int)height, false, find_with_glx};
     swapping = true;
     before_swap(&window);
     if (!our_tracer())
@@ -219,13 +255,9 @@ void glXSwapBuffers(void *display, unsigned long drawable)
 unsigned eglSwapBuffers(void *display, void *target)
 {
     unsigned (*swap)(void *, void *) = real_function(&egl, "eglSwapBuffers");
-    unsigned (*query)(void *, void *, int, int *) = real_function(&egl, "eglQuerySurface");
-    void *(*current)(int) = real_function(&egl, "eglGetCurrentSurface");
-    if (swapping || !target || current(EGL_DRAW) != target)
+    surface window;
+    if (swapping || !find_egl_surface(&window) || window.id != (uintptr_t)target)
         return swap(display, target);
-    surface window = {.id = (uintptr_t)target, .is_egl = true, .find = find_with_egl};
-    query(display, target, EGL_WIDTH, &window.width);
-    query(display, target, EGL_HEIGHT, &window.height);
     swapping = true;
     before_swap(&window);
     unsigned result = our_tracer() ? true : swap(display, target);

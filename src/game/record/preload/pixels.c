@@ -11,6 +11,7 @@ enum {
     GL_FRONT = 0x0404,
     GL_BACK = 0x0405,
     GL_READ_BUFFER = 0x0C02,
+    GL_COLOR_CLEAR_VALUE = 0x0C22,
     GL_DOUBLEBUFFER = 0x0C32,
     GL_PACK_ROW_LENGTH = 0x0D02,
     GL_PACK_SKIP_ROWS = 0x0D03,
@@ -51,6 +52,14 @@ void name_driver(const surface *window, char *out, size_t size)
     struct utsname system;
     uname(&system);
     snprintf(out, size, "%s, %s, %s", get_string(window, GL_RENDERER), mesa ? mesa : version, system.machine);
+}
+
+bool has_initial_clear_color(const surface *window)
+{
+    void (*get)(unsigned, float *) = window->find("glGetFloatv");
+    float color[4] = {0};
+    get(GL_COLOR_CLEAR_VALUE, color);
+    return color[0] == 0 && color[1] == 0 && color[2] == 0 && color[3] == 0;
 }
 
 /* State that a call of the form f(target, value) sets. */

@@ -15,6 +15,13 @@
 #define EXPORT __attribute__((visibility("default")))
 #define THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 
+typedef struct surface {
+    uintptr_t id;
+    int width, height;
+    bool is_egl;
+    void *(*find)(const char *name); /* a GL function */
+} surface;
+
 /* lookup.c */
 
 void *real_dlsym(void *handle, const char *name);
@@ -36,6 +43,9 @@ bool is_graphical(void);
 /* The driver's own, from the library that the tracer uses. */
 void *driver_function(const char *name);
 
+/* False if this thread has none. */
+bool find_current_surface(surface *out);
+
 /* tracer.c */
 
 typedef enum tracer_kind { NO_TRACER, GLX_TRACER, EGL_TRACER } tracer_kind;
@@ -44,6 +54,7 @@ tracer_kind our_tracer(void);
 bool is_in_tracer(const void *address);
 bool is_trace_path(const char *path, const char *mode);
 FILE *open_trace(void);
+bool is_trace_full(void);
 
 /* Nothing that is called after this reaches the launcher whole. */
 void flush_trace(void);
@@ -56,18 +67,16 @@ void forget_window(void);
 
 /* frame.c */
 
-typedef struct surface {
-    uintptr_t id;
-    int width, height;
-    bool is_egl;
-    void *(*find)(const char *name); /* a GL function */
-} surface;
-
 /* To the socket whose name has that ending. Returns -1 if nothing listens. */
 int connect_to_launcher(int type, const char *ending);
 
+bool waits_for_launcher(void);
+
 void before_swap(const surface *window);
 void after_swap(const surface *window);
+
+/* As the game looks for events: sends the input of its first frame, once it has a window to take it. */
+void send_first_input(void);
 
 /* Tells the launcher, and ends the game. */
 _Noreturn void give_up(const char *why);
@@ -76,11 +85,34 @@ _Noreturn void give_up(const char *why);
 
 void name_driver(const surface *window, char *out, size_t size);
 
-/* Leaves GL's state as it was. Returns whether they are BGRA. */
+/* Whether the colour to clear with is still the one that GL starts with. */
+bool has_initial_clear_color(const surface *window);
+
+/* Leaves GL's state as it was. The bottom row comes first. Returns whether they are BGRA, rather than RGBA. */
 bool read_pixels(const surface *window, void *out);
+
+/* capture.c. These two stand either side of the driver's swap, and leave the frame in `out` as the launcher takes it.
+ */
+
+void begin_capture(const surface *window, uint8_t *out, uint8_t *scratch);
+void end_capture(const surface *window);
 
 /* input.c */
 
+void *x_function(const char *name);
+#define X(name)                                                                                                        \
+    ({                                                                                                                 \
+        static void *_Atomic cache;                                                                                    \
+        (__typeof__(&(name)))(cache ? cache : (cache = x_function(#name)));                                            \
+    })
+
+/* Ours in place of one of Xlib's functions, or else `real`. */
+void *replace_x_function(const char *name, void *real);
+
+/* Whether there is an X server, and it shows no window of that size. */
+bool is_hidden(const surface *window);
+/* Whether input that is sent before the first swap would reach the game. */
+bool takes_first_input(const surface *window);
 /* False if no window is shown. */
 bool focus_window(const surface *window);
 /* Returns once the X server has sent the game all that it has for it. */
@@ -89,6 +121,7 @@ void send_input(const gf_input *events, int count);
 
 /* clock.c. Times are in nanoseconds since the game began. */
 
+#define MICROSECOND INT64_C(1000)
 #define MILLISECOND INT64_C(1000000)
 #define SECOND INT64_C(1000000000)
 
@@ -122,6 +155,19 @@ void advance_clock(int64_t time);
 void begin_wait(waiter *self);
 void end_wait(void *self);
 
+/* For the watchdog. The first is the clock as the drawing thread has it, and the second is that thread's CPU time. */
+int64_t clock_time(void);
+int64_t drawing_work(void);
+
+/* These two end waits whose real time has passed, and leave the clock as it is: all of them, or the one that the clock
+ * would reach first. The second says whether it did. */
+void release_all_overdue(void);
+bool release_first_overdue(void);
+
+/* watchdog.c */
+
+bool start_watchdog(void);
+
 /* threads.c */
 
 /* Returns once the game's other threads have nothing to do, and says whether they had. */
@@ -129,6 +175,8 @@ bool wait_for_threads(void);
 
 /* Whether any other thread is running, the driver's included. */
 bool any_thread_runs(void);
+
+bool server_runs(void);
 
 /* process.c */
 

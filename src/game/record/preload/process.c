@@ -14,6 +14,7 @@
 
 static uintptr_t program_start, program_end;
 static pid_t game_id; /* 0 in any other process */
+static _Atomic pid_t traced_id;
 
 static int note_program(struct dl_phdr_info *program, size_t size, void *unused)
 {
@@ -27,8 +28,14 @@ static int note_program(struct dl_phdr_info *program, size_t size, void *unused)
     return 1;
 }
 
+static void forget_traced_id(void)
+{
+    traced_id = 0;
+}
+
 static __attribute__((constructor)) void note_process(void)
 {
+    pthread_atfork(NULL, NULL, forget_traced_id);
     dl_iterate_phdr(note_program, NULL);
     game_id = is_graphical() ? getpid() : 0;
 }
@@ -55,6 +62,9 @@ const char *real_path(const char *path, char room[PATH_ROOM])
 /* Not inlined, or a caller in this file would pass for the program. */
 EXPORT __attribute__((noinline)) pid_t getpid(void)
 {
+    /* The tracer asks at every GL call, to learn of a fork. */
+    if (is_in_tracer(__builtin_return_address(0)))
+        return traced_id ? traced_id : (traced_id = NEXT(getpid)());
     return id_for_caller(NEXT(getpid)(), __builtin_return_address(0));
 }
 

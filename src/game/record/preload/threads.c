@@ -14,6 +14,8 @@
 static pid_t ignored[512];
 static size_t ignored_count;
 
+static pid_t server;
+
 typedef enum scan { ALL_THREADS, GAME_THREADS, IGNORE_RUNNING } scan;
 
 static bool is_ignored(pid_t id)
@@ -27,7 +29,7 @@ static bool is_ignored(pid_t id)
 static bool thread_runs(int tasks, pid_t id, scan kind)
 {
     char path[32], text[64];
-    snprintf(path, sizeof path, "%d/stat", id);
+    snprintf(path, sizeof path, tasks == AT_FDCWD ? "/proc/%d/stat" : "%d/stat", id);
     int file = NEXT(openat)(tasks, path, O_RDONLY | O_CLOEXEC);
     if (file < 0)
         return false;
@@ -67,6 +69,17 @@ static bool scan_threads(scan kind)
 bool any_thread_runs(void)
 {
     return scan_threads(ALL_THREADS);
+}
+
+static __attribute__((constructor)) void note_server(void)
+{
+    const char *id = getenv(GF_SERVER_VARIABLE);
+    server = id ? (pid_t)strtol(id, NULL, 10) : 0;
+}
+
+bool server_runs(void)
+{
+    return thread_runs(AT_FDCWD, server, ALL_THREADS);
 }
 
 static int64_t work_of_others(void)

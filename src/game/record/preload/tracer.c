@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <link.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,7 +18,7 @@ static struct {
     uintptr_t start, end;
 } tracer;
 
-static int trace = -1;
+static atomic_int trace = -1;
 static bool is_child;
 
 static int note_tracer(struct dl_phdr_info *library, size_t size, void *unused)
@@ -76,6 +77,11 @@ FILE *open_trace(void)
     setsockopt(trace, SOL_SOCKET, SO_SNDBUF, &(int){GF_TRACE_CHUNK_BYTES}, sizeof(int));
     pthread_atfork(NULL, NULL, leave_trace);
     return NEXT(fdopen)(trace, "wb");
+}
+
+bool is_trace_full(void)
+{
+    return trace >= 0 && NEXT(poll)(&(struct pollfd){trace, POLLOUT, 0}, 1, 0) == 0;
 }
 
 /* The wrappers have no call that flushes, but they write out each chunk that is full. */

@@ -21,7 +21,9 @@ static int sleep_until(int64_t deadline)
         advance_clock(deadline);
         return 0;
     }
-    waiter self = {.deadline = deadline};
+    /* A timer that is left with less than a nanosecond to go asks for none, again and again. */
+    int64_t soonest = game_time() + MICROSECOND;
+    waiter self = {.deadline = deadline > soonest ? deadline : soonest};
     begin_wait(&self);
     pthread_cleanup_push(end_wait, &self);
     if (!self.due)

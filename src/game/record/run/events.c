@@ -3,7 +3,6 @@
 #include "game/record/run/state.h"
 
 #include "oracle/timing.h"
-#include "render/image/image.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -104,6 +103,10 @@ gf_status gf_game_run_wait(gf_game_run *run, gf_swap *swap, heard *what, gf_erro
 
 gf_status gf_game_run_count_swap(gf_game_run *run, const gf_swap *swap, gf_error *error)
 {
+    if (swap->is_blank) {
+        run->blank_swaps++;
+        return GF_OK;
+    }
     if (run->frame++ <= 0)
         run->first = *swap;
     if (run->frame > 0 && gf_image_check_size("window", swap->width, swap->height, NULL) != GF_OK)

@@ -3,7 +3,6 @@
 #include "game/record/run/state.h"
 
 #include "game/record/launch.h"
-#include "render/image/image.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -47,9 +46,6 @@ void gf_game_run_stop(gf_game_run *run)
             continue;
     }
     run->supervisor = 0;
-    if (run->pixels)
-        munmap((void *)run->pixels, gf_image_bytes(run->image));
-    run->pixels = NULL;
     for (int i = OUTPUT; i <= ERRORS; i++)
         if (run->files[i] >= 0)
             gf_tail_read(&run->tails[i], run->files[i]);
@@ -62,7 +58,8 @@ void gf_game_run_destroy(gf_game_run *run)
     if (!run)
         return;
     gf_game_run_stop(run);
-    gf_image_destroy(run->image);
+    if (run->pixels)
+        munmap(run->pixels, 2 * gf_frame_room(run->image.width, run->image.height));
     gf_arena_free(&run->arena);
     gf_free(run);
 }

@@ -27,8 +27,12 @@ gf_status gf_game_run_next(gf_game_run *run, const gf_image **out, gf_error *err
 /* Where goldframe draws, the game's calls. The first read starts the game. */
 gf_byte_source gf_game_run_trace(gf_game_run *run);
 
-/* For a frame whose swap has been read from the trace. It fails if that is not the size of frame 0. */
-gf_status gf_game_run_window_size(gf_game_run *run, int frame, int out[2], gf_error *error);
+/* Which frame ended with the last of so many swaps, which have been read from the trace; unless it was a blank one,
+ * which is no frame. It fails if the window's size is not that of frame 0. */
+gf_status gf_game_run_frame_of_swap(gf_game_run *run, int swaps, int *frame, bool *is_blank, gf_error *error);
+
+/* Once frame 0 has ended. */
+void gf_game_run_window_size(const gf_game_run *run, int out[2]);
 
 /* From now, the game has its "timeout" for a frame. */
 void gf_game_run_reset_timeout(gf_game_run *run);

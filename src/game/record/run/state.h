@@ -4,6 +4,7 @@
 
 #include "game/record/run/run.h"
 #include "game/record/run/tail.h"
+#include "render/image/image.h"
 
 #include <sys/types.h>
 
@@ -21,8 +22,9 @@ struct gf_game_run {
     int files[FILES];
     gf_tail tails[2]; /* of OUTPUT and ERRORS */
     int64_t pixels_at;
-    const uint8_t *pixels;
-    gf_image *image;
+    uint8_t *pixels; /* both frames */
+    gf_image image;  /* one of them */
+    int blank_swaps;
     int frame; /* the one that is awaited; below 0 while it is skipped */
     bool has_connected, has_changed_tracer, starts_over, *uses_egl;
     const char *fault;

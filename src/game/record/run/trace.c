@@ -20,7 +20,7 @@ static gf_status change_tracer(gf_game_run *run, gf_error *error)
     *run->uses_egl = !*run->uses_egl;
     run->has_changed_tracer = true;
     run->has_connected = false;
-    run->traced = 0;
+    run->traced = run->blank_swaps = 0;
     memset(run->tails, 0, sizeof run->tails);
     return start_over(run, error);
 }
@@ -61,10 +61,10 @@ gf_byte_source gf_game_run_trace(gf_game_run *run)
     return (gf_byte_source){read_trace, run};
 }
 
-gf_status gf_game_run_window_size(gf_game_run *run, int frame, int out[2], gf_error *error)
+gf_status gf_game_run_frame_of_swap(gf_game_run *run, int swaps, int *frame, bool *is_blank, gf_error *error)
 {
     /* The game tells of a swap before its tracer does. */
-    while (run->frame <= frame) {
+    while (run->blank_swaps + run->game->skip + run->frame < swaps) {
         gf_swap swap;
         heard what;
         GF_TRY(gf_game_run_wait(run, &swap, &what, error));
@@ -73,9 +73,15 @@ gf_status gf_game_run_window_size(gf_game_run *run, int frame, int out[2], gf_er
                                     "the game swaps a window that is not current; record it with --driver");
         GF_TRY(gf_game_run_count_swap(run, &swap, error));
     }
+    *is_blank = swaps <= run->blank_swaps;
+    *frame = swaps - 1 - run->blank_swaps - run->game->skip;
+    return GF_OK;
+}
+
+void gf_game_run_window_size(const gf_game_run *run, int out[2])
+{
     out[0] = run->first.width;
     out[1] = run->first.height;
-    return GF_OK;
 }
 
 bool gf_game_run_starts_over(gf_game_run *run)

@@ -29,7 +29,7 @@ enum { FOLDER = 1, XVFB, SCREEN, PRELOAD, WORKING_FOLDER, PROGRAM, COMMAND };
 
 static int signals;
 static pid_t server, game;
-static char display[32];
+static char display[32], server_id[32];
 
 static void report(gf_ending_kind kind, int value)
 {
@@ -131,14 +131,15 @@ static bool start_server(char **arguments)
 static char **game_variables(void)
 {
     enum { ROUND_COUNT = 256, ROUND_BYTES = 32768, PAD_NAME = sizeof "GOLDFRAME_PAD_000=" };
-    size_t count = 0, bytes = sizeof display, prefix = strlen(GF_GAME_PREFIX);
+    size_t count = 0, bytes = sizeof display + sizeof server_id, prefix = strlen(GF_GAME_PREFIX);
     while (environ[count])
         count++;
-    char **variables = calloc(count + ROUND_COUNT + 2, sizeof *variables);
+    char **variables = calloc(count + ROUND_COUNT + 3, sizeof *variables);
     if (!variables)
         return NULL;
     variables[0] = display;
-    count = 1;
+    snprintf(variables[1] = server_id, sizeof server_id, GF_SERVER_VARIABLE "=%010d", server);
+    count = 2;
     for (char **each = environ; *each; each++)
         if (strncmp(*each, GF_GAME_PREFIX, prefix) == 0)
             bytes += strlen(variables[count++] = *each + prefix) + 1;
@@ -215,6 +216,19 @@ static void watch_game(void)
     }
 }
 
+/* The server goes after the game, so that the game does not complain of its loss. Usually there are no others, and no
+ * need to look through every process for them. */
+static void end_children(void)
+{
+    for (const pid_t *child = (const pid_t[]){game, server}, *end = child + 2; child < end; child++)
+        if (*child > 0 && waitpid(*child, NULL, WNOHANG) == 0 &&
+            (kill(-*child, SIGKILL) == 0 || kill(*child, SIGKILL) == 0))
+            waitpid(*child, NULL, 0);
+    for (pid_t ended; (ended = waitpid(-1, NULL, WNOHANG)) > 0 || (ended == 0 && signal_children(SIGKILL, 0) > 0);)
+        if (ended == 0)
+            wait(NULL);
+}
+
 static int open_up(const char *path, const struct stat *file, int kind, struct FTW *place)
 {
     (void)place;
@@ -260,9 +274,7 @@ int main(int count, char **arguments)
     else
         watch_game();
 
-    /* The server goes last, so that the game does not complain of its loss. */
-    while (signal_children(SIGKILL, server) > 0 || signal_children(SIGKILL, 0) > 0)
-        wait(NULL);
+    end_children();
     nftw(arguments[FOLDER], open_up, 16, FTW_PHYS | FTW_MOUNT);
     nftw(arguments[FOLDER], remove_entry, 16, FTW_PHYS | FTW_MOUNT | FTW_DEPTH);
     return 0;

@@ -80,6 +80,11 @@ gf_status gf_machine_window(gf_machine *machine, const gf_image **out, gf_error 
     return GF_OK;
 }
 
+void gf_machine_set_frame(gf_machine *machine, int frame)
+{
+    machine->frame = frame;
+}
+
 gf_pipeline *gf_machine_pipeline(gf_machine *machine)
 {
     return machine->pipeline;
