@@ -160,7 +160,7 @@ static bool find_corners(const gf_draw *draw, size_t triangle, gf_outline *out)
 {
     const gf_recorded_draw *recorded = draw->origin.recorded;
     gf_vec3 positions[3];
-    out->clipped = false;
+    out->clipped = out->passes_near_or_far = false;
     for (size_t i = 0; i < 3; i++) {
         out->vertices[i] = gf_draw_index(&draw->desc, 3 * triangle + i);
         positions[i] = gf_draw_position(&draw->desc, out->vertices[i]);
@@ -168,6 +168,7 @@ static bool find_corners(const gf_draw *draw, size_t triangle, gf_outline *out)
             recorded ? recorded->vertices[out->vertices[i]].clip : gf_mat4_apply(&draw->desc.matrix, positions[i]);
         if (!gf_vec4_is_finite(in_floats))
             return false;
+        out->passes_near_or_far |= fabsf(in_floats.z) > fabsf(in_floats.w);
         if (fabsf(in_floats.x) > in_floats.w || fabsf(in_floats.y) > in_floats.w || fabsf(in_floats.z) > in_floats.w)
             out->clipped = true;
         out->corners[i] = recorded ? recorded_corner(in_floats) : transform(draw, out->vertices[i], positions[i]);
@@ -179,6 +180,17 @@ static bool find_corners(const gf_draw *draw, size_t triangle, gf_outline *out)
             return false;
     }
     return out->corners[0].w > 0 || out->corners[1].w > 0 || out->corners[2].w > 0;
+}
+
+/* The bit of the near or the far plane, if all corners lie exactly in it. A game that puts them there, as
+ * glOrtho(..., 0, 1) or a sky's z = w does, has no rounding in that, and GL keeps what lies in a plane. */
+static unsigned plane_lain_in(const gf_outline *outline)
+{
+    const gf_corner *c = outline->corners;
+    for (int plane = 4; plane < PLANES && !outline->passes_near_or_far; plane++)
+        if (inside(&c[0], plane, 0) == 0 && inside(&c[1], plane, 0) == 0 && inside(&c[2], plane, 0) == 0)
+            return 1u << plane;
+    return 0;
 }
 
 /* So near the largest float, a clipper's quotients are flushed to zero and its sums are infinite. */
@@ -291,7 +303,7 @@ bool gf_outline_find(const gf_draw *draw, size_t triangle, gf_viewport view, gf_
     if (!find_corners(draw, triangle, out))
         return false;
     /* The error is measured on the part that may show: a corner far outside has far more. */
-    unsigned met = planes_met(out->corners);
+    unsigned met = planes_met(out->corners) & ~plane_lain_in(out);
     clip(out->corners, met, 1, &shape);
     if (shape.count == 0)
         return false;

@@ -29,7 +29,8 @@ typedef struct gf_outline {
     double min_w, depth_span; /* of the part that may show */
     bool sliver;              /* so thin that it may face either way */
     bool clipped;             /* when computed in floats */
-    bool meets_near_or_far;
+    bool passes_near_or_far;  /* likewise */
+    bool meets_near_or_far;   /* or is within its error of one */
 } gf_outline;
 
 /* False if the triangle can touch no pixel of `within`. */

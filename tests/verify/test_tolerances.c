@@ -119,6 +119,20 @@ static void near_depths_may_go_either_way(void **state)
     assert_true(may_hide(MOBILE, 0.0059f) && !may_hide(MOBILE, 0.0064f));
 }
 
+static bool may_be_cut_off(float z)
+{
+    begin();
+    add_layer(middle, 200, 255, GF_BLEND_ONE);
+    list->draws[0].desc.matrix.m[14] = z;
+    return allows(EITHER_WAY, 0);
+}
+
+static void what_lies_exactly_in_the_near_or_far_plane_must_be_drawn(void **state)
+{
+    assert_true(!may_be_cut_off(1) && !may_be_cut_off(-1));
+    assert_true(may_be_cut_off(0.9999997f) && !may_be_cut_off(0.999999f));
+}
+
 /* A rectangle that samples, all over, one place in a texture of two texels: 100 and 110. */
 static gf_draw_desc *add_sample(float u, gf_filter filter, uint8_t tint)
 {
@@ -315,6 +329,7 @@ int main(void)
         cmocka_unit_test(corners_move_by_half_a_subpixel_step),
         cmocka_unit_test(corners_move_by_the_roundings_of_their_terms),
         cmocka_unit_test(near_depths_may_go_either_way),
+        cmocka_unit_test(what_lies_exactly_in_the_near_or_far_plane_must_be_drawn),
         cmocka_unit_test(texcoords_are_off_by_their_precision),
         cmocka_unit_test(filtering_rounds_as_the_traits_say),
         cmocka_unit_test(tinting_rounds_as_the_traits_say_and_lowp_adds_a_level_to_each_value),

@@ -9,6 +9,9 @@
 
 enum { FEWEST_PIXELS = 16, MOST_PIXELS = 1 << 16, ALPHA = 3 };
 
+/* A conversion may leave one in so many of the differing pixels. */
+enum { LEFT_SHARE = 20 };
+
 /* What another renderer and the conversion's own rounding may add, in levels. */
 #define NOISE 2.5
 
@@ -109,12 +112,13 @@ void gf_causes_from_saving(gf_causes *causes, int frame, const gf_image *expecte
         const uint8_t *right = expected->pixels + at, *found = actual->pixels + at;
         differing += misfit(&curve, CONVERSIONS, right, found) > 0;
         for (conversion how = 0; how < CONVERSIONS; how++)
-            left[how] += misfit(&curve, how, right, found) > 0 ||
-                         (how <= PREMULTIPLIED && fabs((double)right[ALPHA] - found[ALPHA]) > NOISE);
+            if (left[how] * LEFT_SHARE <= count / step + 1) /* or it is out already */
+                left[how] += misfit(&curve, how, right, found) > 0 ||
+                             (how <= PREMULTIPLIED && fabs((double)right[ALPHA] - found[ALPHA]) > NOISE);
     }
     conversion best = 0;
     for (conversion how = 1; how < CONVERSIONS; how++)
         best = left[how] < left[best] ? how : best;
-    if (differing >= FEWEST_PIXELS && left[best] * 20 <= differing)
+    if (differing >= FEWEST_PIXELS && left[best] * LEFT_SHARE <= differing)
         gf_causes_add(causes, "saving", NULL, frame, "it looks like the right frame, but %s", explanations[best]);
 }
