@@ -41,21 +41,22 @@ typedef struct derivation {
     pass_plan **latest; /* on each target */
 } derivation;
 
-static gf_area whole_target(const derivation *work, gf_target target)
+static gf_area whole_target(const gf_draw_list *list, gf_target target)
 {
-    return (gf_area){0, 0, work->list->targets[target].width, work->list->targets[target].height};
+    return (gf_area){0, 0, list->targets[target].width, list->targets[target].height};
 }
 
-static gf_draw_context context_of(const derivation *work, const gf_pass_desc *pass, size_t number)
+gf_draw_context gf_draw_context_of(const gf_draw_list *list, const gf_pass_desc *pass, size_t number,
+                                   const gf_tolerance *tolerance)
 {
-    const gf_draw *draw = &work->list->draws[number];
+    const gf_draw *draw = &list->draws[number];
     gf_draw_context context = {.draw = draw,
                                .number = number,
-                               .tolerance = work->tolerance,
+                               .tolerance = tolerance,
                                .view = pass->viewport,
                                .state = draw->origin.recorded ? draw->origin.recorded->state
                                                               : gf_fixed_state_of(pass, &draw->desc),
-                               .scissor = whole_target(work, pass->target)};
+                               .scissor = whole_target(list, pass->target)};
     gf_viewport box = context.state.scissor;
     gf_area *area = &context.scissor;
     if (context.state.scissor_test) {
@@ -79,7 +80,7 @@ static gf_status plan_draw(const derivation *work, const gf_pass_desc *pass, siz
 {
     const gf_draw *draw = &work->list->draws[number];
     draw_plan *plan = &work->draws[number];
-    plan->context = context_of(work, pass, number);
+    plan->context = gf_draw_context_of(work->list, pass, number, work->tolerance);
     plan->count = gf_primitive_of(draw) == GF_FILL ? 1 : draw->desc.index_count / gf_primitive_of(draw);
     plan->source = draw->desc.texture_target ? work->latest[draw->desc.texture_target] : NULL;
     plan->rows = gf_arena_alloc(&work->deriver->arena, plan->count, sizeof *plan->rows);
@@ -206,7 +207,7 @@ static gf_status mark_reads(derivation work, const pass_plan *frame, gf_error *e
     for (pass_plan *plan = work.passes; plan < frame; plan++)
         if (plan->last_reader)
             GF_TRY(gf_mask_init(&plan->read, plan->picture.width, plan->picture.height, error));
-    derive_area(&work, frame, whole_target(&work, GF_TARGET_FRAME), work.wanted, NULL, NULL);
+    derive_area(&work, frame, whole_target(work.list, GF_TARGET_FRAME), work.wanted, NULL, NULL);
     for (const pass_plan *plan = frame; plan > work.passes;)
         if ((--plan)->last_reader && !gf_area_is_empty(plan->picture.drawn))
             derive_area(&work, plan, plan->picture.drawn, &plan->read, NULL, NULL);
@@ -278,7 +279,7 @@ static gf_status run(const derivation *work, gf_strip_callback *on_strip, void *
         if (!plan->next)
             drop_pictures_last_read_by(work, plan);
     }
-    derive_area(work, frame, whole_target(work, GF_TARGET_FRAME), work->wanted, on_strip, context);
+    derive_area(work, frame, whole_target(work->list, GF_TARGET_FRAME), work->wanted, on_strip, context);
     return GF_OK;
 }
 

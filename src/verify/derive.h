@@ -13,6 +13,10 @@ typedef struct gf_deriver {
     size_t spare_count;
 } gf_deriver;
 
+/* Of a draw of that pass, without its texels. */
+gf_draw_context gf_draw_context_of(const gf_draw_list *list, const gf_pass_desc *pass, size_t number,
+                                   const gf_tolerance *tolerance);
+
 /* Returns false to be given no more strips. */
 typedef bool gf_strip_callback(void *context, const gf_strip *strip);
 

@@ -1,5 +1,6 @@
 /* A point is a square about its centre. Each pixel of a line may be one away from where its rule puts it, so all
- * of those are optional; survey.c sees to it that the line is somewhere among them. */
+ * of those are optional; survey.c sees to it that the line is somewhere among them, and is no thicker than it may be.
+ */
 #include "verify/primitives.h"
 
 #include "verify/fragment.h"
@@ -154,25 +155,78 @@ static bool cover_point(const segment *s, const gf_draw_context *context, int x,
     return true;
 }
 
+/* A line, measured along the axis that it mostly follows and across that. */
+typedef struct course {
+    int major, minor;
+    double length, rise, per_length;
+    double reach; /* of its pixels, from its middle or past its ends */
+    double slant; /* a line may be a rectangle, each half of which is so much thicker along an axis */
+} course;
+
+static course course_of(const segment *s)
+{
+    const double *a = s->place[0], *b = s->place[1];
+    course c = {.major = fabs(b[0] - a[0]) < fabs(b[1] - a[1]), .reach = STRAY + s->size / 2 + s->error};
+    c.minor = !c.major;
+    c.length = fabs(b[c.major] - a[c.major]);
+    c.rise = fabs(b[c.minor] - a[c.minor]);
+    c.per_length = 1 / fmax(c.length, s->error);
+    c.slant = (sqrt(c.length * c.length + c.rise * c.rise) * c.per_length - 1) * s->size / 2;
+    return c;
+}
+
+static double distance_along(const segment *s, const course *c, int pixel)
+{
+    double from = s->place[0][c->major];
+    return s->place[1][c->major] > from ? pixel + 0.5 - from : from - (pixel + 0.5);
+}
+
+static double middle_at(const segment *s, const course *c, double along)
+{
+    return mix(s->place[0][c->minor], s->place[1][c->minor], along * c->per_length);
+}
+
 static bool cover_line(const segment *s, const gf_draw_context *context, int x, int y, gf_fragment_range *fragment)
 {
-    const double *a = s->place[0], *b = s->place[1], centre[2] = {x + 0.5, y + 0.5};
-    int major = fabs(b[0] - a[0]) < fabs(b[1] - a[1]), minor = !major;
-    double length = fabs(b[major] - a[major]), per_length = 1 / fmax(length, s->error);
-    double along = b[major] > a[major] ? centre[major] - a[major] : a[major] - centre[major];
-    double across = fabs(centre[minor] - mix(a[minor], b[minor], along * per_length));
-    double half_width = s->size / 2, reach = STRAY + half_width + s->error;
-    /* A wide line may be a rectangle, which is thicker along an axis if it slants. */
-    double slant =
-        (sqrt(length * length + (b[minor] - a[minor]) * (b[minor] - a[minor])) * per_length - 1) * half_width;
-    if (along < -reach || along > length + reach || (length > 1 && across > reach + slant))
+    const course c = course_of(s);
+    double along = distance_along(s, &c, c.major ? y : x);
+    double across = fabs((c.major ? x : y) + 0.5 - middle_at(s, &c, along));
+    if (along < -c.reach || along > c.length + c.reach || (c.length > 1 && across > c.reach + c.slant))
         return false;
     fragment->optional = true;
     fragment->line = GF_LINE_REACHED;
-    if (across <= 0.5 && along > END_LENGTH && along < length - END_LENGTH && is_in_view(context->view, x, y))
-        fragment->line |= major ? GF_LINE_DUE_IN_ROW : GF_LINE_DUE_IN_COLUMN;
-    shade(s, context, (gf_interval){(along - reach) * per_length, (along + reach) * per_length}, fragment);
+    if (across <= 0.5 && along > END_LENGTH && along < c.length - END_LENGTH && is_in_view(context->view, x, y))
+        fragment->line |= c.major ? GF_LINE_DUE_IN_ROW : GF_LINE_DUE_IN_COLUMN;
+    shade(s, context, (gf_interval){(along - c.reach) * c.per_length, (along + c.reach) * c.per_length}, fragment);
     return true;
+}
+
+/* Its width; or, if it slants, as many as a rectangle covers there. */
+static int most_across(const segment *s, const course *c, double middle)
+{
+    double half = s->size / 2 + c->slant + 2 * s->error;
+    int covered = c->rise > s->error ? (int)(floor(middle + half - 0.5) - ceil(middle - half - 0.5)) + 1 : 0;
+    bool may_follow_other_axis = c->length - c->rise <= 4 * s->error;
+    return gf_max_int((int)ceil(s->size) + may_follow_other_axis, covered);
+}
+
+void gf_line_visit_sections(const gf_draw_context *context, size_t line, gf_section_callback *visit, void *visitor)
+{
+    segment s;
+    if (!find_segment(context, line, &s))
+        return;
+    const course c = course_of(&s);
+    const gf_area area = area_of(&s, context->scissor);
+    for (int i = c.major ? area.bottom : area.left; i < (c.major ? area.top : area.right); i++) {
+        double along = distance_along(&s, &c, i), middle = middle_at(&s, &c, along);
+        if (along <= END_LENGTH || along >= c.length - END_LENGTH)
+            continue;
+        gf_interval band = {middle - c.reach - c.slant, middle + c.reach + c.slant};
+        gf_area section =
+            c.major ? (gf_area){area.left, i, area.right, i + 1} : (gf_area){i, area.bottom, i + 1, area.top};
+        gf_narrow_to_centres(band, c.major ? &section.left : &section.bottom, c.major ? &section.right : &section.top);
+        visit(visitor, section, most_across(&s, &c, middle));
+    }
 }
 
 void gf_strip_draw_primitive(const gf_strip *strip, const gf_draw_context *context, size_t primitive)

@@ -9,4 +9,11 @@ gf_area gf_primitive_area(const gf_draw_context *context, size_t primitive, gf_a
 
 void gf_strip_draw_primitive(const gf_strip *strip, const gf_draw_context *context, size_t primitive);
 
+/* `section` has the pixels that a line may reach in one column, or in one row if it is steep. It draws at most `most`.
+ */
+typedef void gf_section_callback(void *context, gf_area section, int most);
+
+/* Goes along a line, as far as it is inside the scissor box. */
+void gf_line_visit_sections(const gf_draw_context *context, size_t line, gf_section_callback *visit, void *visitor);
+
 #endif

@@ -2,13 +2,18 @@
 
 #include "base/float_mode.h"
 #include "render/image/image.h"
+#include "verify/primitives.h"
 #include "verify/verdict.h"
 
-/* Beside the GF_LINE_DUE_ bits: a line might have reached the pixel, and its colour shows that none did. */
-enum { MISSED = 8 };
+/* What a pixel's colour shows, beside the GF_LINE_DUE_ bits: that no line reached it, though one might have; or that
+ * the only line that might have, did. */
+enum { MISSED = 64, DRAWN = 128 };
 
 typedef struct surveyor {
-    const gf_image *frame;
+    const gf_draw_list *list;
+    const gf_image *frame, *drawn;
+    gf_tolerance tolerance;
+    gf_mask wanted;
     uint8_t *lines; /* for each pixel, from the top; NULL if there is no line */
     gf_survey *survey;
 } surveyor;
@@ -21,19 +26,21 @@ static bool holds(gf_packed_range range, const uint8_t *color)
     return true;
 }
 
-static uint8_t find_miss(const gf_pixels *pixels, size_t at, const uint8_t *color)
+static uint8_t find_lines(const gf_pixels *pixels, size_t at, const uint8_t *color)
 {
-    unsigned possible = 0, due = GF_LINE_DUE_IN_ROW | GF_LINE_DUE_IN_COLUMN;
+    unsigned possible = 0, shown_by_any = 0, shown_by_all = ~0u;
     for (int i = 0; i <= pixels->other_count[at]; i++) {
         const gf_candidate *candidate = gf_pixel_candidate(pixels, at, i);
         possible |= candidate->line;
-        if (!holds(candidate->color, color))
-            continue;
-        if (candidate->line & GF_LINE_REACHED)
-            return 0;
-        due &= candidate->line;
+        if (holds(candidate->color, color)) {
+            shown_by_any |= candidate->line;
+            shown_by_all &= candidate->line;
+        }
     }
-    return possible & GF_LINE_REACHED ? (uint8_t)(MISSED | (due & possible)) : 0;
+    if (shown_by_any & GF_LINE_REACHED)
+        return shown_by_all & GF_LINE_SURE && !(possible & GF_LINE_TWICE) ? DRAWN : 0;
+    unsigned due = shown_by_all & possible & (GF_LINE_DUE_IN_ROW | GF_LINE_DUE_IN_COLUMN);
+    return possible & GF_LINE_REACHED ? (uint8_t)(MISSED | due) : 0;
 }
 
 static bool is_wide(gf_range range)
@@ -55,55 +62,104 @@ static bool survey_strip(void *context, const gf_strip *strip)
             if (unknown && is_wide(gf_pixel_hull(&strip->pixels, at)))
                 self->survey->unknown[unknown].pixels++;
             if (self->lines)
-                self->lines[y * width + x] = find_miss(&strip->pixels, at, gf_image_at(self->frame, x, y));
+                self->lines[y * width + x] = find_lines(&strip->pixels, at, gf_image_at(self->frame, x, y));
         }
     return true;
 }
 
+static void add_fault(const surveyor *self, gf_line_faults *faults, int x, int y)
+{
+    int row = self->frame->height - 1 - y;
+    faults->box = gf_area_around(faults->box, (gf_area){x, row, x + 1, row + 1});
+    if (faults->count++ == 0) {
+        faults->x = x;
+        faults->y = y;
+    }
+}
+
 static void count_gaps(const surveyor *self)
 {
-    gf_survey *survey = self->survey;
     for (int y = 1, width = self->frame->width; y < self->frame->height - 1; y++)
         for (int x = 1; x < width - 1; x++) {
             const uint8_t *at = &self->lines[y * width + x];
-            bool is_gap = (*at & GF_LINE_DUE_IN_ROW && at[-1] && at[1]) ||
-                          (*at & GF_LINE_DUE_IN_COLUMN && at[-width] && at[width]);
-            if (!is_gap)
-                continue;
-            int row = self->frame->height - 1 - y;
-            survey->gaps = gf_area_around(survey->gaps, (gf_area){x, row, x + 1, row + 1});
-            if (survey->line_gaps++ == 0) {
-                survey->gap_x = x;
-                survey->gap_y = y;
-            }
+            if ((*at & GF_LINE_DUE_IN_ROW && at[-1] & at[1] & MISSED) ||
+                (*at & GF_LINE_DUE_IN_COLUMN && at[-width] & at[width] & MISSED))
+                add_fault(self, &self->survey->gaps, x, y);
         }
 }
 
-/* A gap differs from the CPU's picture, and shows in the pixels beside it. */
-static gf_status want_differences(const gf_image *frame, const gf_image *drawn, gf_mask *wanted, gf_error *error)
+static bool differs(const surveyor *self, int x, int y)
 {
-    GF_TRY(gf_mask_init(wanted, frame->width, frame->height, error));
-    for (int y = 1; y < frame->height - 1; y++)
-        for (int x = 1; x < frame->width - 1; x++)
-            for (int step = -1; step <= 1 && memcmp(gf_image_at(frame, x, y), gf_image_at(drawn, x, y), 3) != 0;
-                 step++) {
-                gf_mask_add(wanted, x + step, frame->height - 1 - y);
-                gf_mask_add(wanted, x, frame->height - 1 - y + step);
-            }
-    return GF_OK;
+    return memcmp(gf_image_at(self->frame, x, y), gf_image_at(self->drawn, x, y), 3) != 0;
 }
 
-static gf_status derive(const gf_draw_list *list, gf_traits traits, const gf_mask *wanted, surveyor *self,
-                        gf_error *error)
+static void want_if_it_differs(void *context, gf_area section, int most)
 {
+    (void)most;
+    const surveyor *self = context;
+    bool is_wanted = false;
+    for (int row = section.bottom; row < section.top; row++)
+        for (int x = section.left; x < section.right; x++)
+            is_wanted |= differs(self, x, self->frame->height - 1 - row);
+    for (int row = section.bottom; is_wanted && row < section.top; row++)
+        for (int x = section.left; x < section.right; x++)
+            gf_mask_add(&self->wanted, x, row);
+}
+
+static void count_excess(void *context, gf_area section, int most)
+{
+    const surveyor *self = context;
+    int count = 0, extra_x = -1, extra_y = -1;
+    for (int y = self->frame->height - section.top; y < self->frame->height - section.bottom; y++)
+        for (int x = section.left; x < section.right; x++) {
+            if (!(self->lines[y * self->frame->width + x] & DRAWN))
+                continue;
+            count++;
+            if (differs(self, x, y)) {
+                extra_x = x;
+                extra_y = y;
+            }
+        }
+    if (count > most && extra_x >= 0)
+        add_fault(self, &self->survey->excess, extra_x, extra_y);
+}
+
+/* Those drawn in the window since it was last cleared whole. One whose pixels may be discarded is not `plain`, and
+ * what shows beside it may be another line's. */
+static void visit_lines(surveyor *self, bool plain_only, gf_section_callback *visit)
+{
+    const gf_draw_list *list = self->list;
+    for (size_t p = list->pass_count; p-- > 0;) {
+        const gf_pass *pass = &list->passes[p];
+        if (pass->desc.target != GF_TARGET_FRAME)
+            continue;
+        for (size_t number = pass->first_draw; number < pass->first_draw + pass->draw_count; number++) {
+            gf_draw_context context = gf_draw_context_of(list, &pass->desc, number, &self->tolerance);
+            if (gf_primitive_of(context.draw) != GF_LINES ||
+                (plain_only && (context.state.alpha_func != GF_FUNC_ALWAYS || context.draw->origin.recorded->unknown)))
+                continue;
+            for (size_t line = 0; line < context.draw->desc.index_count / GF_LINES; line++)
+                gf_line_visit_sections(&context, line, visit, self);
+        }
+        if (pass->desc.clear)
+            return;
+    }
+}
+
+static gf_status survey(surveyor *self, bool derives_all, gf_error *error)
+{
+    if (!derives_all) {
+        GF_TRY(gf_mask_init(&self->wanted, self->frame->width, self->frame->height, error));
+        visit_lines(self, false, want_if_it_differs);
+    }
     gf_deriver deriver = {0};
-    gf_tolerance tolerance = gf_traits_tolerance(traits);
-    gf_float_mode callers = gf_float_mode_enter();
-    gf_status status = gf_derive(&deriver, list, &tolerance, wanted, survey_strip, self, error);
-    gf_float_mode_leave(callers);
+    gf_status status = gf_derive(&deriver, self->list, &self->tolerance, derives_all ? NULL : &self->wanted,
+                                 survey_strip, self, error);
     gf_deriver_free(&deriver);
-    if (status == GF_OK && self->lines)
+    if (status == GF_OK && self->lines) {
         count_gaps(self);
+        visit_lines(self, true, count_excess);
+    }
     return status;
 }
 
@@ -119,14 +175,14 @@ gf_status gf_survey_frame(const gf_draw_list *list, const gf_image *frame, const
     }
     if (!has_lines && !has_unknown)
         return GF_OK;
-    surveyor self = {.frame = frame, .survey = out};
+    surveyor self = {
+        .list = list, .frame = frame, .drawn = drawn, .tolerance = gf_traits_tolerance(traits), .survey = out};
     if (has_lines && !(self.lines = gf_alloc((size_t)frame->width, (size_t)frame->height)))
         return gf_fail_memory(error);
-    gf_mask wanted = {0};
-    gf_status status = has_unknown ? GF_OK : want_differences(frame, drawn, &wanted, error);
-    if (status == GF_OK)
-        status = derive(list, traits, has_unknown ? NULL : &wanted, &self, error);
-    gf_mask_free(&wanted);
+    gf_float_mode callers = gf_float_mode_enter();
+    gf_status status = survey(&self, has_unknown, error);
+    gf_float_mode_leave(callers);
+    gf_mask_free(&self.wanted);
     gf_free(self.lines);
     return status;
 }

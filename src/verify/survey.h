@@ -1,5 +1,5 @@
 /* What a recorded game's frame needs besides a verdict on each pixel: how many of them are unknown, and why; and
- * whether its lines are there, since no one pixel of a line has to be. */
+ * whether its lines are there and no thicker than they may be, since no one pixel of a line has to be. */
 #ifndef GF_VERIFY_SURVEY_H
 #define GF_VERIFY_SURVEY_H
 
@@ -7,14 +7,19 @@
 #include "verify/range/sample.h"
 #include "verify/traits.h"
 
+typedef struct gf_line_faults {
+    size_t count;
+    gf_area box;
+    int x, y; /* the first, from the top left */
+} gf_line_faults;
+
 typedef struct gf_survey {
     struct {
         size_t pixels;
         const char *why; /* the list's own text */
     } unknown[GF_UNKNOWNS];
-    size_t line_gaps; /* places where a line has no pixel */
-    gf_area gaps;     /* the box around them */
-    int gap_x, gap_y; /* the first, from the top left */
+    gf_line_faults gaps;   /* places where a line has no pixel */
+    gf_line_faults excess; /* and where it has too many */
 } gf_survey;
 
 /* `frame` is the picture that is judged and `drawn` the CPU's, both of the list's size. Alpha is not looked at. */

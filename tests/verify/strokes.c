@@ -1,5 +1,5 @@
-/* Draws so many frames of seeded random lines and points, through scissored clears and a copy of the window. With a
- * second argument, it leaves out each frame's last line. */
+/* Draws so many frames of seeded random lines and points, through scissored clears and a copy of the window. A second
+ * argument is the width of each frame's last line, which 0 leaves out. */
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glx.h>
 
@@ -40,7 +40,7 @@ static void draw(GLenum mode, int count)
     glDisableClientState(GL_COLOR_ARRAY);
 }
 
-static void draw_frame(int frame, int has_last_line)
+static void draw_frame(int frame, int last_width)
 {
     static const GLenum modes[] = {GL_LINES, GL_LINE_STRIP, GL_LINE_LOOP};
     static const GLfloat last_line[] = {40, 100, 150, 110};
@@ -58,10 +58,10 @@ static void draw_frame(int frame, int has_last_line)
     draw(modes[frame % 3], 4);
     glPointSize((float)(1 + any_int(6)));
     draw(GL_POINTS, 8);
-    glLineWidth(1);
+    glLineWidth((float)(last_width ? last_width : 1));
     glColor3f(1, 1, 0);
     glVertexPointer(2, GL_FLOAT, 0, last_line);
-    glDrawArrays(GL_LINES, 0, has_last_line ? 2 : 0);
+    glDrawArrays(GL_LINES, 0, last_width ? 2 : 0);
 }
 
 int main(int count, char **arguments)
@@ -82,7 +82,7 @@ int main(int count, char **arguments)
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     glEnableClientState(GL_VERTEX_ARRAY);
     for (int frame = 0; frame < strtol(arguments[1], NULL, 10); frame++) {
-        draw_frame(frame, count < 3);
+        draw_frame(frame, count < 3 ? 1 : (int)strtol(arguments[2], NULL, 10));
         glXSwapBuffers(display, window);
     }
     return 0;

@@ -91,15 +91,19 @@ static void what_shows_of_another_shader_is_unjudged(void **state)
     assert_contains(verify("shader", "faulty", "--frames 2 --lenient").out, "within 1x1 at 280,180");
 }
 
-static void random_lines_and_points_pass_but_a_missing_line_fails(void **state)
+static void random_lines_and_points_pass_but_a_missing_or_a_thick_line_fails(void **state)
 {
     record("strokes", "\"$GOLDFRAME_BUILD/tests/verify/strokes\" 61");
-    record("without", "\"$GOLDFRAME_BUILD/tests/verify/strokes\" 3 without");
+    record("without", "\"$GOLDFRAME_BUILD/tests/verify/strokes\" 3 0");
+    record("thick", "\"$GOLDFRAME_BUILD/tests/verify/strokes\" 3 2");
     for (size_t i = 0; i < GF_COUNT(drivers); i++) {
         assert_exit(verify("strokes", drivers[i], "--frames 1-60"), 0);
         test_output output = verify("strokes", test_format("../without/%s", drivers[i]), "--frames 2");
         assert_exit(output, 1);
         assert_contains(output.out, "pixels of a line are missing");
+        output = verify("strokes", test_format("../thick/%s", drivers[i]), "--frames 2");
+        assert_exit(output, 1);
+        assert_contains(output.out, "a line is too thick");
     }
 }
 
@@ -109,7 +113,7 @@ int main(void)
         cmocka_unit_test(each_drivers_frames_of_love_pass),
         cmocka_unit_test(each_fault_fails_and_is_named),
         cmocka_unit_test(what_shows_of_another_shader_is_unjudged),
-        cmocka_unit_test(random_lines_and_points_pass_but_a_missing_line_fails),
+        cmocka_unit_test(random_lines_and_points_pass_but_a_missing_or_a_thick_line_fails),
     };
     return cmocka_run_group_tests(tests, record_love, NULL);
 }

@@ -43,23 +43,29 @@ static gf_status add_unknown(gf_case_run *run, gf_unknown_tally *tally, int fram
     return GF_OK;
 }
 
-static void fail_gaps(const gf_survey *survey, const gf_frame *frame, gf_image *nearest, gf_verdict *verdict,
-                      gf_error *error)
+static void fail_lines(const gf_survey *survey, const gf_frame *frame, gf_image *nearest, gf_verdict *verdict,
+                       gf_error *error)
 {
-    int x = survey->gap_x, y = survey->gap_y;
+    const gf_line_faults *faults = survey->gaps.count ? &survey->gaps : &survey->excess;
+    int x = faults->x, y = faults->y;
     verdict->finding = GF_FINDING_WRONG_PIXELS;
-    verdict->bad_pixels = survey->line_gaps;
+    verdict->bad_pixels = faults->count;
     verdict->worst_x = x;
     verdict->worst_y = y;
-    verdict->left = survey->gaps.left;
-    verdict->top = frame->image->height - survey->gaps.top;
-    verdict->width = survey->gaps.right - survey->gaps.left;
-    verdict->height = survey->gaps.top - survey->gaps.bottom;
+    verdict->left = faults->box.left;
+    verdict->top = frame->image->height - faults->box.top;
+    verdict->width = faults->box.right - faults->box.left;
+    verdict->height = faults->box.top - faults->box.bottom;
     if (nearest)
         memcpy(gf_image_at(nearest, x, y), gf_image_at(frame->image, x, y), 3);
-    gf_error_set(error, GF_ERROR_MISMATCH,
-                 "%zu pixel%s of a line %s missing, or more than a pixel out of place; the first is at %d,%d",
-                 survey->line_gaps, gf_plural((int64_t)survey->line_gaps), survey->line_gaps == 1 ? "is" : "are", x, y);
+    const char *plural = gf_plural((int64_t)faults->count);
+    if (survey->gaps.count)
+        gf_error_set(error, GF_ERROR_MISMATCH,
+                     "%zu pixel%s of a line %s missing, or more than a pixel out of place; the first is at %d,%d",
+                     faults->count, plural, faults->count == 1 ? "is" : "are", x, y);
+    else
+        gf_error_set(error, GF_ERROR_MISMATCH, "a line is too thick in %zu place%s; the first is at %d,%d",
+                     faults->count, plural, x, y);
 }
 
 gf_status gf_game_survey(gf_case_run *run, const gf_frame *frame, const gf_image *picture,
@@ -73,8 +79,8 @@ gf_status gf_game_survey(gf_case_run *run, const gf_frame *frame, const gf_image
         GF_TRY(add_unknown(run, tally, frame->number, survey.unknown[i].why, survey.unknown[i].pixels, error));
         verdict->unjudged_pixels = 0; /* this names their cause, and the verdict cannot */
     }
-    if (survey.line_gaps)
-        fail_gaps(&survey, frame, options->nearest_conformant, verdict, error);
+    if (survey.gaps.count || survey.excess.count)
+        fail_lines(&survey, frame, options->nearest_conformant, verdict, error);
     return GF_OK;
 }
 

@@ -116,7 +116,8 @@ static void add_tested(outcomes *all, const gf_candidate *candidate, const gf_fr
         if (state->masked_channels != GF_CHANNEL_ALL)
             outcome->unknown = either(outcome->unknown, unknown);
         outcome->unsure_bits |= fragment->has_any_stencil ? 255 : 0;
-        outcome->line = fragment->line ? GF_LINE_REACHED : outcome->line;
+        if (fragment->line)
+            outcome->line = GF_LINE_REACHED | GF_LINE_SURE | (candidate->line & GF_LINE_REACHED ? GF_LINE_TWICE : 0);
     }
 }
 
@@ -167,7 +168,7 @@ static void merge(gf_candidate *into, const gf_candidate *other)
     if (other->side != into->side)
         into->side = 0;
     into->unsure_bits |= other->unsure_bits | (into->stencil ^ other->stencil);
-    into->line = (into->line | other->line) & GF_LINE_REACHED ? GF_LINE_REACHED : into->line & other->line;
+    into->line = (into->line & other->line) | ((into->line | other->line) & (GF_LINE_REACHED | GF_LINE_TWICE));
     into->unknown = either(into->unknown, other->unknown);
     into->unknown_depth = either(into->unknown_depth, other->unknown_depth);
     into->unknown_bits |= other->unknown_bits;

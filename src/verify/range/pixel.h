@@ -14,8 +14,13 @@ typedef struct gf_depth_range {
     uint32_t plane; /* unless 0: names a plane parallel to the screen, whose depth is the same wherever it is drawn */
 } gf_depth_range;
 
-/* A line has reached the pixel; or it has not, and so must have reached one of the two beside it. */
-enum { GF_LINE_REACHED = 1, GF_LINE_DUE_IN_ROW = 2, GF_LINE_DUE_IN_COLUMN = 4 };
+enum {
+    GF_LINE_REACHED = 1,    /* a line may have reached the pixel */
+    GF_LINE_DUE_IN_ROW = 2, /* none has, and so one must have reached a pixel beside it */
+    GF_LINE_DUE_IN_COLUMN = 4,
+    GF_LINE_SURE = 8,  /* one has */
+    GF_LINE_TWICE = 16 /* more than one may have */
+};
 
 enum { GF_FACE_FRONT = 1, GF_FACE_BACK = 2 };
 
