@@ -1,8 +1,8 @@
 #include "cli/results.h"
 
-#include "cocos/trace/foreign_trace.h"
 #include "file/io/path.h"
 #include "file/io/shell.h"
+#include "oracle/trace/foreign_trace.h"
 #include "tools/output/terminal.h"
 #include "tools/plugin/plugins.h"
 #include "tools/report/folder.h"

@@ -3,7 +3,7 @@
 #include "base/digits.h"
 #include "cli/scene_flags.h"
 #include "cocos/scene/picture_cache.h"
-#include "cocos/trace/foreign_trace.h"
+#include "oracle/trace/foreign_trace.h"
 #include "tools/output/terminal.h"
 
 static gf_status list_source_flags(gf_arena *arena, const gf_arguments *arguments, gf_suite_options *options,

@@ -27,6 +27,13 @@ gf_status gf_fail_no_list(const gf_source *source, gf_error *error)
     return GF_ERROR_ARGUMENT;
 }
 
+gf_status gf_source_need_trace(const gf_source *source, gf_error *error)
+{
+    return source->type->trace ? GF_OK
+                               : gf_fail(error, GF_ERROR_ARGUMENT, "%s: this needs a scene, not a %s", source->path,
+                                         source->type->noun);
+}
+
 const char *gf_source_scene_flag(const gf_source_options *options)
 {
     return options->engine           ? "--engine"

@@ -30,6 +30,12 @@ typedef struct gf_frame {
     const gf_image *image;
 } gf_frame;
 
+/* What a source that simulates its frames knows of one without drawing it. It lasts until the next call. */
+typedef struct gf_frame_state {
+    const char *first_call; /* the label of the first callback that fired in it, or NULL */
+    bool used_random;       /* in this frame or an earlier one */
+} gf_frame_state;
+
 /* Any function but `read` and `close` may be NULL. */
 typedef struct gf_source_type {
     const char *noun; /* for messages: "scene", "game" */
@@ -60,6 +66,9 @@ typedef struct gf_source_type {
 
     /* Prints the history of a pixel, as text or as a line of JSON. Without this, it is taken from the frame's list. */
     gf_status (*explain)(gf_source *source, int number, int x, int y, bool as_json, gf_buffer *out, gf_error *error);
+
+    /* Plays to a frame, and appends its line of a trace to `line` unless that is NULL. */
+    gf_status (*trace)(gf_source *source, int number, gf_buffer *line, gf_frame_state *out, gf_error *error);
 } gf_source_type;
 
 struct gf_source {
@@ -73,6 +82,7 @@ struct gf_source {
     size_t capture_count;
     const char *const *files; /* those that it reads, besides `path`. They are never overwritten or pruned */
     size_t file_count;
+    size_t longest_trace_line; /* the most bytes that a line of another engine's trace of it can need */
 
     /* Set by a read that fails because what is under test misbehaved: a kind of cause, such as "crash". The case then
      * fails, with the error as that cause's text. After any other failure the case could not be judged. */
@@ -115,6 +125,9 @@ gf_status gf_source_read(gf_source *source, int number, gf_frame *out, gf_error 
 /* For work that needs a list which makes the whole frame. A source of images is refused, with gf_fail_no_list. */
 gf_status gf_source_read_list(gf_source *source, int number, const gf_draw_list **out, gf_error *error);
 gf_status gf_fail_no_list(const gf_source *source, gf_error *error);
+
+/* Refuses a source whose type has no `trace`. */
+gf_status gf_source_need_trace(const gf_source *source, gf_error *error);
 
 /* The first flag in `options` that only a scene takes, or NULL. */
 const char *gf_source_scene_flag(const gf_source_options *options);

@@ -3,8 +3,8 @@
 
 #include "cocos/import/obj/obj.h"
 #include "cocos/scene/scene.h"
-#include "cocos/trace/foreign_trace.h"
 #include "cocos/trace/trace.h"
+#include "oracle/trace/foreign_trace.h"
 
 #include <stdio.h>
 

@@ -1,13 +1,14 @@
 /* Holds goldframe to what the real Cocos2d-x 2.0.2 and 3.17 drew and traced. */
+#include "cocos/scene/parts.h"
 #include "support/test.h"
 
 #include <goldframe/goldframe.h>
 
 #include "cocos/scene/scene.h"
-#include "cocos/trace/foreign_trace.h"
 #include "cocos/trace/trace.h"
 #include "file/io/file.h"
 #include "oracle/compare/compare.h"
+#include "oracle/trace/foreign_trace.h"
 
 typedef struct recordings {
     const char *folder;
@@ -43,8 +44,8 @@ static void check_trace(const char *folder, gf_scene *scene, void *context)
 {
     gf_foreign_trace *trace;
     gf_buffer line = {0};
-    assert_ok(gf_foreign_trace_open(test_format("%s/trace.jsonl.gz", folder), gf_scene_longest_trace_line(scene),
-                                    &trace, &test_error));
+    assert_ok(gf_foreign_trace_open(test_format("%s/trace.jsonl.gz", folder), scene->longest_trace_line, &trace,
+                                    &test_error));
     for (int frame = 0; frame < gf_scene_frame_count(scene); frame++) {
         assert_int_equal(gf_foreign_trace_next_frame(trace), frame);
         assert_ok(gf_scene_seek(scene, frame, &test_error));

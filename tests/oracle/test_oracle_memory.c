@@ -7,11 +7,11 @@
 
 #include "cocos/scene/scene.h"
 #include "cocos/scene/source.h"
-#include "cocos/trace/foreign_trace.h"
 #include "cocos/trace/trace.h"
 #include "oracle/compare/compare_files.h"
 #include "oracle/diagnose/causes.h"
 #include "oracle/diagnose/history_tree.h"
+#include "oracle/trace/foreign_trace.h"
 #include "tools/cases/recording.h"
 
 #define STORED "tests/compatibility/stored/"
@@ -69,7 +69,7 @@ static gf_status judge_a_trace(gf_error *error)
 {
     gf_foreign_trace *trace;
     gf_trace_fault fault;
-    GF_TRY(gf_foreign_trace_open(STORED "trace-1.jsonl", gf_scene_longest_trace_line(scene), &trace, error));
+    GF_TRY(gf_foreign_trace_open(STORED "trace-1.jsonl", 1 << 20, &trace, error));
     gf_status status = gf_foreign_trace_judge(trace, our_line.data, GF_DEFAULT_TRACE_TOLERANCE, &fault, error);
     gf_foreign_trace_close(trace);
     return status;

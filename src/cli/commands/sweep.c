@@ -41,7 +41,7 @@ static gf_status run_sweep(const gf_arguments *arguments, gf_sweep *sweep, gf_er
 
 static gf_status run(const gf_arguments *arguments, gf_error *error)
 {
-    gf_sweep sweep = {0};
+    gf_sweep sweep = {.open = gf_source_open_operand};
     gf_status status = run_sweep(arguments, &sweep, error);
     gf_sweep_free(&sweep);
     return status;

@@ -1,14 +1,11 @@
-#include "cocos/trace/trace.h"
 #include "base/words.h"
 #include "cli/scene_flags.h"
-#include "cocos/scene/source.h"
 #include "file/io/file.h"
 #include "tools/output/guard.h"
 #include "tools/output/terminal.h"
 
 typedef struct tracing {
     gf_source *source;
-    gf_scene *scene;
     gf_frame_list frames;
     gf_file_writer *file; /* NULL for stdout */
     gf_guard guard;
@@ -18,8 +15,7 @@ typedef struct tracing {
 static gf_status trace_frame(tracing *job, int frame, gf_error *error)
 {
     gf_buffer_truncate(&job->line, 0);
-    GF_TRY(gf_scene_seek(job->scene, frame, error));
-    GF_TRY(gf_trace_line(&job->line, gf_scene_stage(job->scene), frame, error));
+    GF_TRY(job->source->type->trace(job->source, frame, &job->line, &(gf_frame_state){0}, error));
     if (job->file)
         return gf_file_add(job->file, job->line.data, job->line.size, error);
     return gf_write_stdout(job->line.data, job->line.size, error);
@@ -30,7 +26,7 @@ static gf_status trace(const gf_arguments *arguments, tracing *job, gf_error *er
     gf_renderer_desc unused;
     GF_TRY(gf_flags_renderer(arguments, &unused, error));
     GF_TRY(gf_flags_open_source(arguments, arguments->operands[0], &job->source, error));
-    GF_TRY(gf_source_need_scene(job->source, &job->scene, error));
+    GF_TRY(gf_source_need_trace(job->source, error));
     GF_TRY(gf_flags_frames(arguments, job->source, "all", &job->frames, error));
     const char *path = gf_option_text(arguments, "--output");
     if (path && strcmp(path, "-") != 0) {

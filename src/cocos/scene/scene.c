@@ -164,13 +164,3 @@ const gf_asset *gf_scene_assets(const gf_scene *scene, size_t *count)
     *count = scene->assets.count;
     return scene->assets.list;
 }
-
-size_t gf_scene_longest_trace_line(const gf_scene *scene)
-{
-    return scene->longest_trace_line;
-}
-
-bool gf_scene_used_random(const gf_scene *scene)
-{
-    return scene->stage->manager.used_random;
-}

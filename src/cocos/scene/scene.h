@@ -57,10 +57,4 @@ const gf_asset *gf_scene_assets(const gf_scene *scene, size_t *count);
 /* The settings of a scene's stage, with its engine and the size of its frames written out. */
 gf_stage_desc gf_scene_desc(const gf_scene *scene);
 
-/* The most bytes that a line of another engine's trace of it is believed to need. */
-size_t gf_scene_longest_trace_line(const gf_scene *scene);
-
-/* Whether anything has drawn from the generator, in the frames up to the present one. */
-bool gf_scene_used_random(const gf_scene *scene);
-
 #endif

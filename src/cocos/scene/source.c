@@ -1,7 +1,10 @@
 #include "cocos/scene/source.h"
 
 #include "cocos/model/model.h"
+#include "cocos/scene/parts.h"
 #include "cocos/scene/scene.h"
+#include "cocos/stage/stage.h"
+#include "cocos/trace/trace.h"
 #include "oracle/diagnose/causes.h"
 
 typedef struct scene_source {
@@ -51,6 +54,16 @@ static gf_status locate(gf_source *source, const gf_difference *difference, gf_c
     return gf_causes_from_draws(causes, difference, list, error);
 }
 
+static gf_status trace(gf_source *source, int number, gf_buffer *line, gf_frame_state *out, gf_error *error)
+{
+    gf_scene *scene = ((scene_source *)source)->scene;
+    GF_TRY(gf_scene_seek(scene, number, error));
+    size_t count;
+    const char *const *labels = gf_stage_calls(scene->stage, &count);
+    *out = (gf_frame_state){count ? labels[0] : NULL, scene->stage->manager.used_random};
+    return line ? gf_trace_line(line, scene->stage, number, error) : GF_OK;
+}
+
 static const gf_source_type scene_type = {
     .noun = "scene",
     .read = read_frame,
@@ -59,6 +72,7 @@ static const gf_source_type scene_type = {
     .record = gf_scene_record,
     .compare_records = gf_scene_compare_records,
     .locate = locate,
+    .trace = trace,
 };
 
 gf_scene *gf_source_scene(const gf_source *source)
@@ -69,9 +83,7 @@ gf_scene *gf_source_scene(const gf_source *source)
 gf_status gf_source_need_scene(const gf_source *source, gf_scene **out, gf_error *error)
 {
     *out = gf_source_scene(source);
-    return *out ? GF_OK
-                : gf_fail(error, GF_ERROR_ARGUMENT, "%s: this needs a scene, not a %s", source->path,
-                          source->type->noun);
+    return gf_source_need_trace(source, error); /* which only a scene has */
 }
 
 gf_status gf_scene_source_create(gf_scene *scene, gf_source **out, gf_error *error)
@@ -89,7 +101,8 @@ gf_status gf_scene_source_create(gf_scene *scene, gf_source **out, gf_error *err
                                .frame_count = gf_scene_frame_count(scene),
                                .width = stage.frame_width,
                                .height = stage.frame_height,
-                               .fps = gf_scene_fps(scene)};
+                               .fps = gf_scene_fps(scene),
+                               .longest_trace_line = scene->longest_trace_line};
     self->source.captures = gf_scene_captures(scene, &self->source.capture_count);
     gf_status status = list_files(self) ? gf_draw_list_create(&self->list, error) : gf_fail_memory(error);
     if (status == GF_OK)

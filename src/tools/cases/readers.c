@@ -1,7 +1,5 @@
 #include "tools/cases/readers.h"
 
-#include "base/words.h"
-#include "cocos/scene/source.h"
 #include "tools/cases/cases.h"
 #include "tools/open/open.h"
 #include "tools/report/paths.h"
@@ -31,7 +29,7 @@ static void search(gf_readers *readers, const char *folder)
     for (size_t i = 0; i < listing.count; i++) {
         if (listing.entries[i].kind == GF_FILE_FOLDER)
             search(readers, listing.entries[i].path);
-        else if (gf_same_word(listing.entries[i].name, GF_SCENE_NAME) || gf_is_case_file(listing.entries[i].name))
+        else if (gf_may_be_case_file(listing.entries[i].name))
             gf_guard_add_case(&readers->files, folder, readers->options);
     }
     gf_arena_free(&arena);

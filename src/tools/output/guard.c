@@ -1,11 +1,6 @@
 #include "tools/output/guard.h"
 
-#include "base/limits.h"
-#include "base/words.h"
-#include "cocos/import/model_file.h"
-#include "cocos/scene/source.h"
 #include "file/codec/picture.h"
-#include "file/io/text.h"
 #include "oracle/golden/golden.h"
 #include "tools/open/open.h"
 
@@ -59,56 +54,15 @@ void gf_guard_add_source(gf_guard *guard, const gf_source *source)
         gf_guard_add_file(guard, source->files[i]);
 }
 
-/* Takes whatever stands between quotes for a path, which serves a scene that does not parse too. Returns whether only
- * loading the scene would tell the rest: sheets and models name more files. */
-static bool add_quoted(gf_guard *guard, gf_arena *arena, const char *folder, char *text)
+static void add_visited(void *guard, const char *path)
 {
-    bool has_more = strstr(text, "\\u") != NULL;
-    char *rest;
-    for (char *word = strtok_r(text, "\"", &rest); word; word = strtok_r(NULL, "\"", &rest)) {
-        bool names_more = gf_is_model_path(word) || gf_ends_with_word(word, ".plist");
-        const char *path = NULL;
-        if (names_more || gf_is_art_name(word))
-            guard->failed |= gf_path_resolve(arena, folder, word, &path, NULL) == GF_ERROR_MEMORY;
-        gf_guard_add_file(guard, path);
-        has_more |= names_more;
-    }
-    return has_more;
-}
-
-static gf_status open_and_add(gf_guard *guard, const char *path, const gf_source_options *options)
-{
-    gf_source *source;
-    GF_TRY(gf_source_open(path, options ? options : &(gf_source_options){0}, &source, NULL));
-    gf_guard_add_source(guard, source);
-    gf_source_close(source);
-    return GF_OK;
-}
-
-/* Loading a scene decodes its pictures, which is avoided where its text names them all. */
-static gf_status add_scene(gf_guard *guard, gf_arena *arena, const char *folder, const gf_source_options *options)
-{
-    const char *path;
-    GF_TRY(gf_path_resolve(arena, folder, GF_SCENE_NAME, &path, NULL));
     gf_guard_add_file(guard, path);
-    gf_buffer bytes, text = {0};
-    GF_TRY(gf_file_read(path, GF_MAX_SCENE_BYTES, &bytes, NULL));
-    gf_status status = gf_text_decode(gf_buffer_text(&bytes), bytes.size, &text, NULL);
-    bool has_more = status == GF_OK && text.size && add_quoted(guard, arena, folder, text.data);
-    gf_buffer_free(&bytes);
-    gf_buffer_free(&text);
-    if (!has_more && !(options && options->override_count))
-        return status;
-    return open_and_add(guard, path, options);
 }
 
 void gf_guard_add_case(gf_guard *guard, const char *folder, const gf_source_options *options)
 {
-    gf_arena arena = {0};
-    gf_status status = gf_source_opener_for(folder) == gf_scene_source_open ? add_scene(guard, &arena, folder, options)
-                                                                            : open_and_add(guard, folder, options);
+    gf_status status = gf_case_visit_files(folder, options ? options : &(gf_source_options){0}, add_visited, guard);
     guard->failed |= status == GF_ERROR_MEMORY;
-    gf_arena_free(&arena);
 }
 
 bool gf_guard_reads(const gf_guard *guard, const char *path)
@@ -135,9 +89,7 @@ static const char unmarked[] = "goldframe did not write this picture, unless an 
 static const char *owner_of(const char *path)
 {
     const char *name = gf_path_name(path);
-    if (gf_same_word(name, GF_SCENE_NAME))
-        return "this is a case's scene";
-    if (gf_is_case_file(name))
+    if (gf_may_be_case_file(name))
         return "this file describes a case";
     gf_mark mark = gf_mark_of(path);
     bool is_numbered = gf_frame_of_name(name) >= 0, has_sum = lies_beside(path, GF_SUM_NAME);
@@ -147,9 +99,10 @@ static const char *owner_of(const char *path)
         return NULL;
     if (is_numbered)
         return unmarked;
-    bool is_asset = gf_is_art_name(name) || gf_ends_with_word(name, ".mtl") || gf_is_model_path(name) ||
-                    gf_ends_with_word(name, ".plist");
-    return is_asset && (has_sum || lies_beside(path, GF_SCENE_NAME)) ? "this file belongs to a case" : NULL;
+    bool is_in_case = has_sum;
+    for (size_t i = 0; gf_case_file_at(i); i++)
+        is_in_case |= lies_beside(path, gf_case_file_at(i));
+    return is_in_case && gf_is_asset_name(name) ? "this file belongs to a case" : NULL;
 }
 
 static gf_status refuse(const char *path, const char *reason, gf_error *error)

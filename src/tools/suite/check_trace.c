@@ -1,14 +1,10 @@
-/* Another engine's trace against the scene. */
+/* Another engine's trace against the source's own. */
 #include "tools/suite/case_run.h"
 
-#include "cocos/scene/scene.h"
-#include "cocos/scene/source.h"
-#include "cocos/trace/foreign_trace.h"
-#include "cocos/trace/trace.h"
+#include "oracle/trace/foreign_trace.h"
 
 typedef struct trace_check {
     gf_case_run *run;
-    gf_scene *scene;
     const char *path;
     int late;        /* their frame is held against ours less this. Only with 0 are verdicts kept */
     int first_frame; /* lines before it are passed over */
@@ -41,9 +37,9 @@ static gf_status judge_line(trace_check *read, int frame, gf_error *error)
     gf_case_run *run = read->run;
     int our_frame = frame - read->late;
     bool counts = frame >= read->first_frame && run->chosen[frame] && our_frame >= 0 && our_frame < run->frame_count;
-    GF_TRY(gf_scene_seek(read->scene, our_frame < 0 ? 0 : our_frame < run->frame_count ? our_frame : frame, error));
     gf_buffer_truncate(&read->ours, 0);
-    GF_TRY(gf_trace_line(&read->ours, gf_scene_stage(read->scene), frame, error));
+    int played = our_frame < 0 ? 0 : our_frame < run->frame_count ? our_frame : frame;
+    GF_TRY(run->source->type->trace(run->source, played, &read->ours, &(gf_frame_state){0}, error));
     gf_trace_fault fault;
     gf_error why;
     gf_status status = gf_foreign_trace_judge(read->trace, read->ours.data, run->options->tolerance, &fault, &why);
@@ -66,7 +62,7 @@ static gf_status judge_line(trace_check *read, int frame, gf_error *error)
 
 static gf_status read_trace(trace_check *read, gf_error *error)
 {
-    GF_TRY(gf_foreign_trace_open(read->path, gf_scene_longest_trace_line(read->scene), &read->trace, error));
+    GF_TRY(gf_foreign_trace_open(read->path, read->run->source->longest_trace_line, &read->trace, error));
     gf_status status = GF_OK;
     for (int frame; status == GF_OK && (frame = gf_foreign_trace_next_frame(read->trace)) >= 0;) {
         if (frame >= read->run->frame_count)
@@ -86,7 +82,7 @@ static gf_status find_lateness(const trace_check *on_time, gf_error *error)
     gf_case_run *run = on_time->run;
     for (int step = 0; step < 2 * GF_MOST_FRAMES_LATE; step++) {
         int late = gf_nth_lateness(step), first_bad = on_time->first_fault.frame;
-        trace_check moved = {.run = run, .scene = on_time->scene, .path = on_time->path, .late = late};
+        trace_check moved = {.run = run, .path = on_time->path, .late = late};
         moved.first_frame = first_bad + (late > 0 ? late : 0);
         GF_TRY(read_trace(&moved, error));
         int fixed = 0;
@@ -108,12 +104,11 @@ static gf_status require_calls(const trace_check *read, gf_error *error)
     for (int frame = 0; frame < run->frame_count; frame++) {
         if (read->has_line[frame] || !run->chosen[frame])
             continue;
-        GF_TRY(gf_scene_seek(read->scene, frame, error));
-        size_t count;
-        const char *const *labels = gf_stage_calls(gf_scene_stage(read->scene), &count);
-        if (count) {
+        gf_frame_state state;
+        GF_TRY(run->source->type->trace(run->source, frame, NULL, &state, error));
+        if (state.first_call) {
             gf_case_run_unjudged(run, frame, "%s has no line for frame %d, whose calls have \"%.200s\"", read->path,
-                                 frame, labels[0]);
+                                 frame, state.first_call);
             break;
         }
     }
@@ -141,7 +136,7 @@ gf_status gf_check_trace(gf_case_run *run, const char *path, bool *is_right, gf_
 {
     size_t causes_before = run->causes.count;
     trace_check read = {.run = run, .path = path};
-    GF_TRY(gf_source_need_scene(run->source, &read.scene, error));
+    GF_TRY(gf_source_need_trace(run->source, error));
     read.has_line = gf_arena_alloc(&run->arena, (size_t)run->frame_count, sizeof *read.has_line);
     if (!read.has_line)
         return gf_fail_memory(error);

@@ -1,8 +1,6 @@
 /* Frames that another renderer drew, our GL path's among them, before the verifier. */
 #include "tools/suite/case_run.h"
 
-#include "cocos/scene/scene.h"
-#include "cocos/scene/source.h"
 #include "file/codec/picture.h"
 #include "file/codec/png/profile.h"
 #include "file/io/file.h"
@@ -421,11 +419,11 @@ static gf_status judge_recording(verify_run *judge, gf_error *error)
 static gf_status blame_random(gf_case_run *run, gf_error *error)
 {
     int first_bad = gf_first_frame(run, run->bad);
-    gf_scene *scene = gf_source_scene(run->source);
-    if (first_bad < 0 || !scene)
+    if (first_bad < 0 || !run->source->type->trace)
         return GF_OK;
-    GF_TRY(gf_scene_seek(scene, first_bad, error));
-    if (gf_scene_used_random(scene))
+    gf_frame_state state;
+    GF_TRY(run->source->type->trace(run->source, first_bad, NULL, &state, error));
+    if (state.used_random)
         gf_causes_add(&run->causes, "random", NULL, first_bad,
                       "the scene draws random numbers from glibc's rand(); another platform's generator may be why");
     return GF_OK;

@@ -1,7 +1,6 @@
 #include "tools/sweep/sweep.h"
 
 #include "file/io/number.h"
-#include "tools/template/scene_spec.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -128,7 +127,7 @@ static gf_status load_variant(gf_sweep *sweep, const char *name, gf_source_optio
     options.overrides = all;
     options.override_count += sweep->axis_count;
     options.sibling = sweep->variants[0].source;
-    GF_TRY(gf_source_open_operand(name, &options, &variant->source, error));
+    GF_TRY(sweep->open(name, &options, &variant->source, error));
     gf_guard_add_source(&sweep->guard, variant->source);
     if (!sweep->longest || variant->source->frame_count > sweep->longest->frame_count)
         sweep->longest = variant->source;
@@ -167,7 +166,7 @@ gf_status gf_sweep_load(gf_sweep *sweep, const char *name, gf_source_options opt
         return status;
     /* The scene's own error comes first. It is looked for only now, since --vary may give what the scene lacks. */
     gf_source *plain;
-    GF_TRY(gf_source_open_operand(name, &options, &plain, error));
+    GF_TRY(sweep->open(name, &options, &plain, error));
     gf_source_close(plain);
     return status;
 }

@@ -23,6 +23,7 @@ typedef struct gf_variant {
 } gf_variant;
 
 typedef struct gf_sweep {
+    gf_source_opener *open;
     gf_arena arena;
     gf_variant variants[GF_MAX_VARIANTS]; /* every mix of the axes' values; the last axis changes fastest */
     size_t variant_count, axis_count, last_axis_size;
@@ -30,7 +31,7 @@ typedef struct gf_sweep {
     gf_guard guard; /* what any variant reads */
 } gf_sweep;
 
-/* Loads every variant into a zeroed sweep. Free it even if this fails. */
+/* Loads every variant into a sweep that is zero but for `open`. Free it even if this fails. */
 gf_status gf_sweep_load(gf_sweep *sweep, const char *name, gf_source_options options, const char *const *axes,
                         size_t axis_count, gf_error *error);
 void gf_sweep_free(gf_sweep *sweep);

@@ -1,5 +1,5 @@
 /* Reading what another engine left: the names of its pictures, and its trace. */
-#include "cocos/trace/foreign_trace.h"
+#include "oracle/trace/foreign_trace.h"
 #include "support/test.h"
 #include "tools/cases/recording.h"
 

@@ -1,10 +1,10 @@
-#include "cocos/trace/foreign_trace.h"
+#include "oracle/trace/foreign_trace.h"
 
 #include "base/float_mode.h"
 #include "base/limits.h"
 #include "base/words.h"
-#include "cocos/trace/trace_node.h"
 #include "file/io/lines.h"
+#include "oracle/trace/trace_node.h"
 
 #include <stdio.h>
 

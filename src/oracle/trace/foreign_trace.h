@@ -5,8 +5,8 @@
  *             gf_foreign_trace_judge(trace, our_line, tolerance, &fault, error);
  *
  * If a next frame is left after the scene's last, the trace is longer than the scene. */
-#ifndef GF_COCOS_TRACE_FOREIGN_TRACE_H
-#define GF_COCOS_TRACE_FOREIGN_TRACE_H
+#ifndef GF_ORACLE_TRACE_FOREIGN_TRACE_H
+#define GF_ORACLE_TRACE_FOREIGN_TRACE_H
 
 #include <goldframe/base.h>
 
@@ -37,8 +37,8 @@ typedef struct gf_trace_tally {
     char lacking[400]; /* the first of that kind: vertices for the grid of node "stage" */
 } gf_trace_tally;
 
-/* JSON Lines, plain or gzipped, read a line at a time. A trace with no line is an error. `longest_line` comes from
- * gf_scene_longest_trace_line. */
+/* JSON Lines, plain or gzipped, read a line at a time. A trace with no line is an error. `longest_line` is the
+ * source's `longest_trace_line`. */
 gf_status gf_foreign_trace_open(const char *path, size_t longest_line, gf_foreign_trace **out, gf_error *error);
 void gf_foreign_trace_close(gf_foreign_trace *trace);
 

@@ -1,7 +1,6 @@
-#include "cocos/trace/trace_node.h"
+#include "oracle/trace/trace_node.h"
 
 #include "base/words.h"
-#include "cocos/grid/loops.h"
 #include "file/io/number.h"
 
 #include <math.h>
@@ -261,12 +260,13 @@ static bool keys_are_known(const comparison *c, const gf_json *theirs, const gf_
     return true;
 }
 
-/* 2.0.2 ends a PageTurn3D with NaN for every y and z. Ours is the limit: the page has closed to the line x = 0. */
+/* 2.0.2 ends a PageTurn3D with NaN for every y and z. Ours is the limit: the page has closed to the line x = 0,
+ * at its least z, which is 0.5. */
 static bool is_closed_page(const gf_json *vertices)
 {
     for (size_t i = 0; i + 2 < gf_json_count(vertices); i += 3)
         if (!gf_json_is(&vertices->items[i], GF_JSON_NUMBER) || vertices->items[i].number != 0 ||
-            !gf_json_is(&vertices->items[i + 2], GF_JSON_NUMBER) || vertices->items[i + 2].as_float != GF_PAGE_LEAST_Z)
+            !gf_json_is(&vertices->items[i + 2], GF_JSON_NUMBER) || vertices->items[i + 2].as_float != 0.5f)
             return false;
     return true;
 }
