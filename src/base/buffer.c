@@ -53,6 +53,13 @@ const char *gf_buffer_text(const gf_buffer *buffer)
     return buffer->data ? buffer->data : "";
 }
 
+char *gf_buffer_move(gf_buffer *buffer, gf_arena *arena)
+{
+    char *text = buffer->failed ? NULL : gf_arena_string(arena, gf_buffer_text(buffer));
+    gf_buffer_free(buffer);
+    return text;
+}
+
 void gf_buffer_truncate(gf_buffer *buffer, size_t size)
 {
     if (size < buffer->size) {

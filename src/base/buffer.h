@@ -3,6 +3,7 @@
 #define GF_BASE_BUFFER_H
 
 #include "base/error.h"
+#include "base/memory.h"
 
 /* Zero is an empty buffer. Once anything has been added, a NUL follows the data. */
 typedef struct gf_buffer {
@@ -26,6 +27,9 @@ static inline gf_status gf_buffer_status(const gf_buffer *buffer, gf_error *erro
 {
     return buffer->failed ? gf_fail_memory(error) : GF_OK;
 }
+
+/* Copies the text into the arena, and frees the buffer. NULL if either ran out of memory. */
+char *gf_buffer_move(gf_buffer *buffer, gf_arena *arena);
 
 /* Cuts the contents down to `size` bytes, and keeps the memory. */
 void gf_buffer_truncate(gf_buffer *buffer, size_t size);

@@ -31,8 +31,38 @@ void gf_error_file(gf_error *error, const char *path);
  * "scene.json: line 7: image: card.png: byte 33: the file ends early". */
 void gf_error_nest(gf_error *error, const char *format, ...) GF_PRINTF(2, 3);
 
+/* Each gives a failure that file or that place, unless it has one already, and returns the status. */
+static inline gf_status gf_in_file(gf_status status, const char *path, gf_error *error)
+{
+    if (status != GF_OK)
+        gf_error_file(error, path);
+    return status;
+}
+
+/* Besides a line of a file, counted from 1. */
+enum { GF_LINE_NONE = 0, GF_LINE_OVERRIDE = -1 };
+
+static inline gf_status gf_at_line(gf_status status, int line, gf_error *error)
+{
+    if (status != GF_OK && line > 0)
+        gf_error_place(error, "line %d", line);
+    else if (status != GF_OK && line == GF_LINE_OVERRIDE)
+        gf_error_place(error, "--set");
+    return status;
+}
+
+/* Makes an error that was caught, if there was one, the caller's own. */
+static inline gf_status gf_propagate(const gf_error *caught, gf_error *error)
+{
+    if (error && caught->status != GF_OK)
+        *error = *caught;
+    return caught->status;
+}
+
 /* Macros, so that the analyser sees that they never give GF_OK. */
 #define gf_fail(error, status, ...) (gf_error_set(error, status, __VA_ARGS__), (gf_status)(status))
+#define gf_fail_in(path, error, status, ...)                                                                           \
+    (gf_error_set(error, status, __VA_ARGS__), gf_error_file(error, path), (gf_status)(status))
 #define gf_fail_memory(error) gf_fail(error, GF_ERROR_MEMORY, "out of memory")
 /* "path: cannot <attempt>: <the system's reason>" */
 #define gf_fail_errno(error, number, path, attempt)                                                                    \

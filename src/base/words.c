@@ -30,6 +30,19 @@ bool gf_ends_with_word(const char *text, const char *end)
     return text_length >= end_length && gf_starts_with_word(text + text_length - end_length, end);
 }
 
+bool gf_ends_with_any(const char *text, const char *const *ends, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (gf_ends_with_word(text, ends[i]))
+            return true;
+    return false;
+}
+
+int gf_by_name(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
 static size_t edit_distance(const char *a, const char *b)
 {
     size_t rows = strnlen(a, LONGEST_WORD), columns = strnlen(b, LONGEST_WORD);

@@ -7,6 +7,7 @@
 bool gf_same_word(const char *a, const char *b);
 bool gf_starts_with_word(const char *text, const char *start);
 bool gf_ends_with_word(const char *text, const char *end);
+bool gf_ends_with_any(const char *text, const char *const *ends, size_t count);
 
 /* Finds "did you mean": set `typed`, zero the rest, offer every known word, and read `word`. */
 typedef struct gf_nearest {
@@ -19,6 +20,9 @@ void gf_nearest_offer(gf_nearest *nearest, const char *known);
 
 /* Whether the nearest word is near enough to have been meant. */
 bool gf_nearest_is_close(const gf_nearest *nearest);
+
+/* For qsort and bsearch, of strings or of structs whose first member is a string. */
+int gf_by_name(const void *a, const void *b);
 
 /* An index for finding items by exact name. Fill the entries, sort them, and then look up. */
 typedef struct gf_name_entry {

@@ -24,13 +24,6 @@ gf_status gf_results_clear(const gf_arguments *arguments, gf_error *error)
     return GF_OK;
 }
 
-static void add_flag(gf_buffer *out, const char *name, const char *value)
-{
-    gf_shell_add_word(out, name);
-    if (value)
-        gf_shell_add_word(out, value);
-}
-
 /* "./shots/" is "shots". */
 static void add_path_flag(gf_buffer *out, const char *name, const char *path)
 {
@@ -38,7 +31,7 @@ static void add_path_flag(gf_buffer *out, const char *name, const char *path)
     gf_buffer_add_text(&plain, strncmp(path, "./", 2) == 0 && path[2] ? path + 2 : path);
     while (plain.size > 1 && plain.data[plain.size - 1] == '/')
         gf_buffer_truncate(&plain, plain.size - 1);
-    add_flag(out, name, gf_buffer_text(&plain));
+    gf_shell_add_option(out, name, gf_buffer_text(&plain));
     out->failed |= plain.failed;
     gf_buffer_free(&plain);
 }
@@ -47,7 +40,7 @@ static void add_path_flag(gf_buffer *out, const char *name, const char *path)
 static void print_flags(gf_buffer *out, const gf_arguments *arguments, const gf_suite_options *options)
 {
     if (options->mode == GF_SUITE_GL)
-        add_flag(out, "--backend", "gl");
+        gf_shell_add_option(out, "--backend", "gl");
     if (options->mode == GF_SUITE_FROM)
         add_path_flag(out, "--from", options->frames_folder);
     if (options->trace)
@@ -55,20 +48,20 @@ static void print_flags(gf_buffer *out, const gf_arguments *arguments, const gf_
     static const char *const switches[] = {"--update", "--prune", "--lenient"};
     for (size_t i = 0; i < GF_COUNT(switches); i++)
         if (gf_option_given(arguments, switches[i]))
-            add_flag(out, switches[i], NULL);
+            gf_shell_add_word(out, switches[i]);
     if (options->profile != GF_PROFILE_AUTO)
-        add_flag(out, "--profile", gf_profile_name(options->profile));
+        gf_shell_add_option(out, "--profile", gf_profile_name(options->profile));
     if (options->tolerance != GF_DEFAULT_TRACE_TOLERANCE)
-        add_flag(out, "--tolerance", gf_option_text(arguments, "--tolerance"));
+        gf_shell_add_option(out, "--tolerance", gf_option_text(arguments, "--tolerance"));
     size_t lists;
     const char *const *frames = gf_option_all(arguments, "--frames", &lists);
     for (size_t i = 0; i < lists; i++)
-        add_flag(out, "--frames", frames[i]);
+        gf_shell_add_option(out, "--frames", frames[i]);
     for (size_t i = 0; i < options->source_flag_count; i++)
         gf_shell_add_word(out, options->source_flags[i]);
     /* Each machine may have built them in a folder of its own. */
     for (size_t i = 0; gf_plugin_path_at(i); i++)
-        add_flag(out, "--plugin", gf_path_name(gf_plugin_path_at(i)));
+        gf_shell_add_option(out, "--plugin", gf_path_name(gf_plugin_path_at(i)));
 }
 
 gf_status gf_results_describe_run(const gf_arguments *arguments, const gf_suite_options *options, gf_report *report,
@@ -82,10 +75,9 @@ gf_status gf_results_describe_run(const gf_arguments *arguments, const gf_suite_
     report->mode = modes[options->mode];
     gf_buffer flags = {0};
     print_flags(&flags, arguments, options);
-    report->flags = flags.size ? gf_arena_string(&report->arena, flags.data) : NULL;
-    bool is_whole = !flags.failed && (report->flags || !flags.size);
-    gf_buffer_free(&flags);
-    return is_whole ? GF_OK : gf_fail_memory(error);
+    const char *text = gf_buffer_move(&flags, &report->arena);
+    report->flags = text && *text ? text : NULL;
+    return text ? GF_OK : gf_fail_memory(error);
 }
 
 gf_results_output gf_results_output_of(const gf_arguments *arguments, const char *report_folder)
@@ -157,11 +149,8 @@ gf_status gf_results_finish(const gf_results_output *output, const gf_report *re
         gf_report_print_json(report, &text);
     else if (!has_errors || !output->has_one_scene)
         gf_log_summary(&text, report, &output->setting);
-    gf_status status = text.failed || output->failed ? gf_fail_memory(error)
-                                                     : gf_write_stdout(gf_buffer_text(&text), text.size, error);
-    gf_buffer_free(&text);
-    GF_TRY(status);
-    GF_TRY(gf_flush_stdout(error));
+    text.failed |= output->failed;
+    GF_TRY(gf_print_result(&text, error));
     if (has_errors)
         return GF_ERROR_ARGUMENT;
     return gf_report_count_from(report, GF_OUTCOME_FAILED) ? GF_ERROR_MISMATCH : GF_OK;

@@ -5,10 +5,7 @@
 gf_status gf_source_read(gf_source *source, int number, gf_frame *out, gf_error *error)
 {
     *out = (gf_frame){.number = number};
-    gf_status status = source->type->read(source, number, out, error);
-    if (status != GF_OK)
-        gf_error_file(error, source->path);
-    return status;
+    return gf_in_file(source->type->read(source, number, out, error), source->path, error);
 }
 
 gf_status gf_source_read_list(gf_source *source, int number, const gf_draw_list **out, gf_error *error)
@@ -21,10 +18,8 @@ gf_status gf_source_read_list(gf_source *source, int number, const gf_draw_list 
 
 gf_status gf_fail_no_list(const gf_source *source, gf_error *error)
 {
-    gf_error_set(error, GF_ERROR_ARGUMENT, "this needs each frame's draws, and a %s gives only finished pictures",
-                 source->type->noun);
-    gf_error_file(error, source->path);
-    return GF_ERROR_ARGUMENT;
+    return gf_fail_in(source->path, error, GF_ERROR_ARGUMENT,
+                      "this needs each frame's draws, and a %s gives only finished pictures", source->type->noun);
 }
 
 gf_status gf_source_need_trace(const gf_source *source, gf_error *error)

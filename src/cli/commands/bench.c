@@ -15,7 +15,7 @@ typedef struct session {
     gf_bench bench;
     gf_isa isa;
     gf_renderer *renderer; /* only for scenes */
-    gf_buffer report;
+
 } session;
 
 /* "./golden/x/" and "golden/x/scene.json" are both "golden/x", so that a baseline fits however the path is typed. */
@@ -29,10 +29,7 @@ static char *subject_of(gf_arena *arena, const char *operand)
         length -= ending;
     while (length > 1 && operand[length - 1] == '/')
         length--;
-    char *subject = gf_arena_string(arena, operand);
-    if (subject)
-        subject[length] = '\0';
-    return subject;
+    return gf_arena_printf(arena, "%.*s", (int)length, operand);
 }
 
 static gf_status measure_frames(session *s, const char *subject, gf_source *source, const gf_frame_list *frames,
@@ -104,11 +101,9 @@ static gf_status compare(session *s, const gf_json *baseline, const char *path, 
 {
     const gf_bench_row *lacking = gf_baseline_apply(&s->bench, baseline);
     if (lacking) {
-        gf_error_set(error, GF_ERROR_ARGUMENT,
-                     "has no time for \"%s\"; make the baseline again, or leave that row out with --filter",
-                     lacking->name);
-        gf_error_file(error, path);
-        return GF_ERROR_ARGUMENT;
+        return gf_fail_in(path, error, GF_ERROR_ARGUMENT,
+                          "has no time for \"%s\"; make the baseline again, or leave that row out with --filter",
+                          lacking->name);
     }
     s->bench.only_slower = true;
     for (int chance = 0; chance < GF_SECOND_CHANCES && gf_bench_count_slower(&s->bench) > 0; chance++) {
@@ -120,16 +115,15 @@ static gf_status compare(session *s, const gf_json *baseline, const char *path, 
 
 static gf_status print_report(session *s, gf_error *error)
 {
+    gf_buffer report = {0};
     const char *setting = s->renderer ? gf_renderer_name(s->renderer) : gf_isa_name(s->isa);
     if (gf_option_given(s->arguments, "--json")) {
-        gf_bench_write_json(&s->bench, s->arguments->program, setting, &s->report);
+        gf_bench_write_json(&s->bench, s->arguments->program, setting, &report);
     } else {
-        gf_buffer_printf(&s->report, "%s; repetitions: %zu\n", setting, s->bench.repetitions);
-        gf_bench_write_table(&s->bench, &s->report);
+        gf_buffer_printf(&report, "%s; repetitions: %zu\n", setting, s->bench.repetitions);
+        gf_bench_write_table(&s->bench, &report);
     }
-    GF_TRY(gf_buffer_status(&s->report, error));
-    GF_TRY(gf_write_stdout(s->report.data, s->report.size, error));
-    return gf_flush_stdout(error);
+    return gf_print_result(&report, error);
 }
 
 static gf_status run_session(session *s, gf_error *error)
@@ -164,7 +158,6 @@ static gf_status run(const gf_arguments *arguments, gf_error *error)
     session s = {.arguments = arguments};
     gf_status status = run_session(&s, error);
     gf_renderer_destroy(s.renderer);
-    gf_buffer_free(&s.report);
     gf_arena_free(&s.bench.arena);
     return status;
 }

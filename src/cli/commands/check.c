@@ -66,14 +66,7 @@ static gf_status list_cases(const gf_arguments *arguments, const gf_cases *cases
         gf_case_print_path(&text, needs_root ? &(gf_case){.path = found->root} : found);
         gf_buffer_add_text(&text, "\n");
     }
-    gf_status status = text.failed ? gf_fail_memory(error) : gf_write_stdout(text.data, text.size, error);
-    gf_buffer_free(&text);
-    return status;
-}
-
-static gf_status clear_results(const gf_arguments *arguments, gf_error *error)
-{
-    return gf_option_given(arguments, "--list") ? GF_OK : gf_results_clear(arguments, error);
+    return gf_print_result(&text, error);
 }
 
 static gf_status run(const gf_arguments *arguments, gf_error *error)
@@ -124,5 +117,5 @@ const gf_command gf_command_check = {
     .shared = GF_FLAG_FRAMES | GF_FLAGS_RENDERER | GF_FLAG_ENGINE | GF_FLAG_SET | GF_FLAG_PLUGIN,
     .max_operands = GF_ANY_OPERANDS,
     .run = run,
-    .clear_results = clear_results,
+    .clear_results = gf_results_clear,
 };

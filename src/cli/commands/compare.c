@@ -177,8 +177,7 @@ static gf_status compare(const gf_arguments *arguments, compare_run *job, gf_err
     GF_TRY(gf_engines_compare(comparison, &job->frames, error));
 
     (gf_option_given(arguments, "--json") ? write_json : describe)(comparison, &job->text);
-    GF_TRY(gf_buffer_status(&job->text, error));
-    GF_TRY(gf_write_stdout(job->text.data, job->text.size, error));
+    GF_TRY(gf_print_result(&job->text, error));
     const char *output = gf_option_text(arguments, "--output");
     if (output) {
         gf_guard_add_source(&job->guard, comparison->sources[0]);
@@ -199,7 +198,6 @@ static gf_status run(const gf_arguments *arguments, gf_error *error)
         *error = reason;
     gf_guard_free(&job.guard);
     gf_arena_free(&job.arena);
-    gf_buffer_free(&job.text);
     gf_frame_list_free(&job.frames);
     gf_engines_close(&job.comparison);
     gf_renderer_destroy(job.comparison.renderer);

@@ -25,16 +25,11 @@ static gf_status print(const gf_diff *diff, bool as_json, const gf_log_setting *
     (as_json ? gf_diff_write_json : gf_diff_write_text)(diff, &out);
     if (!as_json)
         gf_log_report_page(&out, setting);
-    gf_status status = out.failed ? gf_fail_memory(error) : gf_write_stdout(gf_buffer_text(&out), out.size, error);
-    gf_buffer_free(&out);
-    GF_TRY(status);
-    GF_TRY(gf_flush_stdout(error));
+    GF_TRY(gf_print_result(&out, error));
     for (size_t i = 0, left = diff->errors; left; i++) {
         const gf_error *fault = diff->results[i].error;
-        if (fault && --left == 0) {
-            *error = *fault;
-            return fault->status;
-        }
+        if (fault && --left == 0)
+            return gf_propagate(fault, error);
         if (fault)
             gf_print_error(fault);
     }

@@ -26,7 +26,7 @@ static gf_status explain_frame(const query *asked, gf_source *source, int frame,
     gf_buffer text = {0};
     gf_status status = gf_explain_pixel(source, frame, asked->x, asked->y, asked->json, &text, error);
     if (status == GF_OK)
-        status = text.failed ? gf_fail_memory(error) : gf_write_stdout(text.data, text.size, error);
+        status = gf_print_result(&text, error);
     gf_buffer_free(&text);
     return status;
 }

@@ -1,4 +1,5 @@
 #include "base/limits.h"
+#include "base/words.h"
 #include "cli/scene_flags.h"
 #include "cocos/scene/source.h"
 #include "file/io/file.h"
@@ -148,10 +149,8 @@ static void write_json(fitting *self, bool fits)
     }
     gf_buffer_printf(out, "},\"fits\":%s,\"ambiguous\":[", fits ? "true" : "false");
     for (const gf_varied_key *key = keys; key < end; key++) {
-        if (is_ambiguous(self, key)) {
-            gf_json_write_comma(out);
-            gf_json_write_string(out, key->name);
-        }
+        if (is_ambiguous(self, key))
+            gf_json_write_text_item(out, key->name);
     }
     gf_buffer_add_text(out, "]");
     gf_json_write_number_member(out, "mean_error", self->residual.mean_error);
@@ -168,12 +167,11 @@ static void write_text(fitting *self)
     for (const gf_varied_key *key = keys; key < end; key++) {
         const char *override = gf_varied_key_override(&self->arena, key, self->fit.values);
         out->failed |= !override;
-        gf_shell_add_word(out, "--set");
-        gf_shell_add_word(out, override ? override : "");
+        gf_shell_add_option(out, "--set", override ? override : "");
     }
     gf_buffer_printf(out, "\nmean error: %s levels of 255, in %zu frame%s, after %zu tries\n",
                      gf_fixed_text(self->residual.mean_error, 4).text, self->recording.count,
-                     self->recording.count == 1 ? "" : "s", self->trials.count);
+                     gf_plural((int64_t)self->recording.count), self->trials.count);
     for (const gf_varied_key *key = keys; key < end; key++)
         if (is_ambiguous(self, key))
             gf_buffer_printf(out, "these frames do not settle %s: another value fits them as well\n", key->name);
@@ -215,9 +213,7 @@ static gf_status run_fitting(fitting *self, gf_error *error)
         write_json(self, fits);
     else
         write_text(self);
-    GF_TRY(gf_buffer_status(&self->report, error));
-    GF_TRY(gf_write_stdout(self->report.data, self->report.size, error));
-    GF_TRY(gf_flush_stdout(error));
+    GF_TRY(gf_print_result(&self->report, error));
     return fits ? GF_OK : fail_badly(self, error);
 }
 
@@ -229,7 +225,6 @@ static gf_status run(const gf_arguments *arguments, gf_error *error)
     gf_recording_free(&self.recording);
     gf_scene_spec_close(&self.spec);
     gf_source_close(self.source);
-    gf_buffer_free(&self.report);
     gf_arena_free(&self.arena);
     return status;
 }

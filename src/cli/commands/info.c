@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "base/words.h"
 #include "cocos/import/model_file.h"
 #include "file/io/number.h"
 #include "file/json/json_write.h"
@@ -90,7 +91,7 @@ static void print_text(gf_buffer *out, const gf_model *model, box bounds)
         const gf_clip *clip = &model->clips[i];
         begin_line(out, i, clip->name);
         gf_buffer_printf(out, ": %s s, keys on %zu node%s\n", gf_fixed_text(clip->length, 3).text, clip->track_count,
-                         clip->track_count == 1 ? "" : "s");
+                         gf_plural((int64_t)clip->track_count));
     }
     gf_vec3 low = bounds.low, high = bounds.high;
     gf_buffer_add_text(out, "\nbounds at rest:\n");
@@ -166,7 +167,7 @@ static gf_status run(const gf_arguments *arguments, gf_error *error)
     gf_buffer text = {0};
     gf_status status = describe_file(arguments, &text, error);
     if (status == GF_OK)
-        status = text.failed ? gf_fail_memory(error) : gf_write_stdout(text.data, text.size, error);
+        status = gf_print_result(&text, error);
     gf_buffer_free(&text);
     return status;
 }

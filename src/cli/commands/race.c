@@ -189,12 +189,8 @@ static gf_status run_gate(gate *self, gf_error *error)
         gf_buffer_truncate(&self->report, 0);
         gf_bench_write_json(&self->bench, self->arguments->program, gf_isa_name(self->options.isa), &self->report);
     }
-    GF_TRY(gf_buffer_status(&self->report, error));
-    GF_TRY(gf_write_stdout(self->report.data, self->report.size, error));
-    GF_TRY(gf_flush_stdout(error));
-    if (self->verdict.status != GF_OK)
-        *error = self->verdict;
-    return self->verdict.status;
+    GF_TRY(gf_print_result(&self->report, error));
+    return gf_propagate(&self->verdict, error);
 }
 
 static gf_status run(const gf_arguments *arguments, gf_error *error)

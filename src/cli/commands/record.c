@@ -1,5 +1,7 @@
 #include "tools/record/record.h"
+
 #include "base/limits.h"
+#include "base/words.h"
 #include "cli/command.h"
 #include "file/io/shell.h"
 #include "file/io/text.h"
@@ -184,7 +186,7 @@ static void print_result(const gf_arguments *arguments, const gf_recorded *recor
     gf_shell_add_path(&command, arguments->operands[0]);
     printf("Recorded %s: %d frame%s of %dx%d, the same in two runs; %s.\nLook at its pictures, and commit it. Then:\n  "
            "%s\n",
-           arguments->operands[0], recorded->frame_count, recorded->frame_count == 1 ? "" : "s", recorded->width,
+           arguments->operands[0], recorded->frame_count, gf_plural(recorded->frame_count), recorded->width,
            recorded->height, gf_buffer_text(&changes), gf_buffer_text(&command));
     if (recorded->is_still)
         gf_print_warning("nothing moves in these frames; make sure that they are not of an error or a loading screen");

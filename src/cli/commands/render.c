@@ -1,4 +1,6 @@
 #include "tools/output/render.h"
+
+#include "base/words.h"
 #include "cli/scene_flags.h"
 #include "tools/output/output.h"
 #include "tools/output/terminal.h"
@@ -55,7 +57,7 @@ static gf_status render(const gf_arguments *arguments, rendering *job, gf_error 
     GF_TRY(gf_output_begin(&job->output, &job->guard, job->source, &job->frames, error));
     GF_TRY(gf_output_end(&job->output, gf_render_frames(job->source, &job->frames, &job->desc, error), error));
     if (job->output.kind != GF_OUTPUT_RAW)
-        gf_print_note("wrote %zu frame%s of %dx%d to %s", job->frames.count, job->frames.count == 1 ? "" : "s",
+        gf_print_note("wrote %zu frame%s of %dx%d to %s", job->frames.count, gf_plural((int64_t)job->frames.count),
                       job->source->width, job->source->height, job->output.path);
     return GF_OK;
 }

@@ -19,12 +19,6 @@ static gf_status open_game(const gf_arguments *arguments, const gf_renderer_desc
     return gf_tune_game_open(game, error);
 }
 
-static gf_status listen_on(int port, gf_tune_session *session, gf_tune_game *game, gf_tune_server **server,
-                           gf_error *error)
-{
-    return game->source ? gf_tune_serve_game(game, port, server, error) : gf_tune_serve(session, port, server, error);
-}
-
 static gf_status serve(const gf_arguments *arguments, gf_tune_session *session, gf_tune_game *game,
                        gf_tune_server **server, gf_error *error)
 {
@@ -38,10 +32,11 @@ static gf_status serve(const gf_arguments *arguments, gf_tune_session *session, 
         GF_TRY(gf_flags_spec(arguments, arguments->operands[0], &session->request, error));
         GF_TRY(gf_tune_open(session, &renderer, error));
     }
+    game = game->source ? game : NULL;
     if (gf_option_given(arguments, "--port"))
-        GF_TRY(listen_on(port, session, game, server, error));
-    else if (listen_on(port, session, game, server, NULL) != GF_OK)
-        GF_TRY(listen_on(0, session, game, server, error));
+        GF_TRY(gf_tune_serve(session, game, port, server, error));
+    else if (gf_tune_serve(session, game, port, server, NULL) != GF_OK)
+        GF_TRY(gf_tune_serve(session, game, 0, server, error));
     printf("http://127.0.0.1:%d/%s/\n", gf_tune_port(*server), gf_tune_secret(*server));
     GF_TRY(gf_flush_stdout(error));
     gf_print_note("Open that in a browser. Ctrl-C stops the server.");

@@ -81,19 +81,6 @@ typedef struct gf_clip_choice {
     int index;
 } gf_clip_choice;
 
-/* Where a value came from: a line of a file, counted from 1, or one of these. */
-enum { GF_LINE_NONE = 0, GF_LINE_OVERRIDE = -1 };
-
-/* Gives a failure that line as its place, unless it has one already. Returns the status. */
-static inline gf_status gf_at_line(gf_status status, int line, gf_error *error)
-{
-    if (status != GF_OK && line > 0)
-        gf_error_place(error, "line %d", line);
-    else if (status != GF_OK && line == GF_LINE_OVERRIDE)
-        gf_error_place(error, "--set");
-    return status;
-}
-
 /* The key of that name, in any letter case, or NULL. A table ends with a key that has no name. */
 const gf_key *gf_key_find(const gf_key *table, const char *name);
 

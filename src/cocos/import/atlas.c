@@ -271,9 +271,7 @@ gf_status gf_atlas_load(gf_arena *arena, const char *path, gf_atlas *out, gf_err
     GF_TRY(gf_file_read(path, GF_MAX_SCENE_BYTES, &file, error));
     gf_status status = gf_atlas_parse(arena, file.data, file.size, out, error);
     gf_buffer_free(&file);
-    if (status != GF_OK)
-        gf_error_file(error, path);
-    return status;
+    return gf_in_file(status, path, error);
 }
 
 static gf_status fail_unknown(const gf_atlas *atlas, const char *name, gf_error *error)

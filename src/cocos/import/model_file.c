@@ -13,10 +13,7 @@ enum { NUMBERS_ALWAYS_ALLOWED = 16 * 1024 * 1024 };
 bool gf_is_model_path(const char *path)
 {
     static const char *const endings[] = {".gltf", ".glb", ".c3t", ".c3b", ".obj", ".gfrig"};
-    for (size_t i = 0; i < GF_COUNT(endings); i++)
-        if (gf_ends_with_word(path, endings[i]))
-            return true;
-    return false;
+    return gf_ends_with_any(path, endings, GF_COUNT(endings));
 }
 
 static bool begins_with(gf_bytes file, const char *magic, size_t size)

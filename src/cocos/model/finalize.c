@@ -47,9 +47,7 @@ static const char *unique_name(gf_model *model, uint32_t node)
     do
         gf_buffer_printf(&text, "#%u", node);
     while (!text.failed && gf_model_find_node(model, text.data) != GF_NO_NODE);
-    name = text.failed ? NULL : gf_arena_string(&model->arena, text.data);
-    gf_buffer_free(&text);
-    return name;
+    return gf_buffer_move(&text, &model->arena);
 }
 
 static gf_status list_bones(gf_model *model, gf_error *error)

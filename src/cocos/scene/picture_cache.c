@@ -137,9 +137,7 @@ gf_status gf_picture_cache_load(gf_picture_cache *cache, gf_picture_total *total
         asset->image = image;
     }
     gf_buffer_free(&file);
-    if (status != GF_OK)
-        gf_error_file(error, asset->path);
-    return status;
+    return gf_in_file(status, asset->path, error);
 }
 
 void gf_picture_cache_keep_texture(gf_picture_cache *cache, const gf_asset *asset)

@@ -117,9 +117,7 @@ gf_status gf_scene_seek(gf_scene *scene, int frame, gf_error *error)
     gf_float_mode callers = gf_float_mode_enter();
     gf_status status = seek(scene, frame, error);
     gf_float_mode_leave(callers);
-    if (status != GF_OK)
-        gf_error_file(error, scene->path);
-    return status;
+    return gf_in_file(status, scene->path, error);
 }
 
 gf_status gf_scene_draw(gf_scene *scene, int frame, gf_draw_list *list, gf_error *error)

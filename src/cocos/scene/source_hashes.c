@@ -1,5 +1,6 @@
 /* The hashes in a scene's frames.sum that explain: of its assets, and of its nodes' state frame by frame. The manual
  * gives the bytes that each covers. */
+#include "base/words.h"
 #include "cocos/scene/source.h"
 
 #include <goldframe/node.h>
@@ -98,11 +99,6 @@ static gf_status add_asset(gf_hasher *hasher, const gf_asset *asset, gf_error *e
     return status;
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const gf_sum_asset *)a)->name, ((const gf_sum_asset *)b)->name);
-}
-
 static gf_status record_assets(recorder *recording, const gf_scene *scene, gf_error *error)
 {
     gf_sum *sum = recording->sum;
@@ -118,7 +114,7 @@ static gf_status record_assets(recorder *recording, const gf_scene *scene, gf_er
         GF_TRY(gf_sum_add_asset(sum, (gf_sum_asset){name, finish(recording->hasher)}, error));
     }
     if (count)
-        qsort(sum->assets, sum->asset_count, sizeof *sum->assets, by_name);
+        qsort(sum->assets, sum->asset_count, sizeof *sum->assets, gf_by_name);
     return GF_OK;
 }
 

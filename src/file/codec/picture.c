@@ -188,18 +188,10 @@ bool gf_picture_format_of(const char *path, gf_picture_format *format)
     return false;
 }
 
-static bool ends_with_any(const char *path, const char *const *endings, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (gf_ends_with_word(path, endings[i]))
-            return true;
-    return false;
-}
-
 bool gf_is_art_name(const char *path)
 {
     static const char *const endings[] = {".ccz", ".dds", ".ktx", ".pkm", ".pvr", ".pvr.gz", ".webp"};
-    return ends_with_any(path, endings, GF_COUNT(endings)) || gf_picture_format_of(path, NULL);
+    return gf_ends_with_any(path, endings, GF_COUNT(endings)) || gf_picture_format_of(path, NULL);
 }
 
 bool gf_is_picture_name(const char *path)
@@ -207,7 +199,7 @@ bool gf_is_picture_name(const char *path)
     static const char *const endings[] = {".apng", ".astc", ".avif", ".exr",  ".gif",  ".hdr", ".heic", ".heif", ".ico",
                                           ".jfif", ".jp2",  ".jxl",  ".ktx2", ".pam",  ".pbm", ".pfm",  ".pgm",  ".pnm",
                                           ".ppm",  ".psd",  ".qoi",  ".raw",  ".rgba", ".tif", ".tiff"};
-    return ends_with_any(path, endings, GF_COUNT(endings)) || gf_is_art_name(path);
+    return gf_ends_with_any(path, endings, GF_COUNT(endings)) || gf_is_art_name(path);
 }
 
 static void make_opaque(uint8_t *to, const uint8_t *from, size_t size)

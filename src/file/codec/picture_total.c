@@ -33,7 +33,5 @@ gf_status gf_picture_load_counted(gf_picture_total *total, const char *path, gf_
     GF_TRY(gf_file_read(path, GF_MAX_FILE_BYTES, &file, error));
     gf_status status = gf_picture_decode_counted(total, file.data, file.size, out, facts, error);
     gf_buffer_free(&file);
-    if (status != GF_OK)
-        gf_error_file(error, path);
-    return status;
+    return gf_in_file(status, path, error);
 }

@@ -1,5 +1,7 @@
 #include "file/io/file.h"
 
+#include "base/words.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -162,9 +164,7 @@ static gf_status make_one_folder(const char *path, gf_error *error)
         return GF_OK;
     if (kind == GF_FILE_MISSING)
         return gf_fail_errno(error, reason, path, "make the folder");
-    gf_error_set(error, GF_ERROR_IO, "cannot make the folder: a file has that name");
-    gf_error_file(error, path);
-    return GF_ERROR_IO;
+    return gf_fail_in(path, error, GF_ERROR_IO, "cannot make the folder: a file has that name");
 }
 
 gf_status gf_folder_make_for(const char *path, gf_error *error)
@@ -220,11 +220,6 @@ static gf_status read_entries(gf_arena *arena, DIR *folder, const char *path, bo
     }
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const gf_folder_entry *)a)->name, ((const gf_folder_entry *)b)->name);
-}
-
 static gf_status list_folder(gf_arena *arena, const char *path, bool with_hidden, gf_folder_listing *out,
                              gf_error *error)
 {
@@ -239,7 +234,7 @@ static gf_status list_folder(gf_arena *arena, const char *path, bool with_hidden
         out->entries = gf_arena_copy(arena, entries.data, entries.size, 1);
         if (out->entries) {
             out->count = entries.size / sizeof *out->entries;
-            qsort(out->entries, out->count, sizeof *out->entries, by_name);
+            qsort(out->entries, out->count, sizeof *out->entries, gf_by_name);
         } else {
             status = gf_fail_memory(error);
         }

@@ -140,10 +140,7 @@ gf_status gf_lines_next(gf_lines *lines, const char **text, int *number, gf_erro
     lines->passed = 0;
     for (*text = NULL; !*text && !(lines->at_end && lines->start == lines->unread.size);) {
         gf_status status = take_line(lines, error);
-        if (status != GF_OK) {
-            gf_error_place(error, "line %d", lines->number);
-            return status;
-        }
+        GF_TRY(gf_at_line(status, lines->number, error));
         const char *line = gf_buffer_text(&lines->line);
         line += strspn(line, " \t");
         if (*line && strncmp(line, "//", 2) != 0)

@@ -110,14 +110,11 @@ static bool may_differ_in_form(const char *a, const char *b)
 static gf_status fail_missing(const char *path, const char *typed, const gf_nearest *nearest, gf_error *error)
 {
     if (typed[1] == ':' && typed[2] == '/')
-        gf_error_set(error, GF_ERROR_IO, "no such file; in place of a Windows drive, give a relative path");
-    else if (gf_nearest_is_close(nearest) && nearest->distance > 0)
-        gf_error_set(error, GF_ERROR_IO, "no such file; did you mean \"%s\" for \"%s\"?", nearest->word,
-                     nearest->typed);
-    else
-        gf_error_set(error, GF_ERROR_IO, "no such file");
-    gf_error_file(error, path);
-    return GF_ERROR_IO;
+        return gf_fail_in(path, error, GF_ERROR_IO, "no such file; in place of a Windows drive, give a relative path");
+    if (gf_nearest_is_close(nearest) && nearest->distance > 0)
+        return gf_fail_in(path, error, GF_ERROR_IO, "no such file; did you mean \"%s\" for \"%s\"?", nearest->word,
+                          nearest->typed);
+    return gf_fail_in(path, error, GF_ERROR_IO, "no such file");
 }
 
 /* Moves *at down to the entry that has this name in any letter case; to NULL if there is none. */

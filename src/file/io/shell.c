@@ -79,3 +79,9 @@ void gf_shell_add_bytes(gf_buffer *command, const char *word)
     begin_word(command);
     add_escaped(command, word, true);
 }
+
+void gf_shell_add_option(gf_buffer *command, const char *name, const char *value)
+{
+    gf_shell_add_word(command, name);
+    gf_shell_add_word(command, value);
+}

@@ -13,4 +13,7 @@ void gf_shell_add_path(gf_buffer *command, const char *path);
 /* Likewise for a word that is not UTF-8, and so would not survive being copied: it is written in ASCII. */
 void gf_shell_add_bytes(gf_buffer *command, const char *word);
 
+/* A flag and its value, each as gf_shell_add_word adds it. */
+void gf_shell_add_option(gf_buffer *command, const char *name, const char *value);
+
 #endif

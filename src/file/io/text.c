@@ -124,7 +124,5 @@ gf_status gf_text_read(const char *path, size_t limit, gf_buffer *out, gf_error 
     GF_TRY(gf_file_read(path, limit, &raw, error));
     gf_status status = gf_text_decode(raw.data, raw.size, out, error);
     gf_buffer_free(&raw);
-    if (status != GF_OK)
-        gf_error_file(error, path);
-    return status;
+    return gf_in_file(status, path, error);
 }

@@ -25,19 +25,12 @@ typedef struct parser {
 
 static gf_status parse_value(parser *p, gf_json *out);
 
-static gf_status at_line(const parser *p, int line, gf_status status)
-{
-    if (line)
-        gf_error_place(p->error, "line %d", line);
-    return status;
-}
-
-#define fail_at(p, line, ...) at_line(p, line, gf_fail((p)->error, GF_ERROR_FORMAT, __VA_ARGS__))
+#define fail_at(p, line, ...) gf_at_line(gf_fail((p)->error, GF_ERROR_FORMAT, __VA_ARGS__), line, (p)->error)
 
 static gf_status fail_unexpected(const parser *p, const char *expected)
 {
     gf_json_diagnose(p->text, p->at, expected, p->error);
-    return at_line(p, p->line, GF_ERROR_FORMAT);
+    return gf_at_line(GF_ERROR_FORMAT, p->line, p->error);
 }
 
 /* The length of a comment or of a blank: also those that come with text pasted from a page. */
@@ -295,9 +288,9 @@ static gf_status parse_children(parser *p, bool is_object, int first_line)
 static gf_status parse_container(parser *p, bool is_object, gf_json *out)
 {
     if (++p->depth > GF_MAX_JSON_NESTING)
-        return at_line(p, p->line,
-                       gf_fail(p->error, GF_ERROR_LIMIT, "lists and objects are nested too deeply; the most is %d",
-                               GF_MAX_JSON_NESTING));
+        return gf_at_line(gf_fail(p->error, GF_ERROR_LIMIT, "lists and objects are nested too deeply; the most is %d",
+                                  GF_MAX_JSON_NESTING),
+                          p->line, p->error);
     size_t start = p->open.size;
     GF_TRY(parse_children(p, is_object, p->line));
     p->depth--;
@@ -372,20 +365,15 @@ gf_status gf_json_parse_text(gf_arena *arena, const char *text, int first_line, 
     return parse_text(arena, text, first_line, out, NULL, error);
 }
 
-static gf_status parse_and_free(gf_arena *arena, gf_buffer *text, gf_json **out, bool *had_repeats, gf_error *error)
-{
-    gf_status status = parse_text(arena, gf_buffer_text(text), 1, out, had_repeats, error);
-    gf_buffer_free(text);
-    return status;
-}
-
 gf_status gf_json_parse_last_counts(gf_arena *arena, const void *data, size_t size, gf_json **out, bool *had_repeats,
                                     gf_error *error)
 {
     *out = NULL;
     gf_buffer text;
     GF_TRY(gf_text_decode(data, size, &text, error));
-    return parse_and_free(arena, &text, out, had_repeats, error);
+    gf_status status = parse_text(arena, gf_buffer_text(&text), 1, out, had_repeats, error);
+    gf_buffer_free(&text);
+    return status;
 }
 
 gf_status gf_json_parse(gf_arena *arena, const void *data, size_t size, gf_json **out, gf_error *error)
@@ -398,8 +386,7 @@ gf_status gf_json_load(gf_arena *arena, const char *path, size_t limit, gf_json 
     *out = NULL;
     gf_buffer text;
     GF_TRY(gf_text_read(path, limit, &text, error));
-    gf_status status = parse_and_free(arena, &text, out, NULL, error);
-    if (status != GF_OK)
-        gf_error_file(error, path);
-    return status;
+    gf_status status = parse_text(arena, gf_buffer_text(&text), 1, out, NULL, error);
+    gf_buffer_free(&text);
+    return gf_in_file(status, path, error);
 }

@@ -1,4 +1,5 @@
 /* JSON Pointer, RFC 6901. */
+#include "base/digits.h"
 #include "base/words.h"
 #include "file/json/json.h"
 
@@ -35,8 +36,8 @@ static size_t index_of(const gf_json *array, const char *step)
 {
     if (strcmp(step, "-") == 0)
         return gf_json_count(array);
-    size_t digits = strspn(step, "0123456789");
-    return digits && digits < 10 && !step[digits] ? strtoul(step, NULL, 10) : SIZE_MAX;
+    int index;
+    return gf_scan_count(&step, &index) && !*step ? (size_t)index : SIZE_MAX;
 }
 
 static gf_status follow(const gf_json *root, const char *pointer, walk *out, gf_error *error)

@@ -15,15 +15,9 @@ bool gf_key_is_ignored(const char *key)
     return gf_same_word(key, "$schema") || gf_same_word(key, "description");
 }
 
-static void place_line(int line, gf_error *error)
-{
-    if (line)
-        gf_error_place(error, "line %d", line);
-}
-
 void gf_json_place(const gf_json *value, gf_error *error)
 {
-    place_line(value ? (int)value->line : 0, error);
+    gf_at_line(GF_ERROR_FORMAT, value ? (int)value->line : GF_LINE_NONE, error);
 }
 
 static void describe(const gf_json *value, char *out, size_t size)
@@ -113,12 +107,8 @@ gf_status gf_json_check_keys(const gf_json *object, const char *owner, const cha
                              gf_error *error)
 {
     GF_TRY(expect_object(object, owner, error));
-    for (size_t i = 0; i < object->count; i++) {
-        if (check_key(object, i, owner, known, known_count, error) != GF_OK) {
-            place_line(object->members[i].line, error);
-            return GF_ERROR_FORMAT;
-        }
-    }
+    for (size_t i = 0; i < object->count; i++)
+        GF_TRY(gf_at_line(check_key(object, i, owner, known, known_count, error), object->members[i].line, error));
     return GF_OK;
 }
 
@@ -205,7 +195,7 @@ static gf_status expect_list(const gf_json *value, const char *name, size_t coun
         return GF_OK;
     char wanted[WANTED_BYTES] = "a list of numbers";
     if (count)
-        snprintf(wanted, sizeof wanted, "a list of %zu number%s", count, count == 1 ? "" : "s");
+        snprintf(wanted, sizeof wanted, "a list of %zu number%s", count, gf_plural((int64_t)count));
     gf_json_set_mismatch(value, name, wanted, error);
     if (error && value->type == GF_JSON_ARRAY && value->count > count && value->count <= 2 * count) {
         gf_error_set(error, GF_ERROR_FORMAT, "%s; if that is a decimal comma, write a point", error->cause);

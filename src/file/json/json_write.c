@@ -125,10 +125,15 @@ void gf_json_write_comma(gf_buffer *out)
         gf_buffer_add_text(out, ",");
 }
 
-void gf_json_write_key(gf_buffer *out, const char *key)
+void gf_json_write_text_item(gf_buffer *out, const char *text)
 {
     gf_json_write_comma(out);
-    gf_json_write_string(out, key);
+    gf_json_write_string(out, text);
+}
+
+void gf_json_write_key(gf_buffer *out, const char *key)
+{
+    gf_json_write_text_item(out, key);
     gf_buffer_add_text(out, ":");
 }
 

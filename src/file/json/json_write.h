@@ -31,6 +31,9 @@ void gf_json_write_number_member(gf_buffer *out, const char *key, double number)
 /* Writes a comma, unless the next item is the first in its list. */
 void gf_json_write_comma(gf_buffer *out);
 
+/* That, and then a string. */
+void gf_json_write_text_item(gf_buffer *out, const char *text);
+
 typedef enum gf_json_style {
     GF_JSON_COMPACT, /* one line, no spaces */
     GF_JSON_PRETTY   /* indented by two; what is short stays on one line. No newline at the end */

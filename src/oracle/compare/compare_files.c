@@ -137,17 +137,10 @@ static gf_status compare_frame(pairing *p, gf_error *error)
     return gf_difference_picture(want, got, p->limits, p->difference, error);
 }
 
-static gf_status in_file(const side *s, gf_status status, gf_error *error)
-{
-    if (status != GF_OK)
-        gf_error_file(error, s->path);
-    return status;
-}
-
 static gf_status read_up_to(side *s, int number, gf_error *error)
 {
     while (s->frames.number < number)
-        GF_TRY(in_file(s, gf_picture_frames_next(&s->frames, error), error));
+        GF_TRY(gf_in_file(gf_picture_frames_next(&s->frames, error), s->path, error));
     return GF_OK;
 }
 
@@ -157,7 +150,7 @@ static gf_status compare_frames(pairing *p, gf_error *error)
     side *const sides[] = {p->expected, p->actual};
     for (size_t i = 0; i < GF_COUNT(sides); i++) {
         side *s = sides[i];
-        GF_TRY(in_file(s, gf_picture_frames_open(s->file.data, s->file.size, &s->frames, error), error));
+        GF_TRY(gf_in_file(gf_picture_frames_open(s->file.data, s->file.size, &s->frames, error), s->path, error));
         result->frames[i] = s->frames.count;
         result->has_fallback[i] = s->frames.has_fallback;
     }

@@ -84,11 +84,7 @@ static gf_status holds_sum(const char *path, const gf_buffer *text, bool *same, 
     *same = strcmp(gf_buffer_text(&stored_text), gf_buffer_text(text)) == 0;
     gf_buffer_free(&stored_text);
     gf_sum_free(&stored);
-    if (status != GF_ERROR_ARGUMENT && status != GF_ERROR_MEMORY)
-        return GF_OK;
-    if (error)
-        *error = why;
-    return status;
+    return status == GF_ERROR_ARGUMENT || status == GF_ERROR_MEMORY ? gf_propagate(&why, error) : GF_OK;
 }
 
 typedef struct storing {
@@ -123,9 +119,7 @@ static gf_status check_readable(const char *path, const gf_buffer *text, gf_erro
     gf_sum again;
     gf_status status = gf_sum_parse(text->data, text->size, &again, error);
     gf_sum_free(&again);
-    if (status != GF_OK)
-        gf_error_file(error, path);
-    return status;
+    return gf_in_file(status, path, error);
 }
 
 static gf_status store_all(storing *store, gf_error *error)

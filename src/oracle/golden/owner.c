@@ -81,13 +81,6 @@ static bool others_read(const gf_owner *owner, const char *path)
     return owner->others.read && owner->others.read(owner->others.context, path);
 }
 
-static gf_status refuse(const char *path, const char *reason, gf_error *error)
-{
-    gf_error_set(error, GF_ERROR_ARGUMENT, "%s", reason);
-    gf_error_file(error, path);
-    return GF_ERROR_ARGUMENT;
-}
-
 gf_status gf_owner_check_link(gf_owner *owner, const char *path, gf_error *error)
 {
     char real[PATH_MAX];
@@ -102,7 +95,8 @@ gf_status gf_owner_check_link(gf_owner *owner, const char *path, gf_error *error
                    (gf_file_kind_of(sum) != GF_FILE_MISSING && !gf_file_is_same(sum, path));
     if (!is_case || gf_file_is_same(folder, owner->folder))
         return GF_OK;
-    return refuse(path, "this is a link to a file of another case; delete the link, and update again", error);
+    return gf_fail_in(path, error, GF_ERROR_ARGUMENT,
+                      "this is a link to a file of another case; delete the link, and update again");
 }
 
 /* Art may share a frame's plain background, so what is drawn on that must be there too. */
@@ -138,10 +132,11 @@ gf_status gf_owner_check_replace(gf_owner *owner, const char *path, gf_picture_g
     if (gf_file_kind_of(path) != GF_FILE_REGULAR)
         return GF_OK;
     if (gf_source_reads_file(owner->source, path))
-        return refuse(path, "the scene draws with this picture, and a golden would replace it; rename it", error);
+        return gf_fail_in(path, error, GF_ERROR_ARGUMENT,
+                          "the scene draws with this picture, and a golden would replace it; rename it");
     if (others_read(owner, path))
-        return refuse(
-            path, "another case draws with this picture, and a golden would replace it; give that case a copy", error);
+        return gf_fail_in(path, error, GF_ERROR_ARGUMENT,
+                          "another case draws with this picture, and a golden would replace it; give that case a copy");
     GF_TRY(gf_owner_check_link(owner, path, error));
     bool is_own;
     GF_TRY(is_golden(owner, path, &is_own, error));
@@ -154,7 +149,8 @@ gf_status gf_owner_check_replace(gf_owner *owner, const char *path, gf_picture_g
     }
     if (is_own || (had_frame && owner->had_captures))
         return GF_OK;
-    return refuse(path, "this is not a golden, and one would replace it; move it away, or delete it", error);
+    return gf_fail_in(path, error, GF_ERROR_ARGUMENT,
+                      "this is not a golden, and one would replace it; move it away, or delete it");
 }
 
 gf_status gf_owner_find_strays(gf_owner *owner, gf_strays *out, gf_error *error)

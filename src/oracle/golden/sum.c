@@ -144,22 +144,9 @@ static char *next_word(char **line)
     return word;
 }
 
-/* Returns what follows the digits, or NULL if there are none or too many. */
-static const char *read_number(const char *text, int *out)
-{
-    size_t digits = strspn(text, "0123456789");
-    if (digits == 0 || digits > 9)
-        return NULL;
-    *out = 0;
-    for (size_t i = 0; i < digits; i++)
-        *out = *out * 10 + (text[i] - '0');
-    return text + digits;
-}
-
 static bool is_number(const char *word, int *out)
 {
-    const char *end = read_number(word, out);
-    return end && !*end;
+    return gf_scan_count(&word, out) && !*word;
 }
 
 static char *decode_name(char *word)
@@ -197,9 +184,9 @@ static gf_status read_versions(char *line, gf_error *error)
 
 static gf_status read_scene(gf_sum *sum, char *line, gf_error *error)
 {
-    const char *times = read_number(next_word(&line), &sum->width);
+    const char *times = next_word(&line);
     sum->engine = decode_name(next_word(&line));
-    if (!times || *times != 'x' || !is_number(times + 1, &sum->height) || !*sum->engine)
+    if (!gf_scan_count(&times, &sum->width) || *times != 'x' || !is_number(times + 1, &sum->height) || !*sum->engine)
         return gf_fail(error, GF_ERROR_FORMAT, "\"scene\" should have a size and an engine, such as 480x320 2.0.2");
     return GF_OK;
 }
@@ -291,10 +278,7 @@ static gf_status read_lines(gf_sum *sum, char *text, gf_error *error)
             status = gf_fail(error, GF_ERROR_FORMAT, "the file has merge-conflict marks");
         else
             status = has_versions ? read_line(sum, line, error) : read_versions(line, error);
-        if (status != GF_OK) {
-            gf_error_place(error, "line %d", number);
-            return status;
-        }
+        GF_TRY(gf_at_line(status, number, error));
         has_versions = true;
     }
     return sum->frame_count ? GF_OK : gf_fail(error, GF_ERROR_FORMAT, "the file has no frames");
@@ -320,7 +304,5 @@ gf_status gf_sum_load(const char *path, gf_sum *out, gf_error *error)
     GF_TRY(gf_file_read(path, GF_MAX_FILE_BYTES, &bytes, error));
     gf_status status = gf_sum_parse(gf_buffer_text(&bytes), bytes.size, out, error);
     gf_buffer_free(&bytes);
-    if (status != GF_OK)
-        gf_error_file(error, path);
-    return status;
+    return gf_in_file(status, path, error);
 }

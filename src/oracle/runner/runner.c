@@ -299,9 +299,7 @@ static gf_status play_with(int most_helpers, gf_worker *worker, gf_source *sourc
     pthread_mutex_unlock(&runner->lock);
 
     pthread_mutex_destroy(&played.source_lock);
-    if (played.failure.status != GF_OK && error)
-        *error = played.failure;
-    return played.failure.status;
+    return gf_propagate(&played.failure, error);
 }
 
 gf_status gf_worker_play(gf_worker *worker, gf_source *source, const bool *wanted, gf_frame_job *job, void *context,

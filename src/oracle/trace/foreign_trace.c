@@ -90,10 +90,7 @@ static gf_status read_line(gf_foreign_trace *trace, gf_error *error)
 
 static gf_status move_on(gf_foreign_trace *trace, gf_error *error)
 {
-    gf_status status = read_line(trace, error);
-    if (status != GF_OK)
-        gf_error_file(error, trace->path);
-    return status;
+    return gf_in_file(read_line(trace, error), trace->path, error);
 }
 
 static gf_status start(gf_foreign_trace *trace, const char *path, size_t longest_line, gf_error *error)

@@ -134,7 +134,8 @@ static bool numbers_match(const comparison *c, const char *key, const gf_json *t
     size_t count, their_count, first = 0, bad = 0;
     const gf_json *ours = items_of(our_value, &count), *theirs = items_of(their_value, &their_count);
     if (their_count != count)
-        return differ(c, key, "has %zu number%s, but should have %zu", their_count, their_count == 1 ? "" : "s", count);
+        return differ(c, key, "has %zu number%s, but should have %zu", their_count, gf_plural((int64_t)their_count),
+                      count);
     c->tally->compared += count;
     double most = 0, first_off = 0;
     for (size_t i = count; i-- > 0;) {
@@ -196,11 +197,6 @@ typedef struct member_index {
     gf_json_member *sorted;
 } member_index;
 
-static int by_key(const void *a, const void *b)
-{
-    return strcmp(((const gf_json_member *)a)->key, ((const gf_json_member *)b)->key);
-}
-
 /* The result lasts until `sorted` is freed. */
 static const gf_json *counterpart(member_index *index, const char *key, size_t likely)
 {
@@ -212,11 +208,12 @@ static const gf_json *counterpart(member_index *index, const char *key, size_t l
         index->sorted = gf_alloc(count, sizeof *index->sorted);
         if (index->sorted)
             qsort(memcpy(index->sorted, object->members, count * sizeof *index->sorted), count, sizeof *index->sorted,
-                  by_key);
+                  gf_by_name);
     }
     if (!index->sorted)
         return gf_json_get(object, key);
-    const gf_json_member *found = bsearch(&(gf_json_member){.key = key}, index->sorted, count, sizeof *found, by_key);
+    const gf_json_member *found =
+        bsearch(&(gf_json_member){.key = key}, index->sorted, count, sizeof *found, gf_by_name);
     return found ? &found->value : NULL;
 }
 

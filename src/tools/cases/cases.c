@@ -132,18 +132,12 @@ static gf_status take_folder(void *context, const gf_walked_folder *folder, gf_e
     return !problem || found->problem ? GF_OK : gf_fail_memory(error);
 }
 
-static gf_status refuse_root(const char *typed, const char *cause, gf_error *error)
-{
-    gf_error_set(error, GF_ERROR_ARGUMENT, "%s a folder with a " GF_CASE_FILES, cause);
-    gf_error_file(error, typed);
-    return GF_ERROR_ARGUMENT;
-}
-
 static gf_status search_root(gf_cases *cases, const char *typed, gf_error *error)
 {
     bool is_file = gf_file_kind_of(typed) == GF_FILE_REGULAR;
     if (is_file && !is_case_file(gf_path_name(typed)))
-        return refuse_root(typed, "this is not a case, which is", error);
+        return gf_fail_in(typed, error, GF_ERROR_ARGUMENT,
+                          "this is not a case, which is a folder with a " GF_CASE_FILES);
     char *root = is_file ? gf_path_folder(&cases->arena, typed) : gf_arena_string(&cases->arena, typed);
     if (!root)
         return gf_fail_memory(error);
@@ -151,12 +145,9 @@ static gf_status search_root(gf_cases *cases, const char *typed, gf_error *error
         root[--length] = '\0';
     search s = {cases, root, cases->count, is_file};
     GF_TRY(gf_folder_walk(root, NULL, take_folder, &s, error));
-    return cases->count > s.first ? GF_OK : refuse_root(typed, "no case was found; a case is", error);
-}
-
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const gf_case *)a)->name, ((const gf_case *)b)->name);
+    return cases->count > s.first ? GF_OK
+                                  : gf_fail_in(typed, error, GF_ERROR_ARGUMENT,
+                                               "no case was found; a case is a folder with a " GF_CASE_FILES);
 }
 
 typedef struct identity {
@@ -208,14 +199,14 @@ static gf_status drop_repeats(gf_cases *cases, gf_error *error)
 /* If two roots hold cases of one name, all go by their paths. */
 gf_status gf_cases_sort(gf_cases *cases, gf_error *error)
 {
-    qsort(cases->items, cases->count, sizeof *cases->items, by_name);
+    qsort(cases->items, cases->count, sizeof *cases->items, gf_by_name);
     bool clash = false;
     for (size_t i = 1; i < cases->count; i++)
-        clash |= by_name(&cases->items[i - 1], &cases->items[i]) == 0;
+        clash |= gf_by_name(&cases->items[i - 1], &cases->items[i]) == 0;
     for (size_t i = 0; clash && i < cases->count; i++)
         if (!give_name(cases, &cases->items[i], cases->items[i].path))
             return gf_fail_memory(error);
-    qsort(cases->items, cases->count, sizeof *cases->items, by_name);
+    qsort(cases->items, cases->count, sizeof *cases->items, gf_by_name);
     return GF_OK;
 }
 

@@ -4,6 +4,7 @@
  * was recorded, and never from the path that was typed, which would give one case several recordings. */
 #include "tools/cases/cases.h"
 
+#include "base/words.h"
 #include "tools/cases/recording.h"
 
 #include <stdlib.h>
@@ -43,10 +44,7 @@ static const char *join(pairing *all, const char *folder, const char *name)
 
 static const char *start_of(pairing *all, const char *text, size_t length)
 {
-    char *copy = gf_arena_string(&all->cases->arena, text);
-    if (copy)
-        copy[length] = '\0';
-    return kept(all, copy);
+    return kept(all, gf_arena_printf(&all->cases->arena, "%.*s", (int)length, text));
 }
 
 static const char *real_path(pairing *all, const char *path)
@@ -89,14 +87,9 @@ static gf_status list_recorded(void *context, const gf_walked_folder *folder, gf
     return GF_OK;
 }
 
-static int by_text(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static bool is_recorded(const pairing *all, const char *inside)
 {
-    return all->recorded_count && bsearch(&inside, all->recorded, all->recorded_count, sizeof inside, by_text);
+    return all->recorded_count && bsearch(&inside, all->recorded, all->recorded_count, sizeof inside, gf_by_name);
 }
 
 static size_t count_votes(const pairing *all, const char *folder)
@@ -149,12 +142,6 @@ static const char *longest_end(pairing *all, const char *path)
     return NULL;
 }
 
-static void set_problem(pairing *all, gf_case *subject, gf_buffer *text)
-{
-    subject->problem = kept(all, text->failed ? NULL : gf_arena_string(&all->cases->arena, text->data));
-    gf_buffer_free(text);
-}
-
 static gf_status pair_case(pairing *all, gf_case *subject, gf_error *error)
 {
     const char *path = absolute_path(all, subject->path), *last = longest_end(all, path);
@@ -182,18 +169,16 @@ static gf_status pair_case(pairing *all, gf_case *subject, gf_error *error)
     mirrored->is_used = true;
     subject->recording = join(all, all->from, chosen + 1);
     if (mirrored->inner && gf_is_case(mirrored->inner, chosen + 1)) {
-        gf_buffer text = {0};
-        gf_buffer_printf(&text, "%s is the recording of %s, so this case has none", subject->recording,
-                         join(all, mirrored->inner, chosen + 1));
-        set_problem(all, subject, &text);
+        subject->problem =
+            kept(all, gf_arena_printf(&all->cases->arena, "%s is the recording of %s, so this case has none",
+                                      subject->recording, join(all, mirrored->inner, chosen + 1)));
     }
     for (const char *slash = chosen; (slash = strchr(slash + 1, '/'));) {
         if (!is_recorded(all, slash + 1) || gf_is_case(mirrored->path, slash + 1))
             continue;
-        gf_buffer text = {0};
-        gf_buffer_printf(&text, "its recording could be %s or %s; keep only the first", subject->recording,
-                         join(all, all->from, slash + 1));
-        set_problem(all, subject, &text);
+        subject->problem =
+            kept(all, gf_arena_printf(&all->cases->arena, "its recording could be %s or %s; keep only the first",
+                                      subject->recording, join(all, all->from, slash + 1)));
     }
     return GF_OK;
 }
@@ -213,10 +198,10 @@ static void refuse_shared_recordings(pairing *all)
             continue;
         gf_case *const both[] = {last, item};
         for (size_t side = 0; side < 2 && last && by_recording(last, item) == 0; side++) {
-            gf_buffer text = {0};
-            gf_buffer_printf(&text, "%s could also be the recording of %s; give each a folder with its longer path",
-                             item->recording, both[!side]->path);
-            set_problem(all, both[side], &text);
+            both[side]->problem = kept(
+                all, gf_arena_printf(&all->cases->arena,
+                                     "%s could also be the recording of %s; give each a folder with its longer path",
+                                     item->recording, both[!side]->path));
         }
         last = item;
     }
@@ -269,7 +254,7 @@ static gf_status pair(pairing *all, const char *report_folder, gf_error *error)
     gf_cases *cases = all->cases;
     GF_TRY(gf_folder_walk(all->from, report_folder, list_recorded, all, error));
     if (all->recorded_count)
-        qsort(all->recorded, all->recorded_count, sizeof *all->recorded, by_text);
+        qsort(all->recorded, all->recorded_count, sizeof *all->recorded, gf_by_name);
     for (size_t i = 0; i < cases->count; i++)
         GF_TRY(pair_case(all, &cases->items[i], error));
     qsort(cases->items, cases->count, sizeof *cases->items, by_recording);

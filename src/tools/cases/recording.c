@@ -79,10 +79,8 @@ static gf_status number_frames(const char *folder, gf_recording *frames, gf_erro
         const gf_recorded_frame *a = &frames->frames[i - 1], *b = &frames->frames[i];
         if (a->frame != b->frame)
             continue;
-        gf_error_set(error, GF_ERROR_ARGUMENT, "%s and %s are both frame %d; keep one", gf_path_name(a->path),
-                     gf_path_name(b->path), a->frame);
-        gf_error_file(error, folder);
-        return GF_ERROR_ARGUMENT;
+        return gf_fail_in(folder, error, GF_ERROR_ARGUMENT, "%s and %s are both frame %d; keep one",
+                          gf_path_name(a->path), gf_path_name(b->path), a->frame);
     }
     return GF_OK;
 }
@@ -221,11 +219,9 @@ static gf_status refuse_goldens(const char *case_folder, gf_recording *recording
             return gf_fail_memory(error);
         if (!gf_file_is_same(golden, recording->frames[i].path))
             continue;
-        gf_error_set(
-            error, GF_ERROR_ARGUMENT,
+        return gf_fail_in(
+            recording->frames[i].path, error, GF_ERROR_ARGUMENT,
             "this is one of the case's own goldens, which goldframe drew; give the folder that your engine wrote");
-        gf_error_file(error, recording->frames[i].path);
-        return GF_ERROR_ARGUMENT;
     }
     return GF_OK;
 }

@@ -8,10 +8,10 @@
 /* "golden"; or, where there is no such folder, ".". */
 const char *gf_usual_goldens(void);
 
-/* If the case in `folder` could need it, leaves a seal among its `files` in a report. */
-gf_status gf_seal_case(const char *folder, const char *files, gf_hash fingerprint, gf_error *error);
+/* If the case in `folder` could need it, leaves a signature among its `files` in a report. */
+gf_status gf_sign_case(const char *folder, const char *files, gf_hash fingerprint, gf_error *error);
 
-/* Whether this machine has sealed those files, for that fingerprint, since it last started. */
-bool gf_case_is_sealed(const char *files, gf_hash fingerprint);
+/* Whether this machine has signed those files, for that fingerprint, since it last started. */
+bool gf_case_is_signed(const char *files, gf_hash fingerprint);
 
 #endif

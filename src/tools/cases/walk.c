@@ -32,9 +32,7 @@ static gf_status list(gf_arena *arena, const char *path, gf_folder_listing *out,
 {
     char target[1024] = "";
     if (gf_file_kind_of(path) == GF_FILE_MISSING && readlink(path, target, sizeof target - 1) > 0) {
-        gf_error_set(error, GF_ERROR_IO, "this is a link to %s, which cannot be reached", target);
-        gf_error_file(error, path);
-        return GF_ERROR_IO;
+        return gf_fail_in(path, error, GF_ERROR_IO, "this is a link to %s, which cannot be reached", target);
     }
     /* Without this permission the names can be read, but not what they are. */
     if (gf_file_kind_of(path) == GF_FILE_FOLDER && access(path, X_OK) != 0)

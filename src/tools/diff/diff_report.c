@@ -174,18 +174,14 @@ static void report_pair(void *context, size_t index, int worker)
 
 static gf_status describe_run(const gf_diff *diff, gf_report *report, gf_error *error)
 {
-    gf_buffer renderer = {0}, flags = {0};
-    gf_buffer_printf(&renderer, "%s (actual), compared with %s (expected)", diff->inputs[1], diff->inputs[0]);
-    if (diff->limits.max_diff || diff->limits.max_pixels)
-        gf_buffer_printf(&flags, "--max-diff %d --max-pixels %lld", diff->limits.max_diff,
-                         (long long)diff->limits.max_pixels);
     report->mode = GF_DIFF_MODE;
-    report->renderer = renderer.failed ? NULL : gf_arena_string(&report->arena, renderer.data);
-    report->flags = flags.size ? gf_arena_string(&report->arena, flags.data) : NULL;
-    bool is_whole = report->renderer && !flags.failed && (report->flags || !flags.size);
-    gf_buffer_free(&renderer);
-    gf_buffer_free(&flags);
-    return is_whole ? GF_OK : gf_fail_memory(error);
+    report->renderer =
+        gf_arena_printf(&report->arena, "%s (actual), compared with %s (expected)", diff->inputs[1], diff->inputs[0]);
+    bool has_flags = diff->limits.max_diff || diff->limits.max_pixels;
+    if (has_flags)
+        report->flags = gf_arena_printf(&report->arena, "--max-diff %d --max-pixels %lld", diff->limits.max_diff,
+                                        (long long)diff->limits.max_pixels);
+    return report->renderer && (report->flags || !has_flags) ? GF_OK : gf_fail_memory(error);
 }
 
 gf_status gf_diff_report(const gf_diff *diff, const char *folder, gf_report *report, gf_error *error)
@@ -206,5 +202,5 @@ gf_status gf_diff_report(const gf_diff *diff, const char *folder, gf_report *rep
     gf_pool_run(pool, diff->count, report_pair, &all);
     gf_progress_end(&all.progress);
     gf_pool_destroy(pool);
-    return all.failure.status == GF_OK ? GF_OK : gf_propagate(&all.failure, error);
+    return gf_propagate(&all.failure, error);
 }

@@ -1,5 +1,6 @@
 #include "tools/diff/picture_pairs.h"
 
+#include "base/words.h"
 #include "file/codec/picture.h"
 #include "file/codec/png/mark.h"
 #include "file/io/file.h"
@@ -89,18 +90,13 @@ static gf_status collect(search *s, level folder, gf_error *error)
     return GF_OK;
 }
 
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const gf_picture_pair *)a)->name, ((const gf_picture_pair *)b)->name);
-}
-
 static size_t join_halves(gf_picture_pair *pairs, size_t half_count)
 {
-    qsort(pairs, half_count, sizeof *pairs, by_name);
+    qsort(pairs, half_count, sizeof *pairs, gf_by_name);
     size_t count = 0;
     for (size_t i = 0; i < half_count; i++) {
         int side = pairs[i].paths[1] != NULL;
-        if (count && by_name(&pairs[count - 1], &pairs[i]) == 0) {
+        if (count && gf_by_name(&pairs[count - 1], &pairs[i]) == 0) {
             pairs[count - 1].paths[side] = pairs[i].paths[side];
             if (pairs[i].error && (side == 0 || !pairs[count - 1].error))
                 pairs[count - 1].error = pairs[i].error;
@@ -126,5 +122,5 @@ gf_status gf_pair_pictures(gf_arena *arena, const char *const folders[2], const 
 
 const gf_picture_pair *gf_find_pair(const gf_picture_pair *pairs, size_t count, const char *name)
 {
-    return bsearch(&(gf_picture_pair){.name = name}, pairs, count, sizeof *pairs, by_name);
+    return bsearch(&(gf_picture_pair){.name = name}, pairs, count, sizeof *pairs, gf_by_name);
 }

@@ -172,13 +172,8 @@ gf_status gf_trials_run(gf_trials *trials, gf_trial *batch, size_t count, gf_pyr
         trials->known[trials->count++] = batch[run.unknown[job]];
     gf_free(run.unknown);
     gf_progress_advance(trials->progress, jobs);
-    for (int i = 0; i < gf_pool_size(trials->pool); i++) {
-        if (trials->workers[i].failure.status != GF_OK) {
-            if (error)
-                *error = trials->workers[i].failure;
-            return trials->workers[i].failure.status;
-        }
-    }
+    for (int i = 0; i < gf_pool_size(trials->pool); i++)
+        GF_TRY(gf_propagate(&trials->workers[i].failure, error));
     return GF_OK;
 }
 

@@ -26,9 +26,7 @@ const char *gf_varied_key_override(gf_arena *arena, const gf_varied_key *key, co
     gf_buffer text = {0};
     gf_buffer_printf(&text, "%s=", key->name);
     gf_varied_key_write(key, values, &text);
-    const char *copy = text.failed ? NULL : gf_arena_string(arena, text.data);
-    gf_buffer_free(&text);
-    return copy;
+    return gf_buffer_move(&text, arena);
 }
 
 /* FROM or TO. Gives how many numbers it has, or 0 if it is no such thing. */

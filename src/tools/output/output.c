@@ -15,10 +15,7 @@ static bool is_for_ffmpeg(const char *path)
 {
     static const char *const endings[] = {".webm", ".mov", ".mkv",  ".avi", ".webp", ".m4v",
                                           ".avif", ".tif", ".tiff", ".ppm", ".exr"};
-    for (size_t i = 0; i < GF_COUNT(endings); i++)
-        if (gf_ends_with_word(path, endings[i]))
-            return true;
-    return false;
+    return gf_ends_with_any(path, endings, GF_COUNT(endings));
 }
 
 gf_status gf_output_choose(const char *path, gf_output_writer *out, gf_error *error)

@@ -62,6 +62,13 @@ gf_status gf_flush_stdout(gf_error *error)
     return GF_OK;
 }
 
+gf_status gf_print_result(gf_buffer *text, gf_error *error)
+{
+    gf_status status = text->failed ? gf_fail_memory(error) : gf_write_stdout(text->data, text->size, error);
+    gf_buffer_free(text);
+    return status == GF_OK ? gf_flush_stdout(error) : status;
+}
+
 void gf_progress_begin(gf_progress *progress, const char *label, size_t total)
 {
     *progress = (gf_progress){.label = label, .total = total, .enabled = total && is_terminal(stderr)};

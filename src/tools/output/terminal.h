@@ -2,6 +2,7 @@
 #ifndef GF_TOOLS_OUTPUT_TERMINAL_H
 #define GF_TOOLS_OUTPUT_TERMINAL_H
 
+#include "base/buffer.h"
 #include "base/error.h"
 
 #include <pthread.h>
@@ -31,6 +32,9 @@ void gf_print_note(const char *format, ...) GF_PRINTF(1, 2);
 /* For long output, which should stop when the disk is full. main flushes stdout and checks it in any case. */
 gf_status gf_write_stdout(const void *data, size_t size, gf_error *error);
 gf_status gf_flush_stdout(gf_error *error);
+
+/* Writes a command's result, flushes it and frees it. */
+gf_status gf_print_result(gf_buffer *text, gf_error *error);
 
 /* A bar on stderr, which shows once the work has lasted a moment. Any thread may advance or clear it. */
 typedef struct gf_progress {

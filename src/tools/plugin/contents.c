@@ -175,7 +175,5 @@ gf_status gf_plugin_contents_add(gf_plugin_contents *contents, gf_plugin_entry *
 {
     registrar self = {.plugin = {on_add_type, on_describe, on_add_loop}, .contents = contents};
     entry(&self.plugin);
-    if (error && self.failure.status != GF_OK)
-        *error = self.failure;
-    return self.failure.status;
+    return gf_propagate(&self.failure, error);
 }

@@ -93,9 +93,7 @@ gf_status gf_plugins_reload(bool *changed, gf_error *error)
         plugins.failure = (gf_error){0};
         *changed = load_all(true, &plugins.failure) == GF_OK;
     }
-    if (error && plugins.failure.status != GF_OK)
-        *error = plugins.failure;
-    return plugins.failure.status;
+    return gf_propagate(&plugins.failure, error);
 }
 
 const char *gf_plugin_path_at(size_t index)

@@ -41,9 +41,7 @@ static const char *build_line_for(gf_arena *arena, const gf_starter *starter)
     gf_shell_add_word(&line, "-o");
     gf_shell_add_path(&line, starter->library);
     gf_shell_add_word(&line, "-lm");
-    const char *copy = line.failed ? NULL : gf_arena_string(arena, line.data);
-    gf_buffer_free(&line);
-    return copy;
+    return gf_buffer_move(&line, arena);
 }
 
 /* "my_swirl" gives "MySwirl". One that a built-in action has, or that C would not allow, gets "My" before it. */

@@ -5,7 +5,7 @@
 #include "tools/report/report.h"
 
 #define GF_REPORT_CASES "cases"
-#define GF_REPORT_SEAL "seal"                /* in a case's files; see suite/trust.h */
+#define GF_REPORT_SIGNATURE "seal"           /* in a case's files; see cases/trust.h */
 #define GF_REPORT_CALLBACK "picturesArrived" /* the page's function, which a frame's script calls */
 
 #define GF_PART_OF_THE_REPORT "%s is part of the report that this run would replace; give --report another folder"

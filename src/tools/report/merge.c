@@ -1,5 +1,6 @@
 #include "tools/report/merge.h"
 
+#include "base/words.h"
 #include "file/io/file.h"
 #include "tools/report/folder.h"
 
@@ -14,11 +15,6 @@ static int by_number(const void *left, const void *right)
 {
     const shard *a = left, *b = right;
     return a->report.shard != b->report.shard ? a->report.shard - b->report.shard : strcmp(a->folder, b->folder);
-}
-
-static int by_name(const void *a, const void *b)
-{
-    return strcmp(((const gf_result *)a)->name, ((const gf_result *)b)->name);
 }
 
 static bool differ(const char *a, const char *b)
@@ -103,12 +99,10 @@ static gf_status join_renderers(const shard *shards, size_t count, gf_report *ou
         add_once(&names, "; ", shards[i].report.renderer);
         add_once(&traits, " / ", shards[i].report.traits);
     }
-    out->renderer = names.failed ? NULL : gf_arena_string(&out->arena, gf_buffer_text(&names));
-    out->traits = traits.size ? gf_arena_string(&out->arena, gf_buffer_text(&traits)) : NULL;
-    bool failed = !out->renderer || traits.failed || (traits.size && !out->traits);
-    gf_buffer_free(&names);
-    gf_buffer_free(&traits);
-    return failed ? gf_fail_memory(error) : GF_OK;
+    out->renderer = gf_buffer_move(&names, &out->arena);
+    const char *all_traits = gf_buffer_move(&traits, &out->arena);
+    out->traits = all_traits && *all_traits ? all_traits : NULL;
+    return out->renderer && all_traits ? GF_OK : gf_fail_memory(error);
 }
 
 static gf_status copy_text(gf_report *report, const char *text, const char **out, gf_error *error)
@@ -144,9 +138,9 @@ static gf_status merge(shard *shards, size_t count, const char *folder, gf_repor
         GF_TRY(take_results(&shards[i].report, out, error));
     if (out->count == 0)
         return gf_fail(error, GF_ERROR_ARGUMENT, "the reports hold no case");
-    qsort(out->results, out->count, sizeof *out->results, by_name);
+    qsort(out->results, out->count, sizeof *out->results, gf_by_name);
     for (size_t i = 1; i < out->count; i++)
-        if (by_name(&out->results[i - 1], &out->results[i]) == 0)
+        if (gf_by_name(&out->results[i - 1], &out->results[i]) == 0)
             return gf_fail(error, GF_ERROR_ARGUMENT, "the case \"%s\" is in two shards", out->results[i].name);
 
     GF_TRY(gf_report_begin(folder, error));

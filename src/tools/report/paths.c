@@ -18,9 +18,7 @@ const char *gf_readable_path(gf_arena *arena, const char *path)
         if (*path)
             gf_buffer_printf(&text, "\\x%02x", (unsigned char)*path++);
     }
-    const char *readable = text.failed ? NULL : gf_arena_string(arena, text.data);
-    gf_buffer_free(&text);
-    return readable;
+    return gf_buffer_move(&text, arena);
 }
 
 void gf_report_write_path(gf_buffer *out, const char *path)

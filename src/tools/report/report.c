@@ -152,9 +152,7 @@ static gf_status load_file(const char *file, gf_report *out, gf_error *error)
     GF_TRY(gf_file_read(file, GF_MAX_FILE_BYTES, &bytes, error));
     gf_status status = gf_report_parse(gf_buffer_text(&bytes), bytes.size, out, error);
     gf_buffer_free(&bytes);
-    if (status != GF_OK)
-        gf_error_file(error, file);
-    return status;
+    return gf_in_file(status, file, error);
 }
 
 gf_status gf_report_load(const char *path, gf_report *out, const char **folder, gf_error *error)

@@ -59,7 +59,7 @@ static bool is_case_file(const gf_folder_entry *file)
 {
     static const char *const endings[] = {".js", ".png", "-expected.png", "-difference.png"};
     const char *ending = frame_ending(file->name);
-    bool has_our_name = strcmp(file->name, GF_REPORT_SUM) == 0 || strcmp(file->name, GF_REPORT_SEAL) == 0 ||
+    bool has_our_name = strcmp(file->name, GF_REPORT_SUM) == 0 || strcmp(file->name, GF_REPORT_SIGNATURE) == 0 ||
                         strcmp(file->name, GF_REPORT_PICTURE) == 0;
     for (size_t i = 0; ending && i < GF_COUNT(endings); i++)
         has_our_name |= strcmp(ending, endings[i]) == 0;

@@ -113,7 +113,7 @@ static gf_status open_case(acceptance *job, const gf_json *result, const char *g
         return gf_fail(error, GF_ERROR_ARGUMENT, "its %s or assets have changed since the report; check it again",
                        job->source->type->noun);
     GF_TRY(keep_goldens_inside(job, root, error));
-    if (given_root || gf_case_is_sealed(job->files, fingerprint))
+    if (given_root || gf_case_is_signed(job->files, fingerprint))
         return GF_OK;
     const char *usual = gf_usual_goldens();
     if (!gf_path_lies_inside(job->folder, usual))

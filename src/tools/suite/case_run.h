@@ -63,14 +63,6 @@ void gf_case_run_unjudged(gf_case_run *run, int frame, const char *format, ...) 
 /* The same for each frame that is asked for and is not `present`: "PATH has no THING 2 frames that were asked for". */
 void gf_case_run_require(gf_case_run *run, const bool *present, const char *path, const char *thing);
 
-/* Makes an error that was caught the caller's own. */
-static inline gf_status gf_propagate(const gf_error *caught, gf_error *error)
-{
-    if (error)
-        *error = *caught;
-    return caught->status;
-}
-
 /* ---- Looking into bad frames (diagnosis.c) ---- */
 
 /* A frame's pictures, each of them held; any may be NULL, but not both of the first two. */

@@ -195,7 +195,7 @@ static gf_status write_new_goldens(golden_check *check, gf_error *error)
     gf_buffer_free(&text);
     GF_TRY(status);
     GF_TRY(gf_case_fingerprint(run->source, subject->root, subject->inside, &run->fingerprint, error));
-    return gf_seal_case(subject->path, folder, run->fingerprint, error);
+    return gf_sign_case(subject->path, folder, run->fingerprint, error);
 }
 
 /* The default captures move with the scene's length. The pictures of the old ones still show what was expected. */

@@ -298,17 +298,15 @@ static gf_status refuse_past_end(const gf_case_run *run, const gf_recording *fou
                                  gf_error *error)
 {
     if (picture->frame == INT_MAX)
-        gf_error_set(error, GF_ERROR_ARGUMENT, "the number in this name is too large for a frame's");
-    else if (starts_at_one(found) && found->frames[found->count - 1].frame == run->frame_count)
-        gf_error_set(error, GF_ERROR_ARGUMENT, COUNT_FROM_ONE ", but frames count from 0: the last is %d",
-                     run->frame_count - 1);
-    else
-        gf_error_set(
-            error, GF_ERROR_ARGUMENT,
-            "this is named as frame %d, but the scene's frames count from 0 to %d; --frames leaves later ones out",
-            picture->frame, run->frame_count - 1);
-    gf_error_file(error, picture->path);
-    return GF_ERROR_ARGUMENT;
+        return gf_fail_in(picture->path, error, GF_ERROR_ARGUMENT,
+                          "the number in this name is too large for a frame's");
+    if (starts_at_one(found) && found->frames[found->count - 1].frame == run->frame_count)
+        return gf_fail_in(picture->path, error, GF_ERROR_ARGUMENT,
+                          COUNT_FROM_ONE ", but frames count from 0: the last is %d", run->frame_count - 1);
+    return gf_fail_in(
+        picture->path, error, GF_ERROR_ARGUMENT,
+        "this is named as frame %d, but the scene's frames count from 0 to %d; --frames leaves later ones out",
+        picture->frame, run->frame_count - 1);
 }
 
 static gf_status list_pictures(verify_run *judge, gf_error *error)
@@ -332,15 +330,13 @@ static gf_status list_pictures(verify_run *judge, gf_error *error)
 static gf_status refuse_no_frame(const gf_recording *found, const char *folder, gf_error *error)
 {
     if (found->count)
-        gf_error_set(error, GF_ERROR_ARGUMENT, "none of the frames that --frames asks for is there; the first is %d",
-                     found->frames[0].frame);
-    else if (found->unusable_count)
-        gf_error_set(error, GF_ERROR_ARGUMENT, "no frame was found, and %s cannot be judged: %s",
-                     found->unusable[0].path, found->unusable[0].reason);
-    else
-        gf_error_set(error, GF_ERROR_ARGUMENT, "no frame was found; " GF_WHAT_A_FRAME_IS);
-    gf_error_file(error, folder);
-    return GF_ERROR_ARGUMENT;
+        return gf_fail_in(folder, error, GF_ERROR_ARGUMENT,
+                          "none of the frames that --frames asks for is there; the first is %d",
+                          found->frames[0].frame);
+    if (found->unusable_count)
+        return gf_fail_in(folder, error, GF_ERROR_ARGUMENT, "no frame was found, and %s cannot be judged: %s",
+                          found->unusable[0].path, found->unusable[0].reason);
+    return gf_fail_in(folder, error, GF_ERROR_ARGUMENT, "no frame was found; " GF_WHAT_A_FRAME_IS);
 }
 
 static bool is_given_trace(const gf_case_run *run, const char *path)

@@ -15,12 +15,6 @@ static void take_member(gf_buffer *out, const char *key, gf_buffer *text)
     gf_buffer_free(text);
 }
 
-static void add_number(gf_buffer *out, const char *key, int64_t number)
-{
-    gf_json_write_key(out, key);
-    gf_json_write_int(out, number);
-}
-
 static void add_path(gf_buffer *out, const char *key, const char *path)
 {
     gf_json_write_key(out, key);
@@ -95,7 +89,7 @@ static void add_causes(gf_buffer *out, const gf_causes *causes)
         gf_report_write_text(out, "kind", cause->kind);
         gf_report_write_text(out, "subject", cause->subject);
         if (cause->frame >= 0)
-            add_number(out, "frame", cause->frame);
+            gf_json_write_number_member(out, "frame", cause->frame);
         gf_report_write_text(out, "text", cause->text);
         gf_buffer_add_text(out, "}");
     }
@@ -154,8 +148,8 @@ static void add_failure(gf_buffer *out, const gf_case_run *run)
 {
     int first_bad = gf_first_frame(run, run->bad);
     if (first_bad >= 0)
-        add_number(out, "first_bad_frame", first_bad);
-    add_number(out, "bad_count", gf_count_frames(run, run->bad));
+        gf_json_write_number_member(out, "first_bad_frame", first_bad);
+    gf_json_write_number_member(out, "bad_count", gf_count_frames(run, run->bad));
     add_ranges(out, "bad", run, run->bad);
     add_commands(out, run);
     if (!run->source)
@@ -198,7 +192,7 @@ void gf_case_run_write_result(const gf_case_run *run, const gf_error *failure, g
         gf_report_write_text(&json, "scene", failure->file);
     } else {
         add_summary(&json, run);
-        add_number(&json, "frames", run->frame_count);
+        gf_json_write_number_member(&json, "frames", run->frame_count);
         add_ranges(&json, "judged", run, run->judged);
         add_causes(&json, &run->causes);
     }

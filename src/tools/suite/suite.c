@@ -160,13 +160,11 @@ static gf_status name_renderer(gf_runner *runner, const gf_suite_options *option
     gf_renderer *renderer;
     gf_backend backend = options->mode == GF_SUITE_GL ? GF_BACKEND_GL : GF_BACKEND_CPU;
     GF_TRY(gf_worker_renderer(gf_runner_worker(runner), backend, &renderer, error));
-    gf_buffer name = {0};
-    if (options->mode == GF_SUITE_FROM || options->mode == GF_SUITE_VERIFY)
-        gf_buffer_printf(&name, "another engine (%s), judged by ",
-                         options->frames_folder ? options->frames_folder : options->trace);
-    gf_buffer_add_text(&name, gf_renderer_name(renderer));
-    report->renderer = name.failed ? NULL : gf_arena_string(&report->arena, name.data);
-    gf_buffer_free(&name);
+    report->renderer = options->mode == GF_SUITE_FROM || options->mode == GF_SUITE_VERIFY
+                           ? gf_arena_printf(&report->arena, "another engine (%s), judged by %s",
+                                             options->frames_folder ? options->frames_folder : options->trace,
+                                             gf_renderer_name(renderer))
+                           : gf_arena_string(&report->arena, gf_renderer_name(renderer));
     report->profile = options->mode >= GF_SUITE_GL ? gf_profile_name(options->profile) : NULL;
     return report->renderer ? GF_OK : gf_fail_memory(error);
 }
@@ -194,6 +192,5 @@ gf_status gf_suite_run(const gf_cases *cases, gf_runner *runner, const gf_suite_
         !(report->traits = gf_arena_string(&report->arena, gf_traits_describe(run.traits.guess).text)))
         gf_error_set(&run.failure, GF_ERROR_MEMORY, "out of memory");
     pthread_mutex_destroy(&run.lock);
-    const gf_error *failure = run.failure.status != GF_OK ? &run.failure : &run.report_failure;
-    return failure->status == GF_OK ? GF_OK : gf_propagate(failure, error);
+    return gf_propagate(run.failure.status != GF_OK ? &run.failure : &run.report_failure, error);
 }

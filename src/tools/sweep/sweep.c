@@ -37,11 +37,10 @@ static gf_status add_value(const axis_reader *reader, const char *value, size_t 
 {
     if (reader->axis->count == GF_MAX_VARIANTS)
         return fail_too_many(error);
-    char *override = gf_arena_alloc(reader->arena, reader->key_length + length + 1, 1);
+    char *override =
+        gf_arena_printf(reader->arena, "%.*s%.*s", (int)reader->key_length, reader->key, (int)length, value);
     if (!override)
         return gf_fail_memory(error);
-    memcpy(override, reader->key, reader->key_length);
-    memcpy(override + reader->key_length, value, length);
     reader->axis->overrides[reader->axis->count++] = override;
     return GF_OK;
 }
@@ -103,9 +102,7 @@ static const char *make_label(gf_arena *arena, const char *const *overrides, siz
                 start = at + 1;
         gf_buffer_printf(&label, "%s%s", i ? "  " : "", start);
     }
-    const char *copy = label.failed ? NULL : gf_arena_string(arena, gf_buffer_text(&label));
-    gf_buffer_free(&label);
-    return copy;
+    return gf_buffer_move(&label, arena);
 }
 
 static gf_status load_variant(gf_sweep *sweep, const char *name, gf_source_options options, const gf_axis *axes,

@@ -84,10 +84,8 @@ static void write_entry(gf_buffer *out, const char *name, const char *family, co
         gf_buffer_add_text(out, ",\"plugin\":true");
     if (is_later) {
         gf_buffer_add_text(out, ",\"engines\":[");
-        for (size_t i = 0; gf_rule_engine_at(GF_RULE_LATER_ACTIONS, i); i++) {
-            gf_json_write_comma(out);
-            gf_json_write_string(out, gf_rule_engine_at(GF_RULE_LATER_ACTIONS, i));
-        }
+        for (size_t i = 0; gf_rule_engine_at(GF_RULE_LATER_ACTIONS, i); i++)
+            gf_json_write_text_item(out, gf_rule_engine_at(GF_RULE_LATER_ACTIONS, i));
         gf_buffer_add_text(out, "]");
     }
     write_keys(out, "keys", keys);

@@ -18,10 +18,8 @@ void gf_add_numbers(gf_buffer *out, const double *numbers, int count)
 void gf_add_words(gf_buffer *out, const char *const *words)
 {
     gf_buffer_add_text(out, "[");
-    for (; *words; words++) {
-        gf_json_write_comma(out);
-        gf_json_write_string(out, *words);
-    }
+    for (; *words; words++)
+        gf_json_write_text_item(out, *words);
     gf_buffer_add_text(out, "]");
 }
 

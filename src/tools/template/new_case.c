@@ -117,8 +117,7 @@ static gf_status refer(new_case *made, const char *path, const char **name, gf_e
     for (const char *rest = from + shared; *rest; rest++)
         gf_buffer_add_text(&way, *rest == '/' ? "../" : "");
     gf_buffer_add_text(&way, to + shared);
-    *name = way.failed ? NULL : gf_arena_string(&made->arena, way.data);
-    gf_buffer_free(&way);
+    *name = gf_buffer_move(&way, &made->arena);
     return *name ? GF_OK : gf_fail_memory(error);
 }
 

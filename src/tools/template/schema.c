@@ -116,10 +116,8 @@ static void write_object(gf_buffer *out, const gf_key *keys, unsigned variant, b
 {
     gf_buffer_add_text(out, "\"type\":\"object\",\"additionalProperties\":false,\"required\":[");
     for (const gf_key *key = keys; key && key->name; key++) {
-        if (key->when_absent == GF_DEFAULT_REQUIRED && applies(key, variant)) {
-            gf_json_write_comma(out);
-            gf_json_write_string(out, key->name);
-        }
+        if (key->when_absent == GF_DEFAULT_REQUIRED && applies(key, variant))
+            gf_json_write_text_item(out, key->name);
     }
     gf_buffer_add_text(out, "],\"properties\":{\"$schema\":true,\"description\":true");
     write_properties(out, keys, variant);

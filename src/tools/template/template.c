@@ -93,13 +93,10 @@ gf_status gf_template_expand(gf_template *template, gf_error *error)
     choose_engine(template);
     GF_TRY(gf_engine_resolve(template->engine, &template->engine, error));
     gf_scene_spec_kind kind = template->spec->kind;
-    gf_status status = kind == GF_SPEC_ACTION       ? gf_template_of_action(template, error)
-                       : kind == GF_SPEC_TRANSITION ? gf_template_of_transition(template, error)
-                                                    : gf_template_of_model(template, error);
-    if (status != GF_OK) {
-        gf_error_file(error, template->spec->name);
-        return status;
-    }
+    GF_TRY(gf_in_file(kind == GF_SPEC_ACTION       ? gf_template_of_action(template, error)
+                      : kind == GF_SPEC_TRANSITION ? gf_template_of_transition(template, error)
+                                                   : gf_template_of_model(template, error),
+                      template->spec->name, error));
     return gf_buffer_status(&template->text, error);
 }
 

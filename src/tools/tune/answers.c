@@ -12,12 +12,6 @@
 #include "tools/output/overlay.h"
 #include "tools/plugin/plugins.h"
 
-static void add_option(gf_buffer *command, const char *name, const char *value)
-{
-    gf_shell_add_word(command, name);
-    gf_shell_add_word(command, value);
-}
-
 static void write_command(const gf_tune_session *session, const gf_variation *tuning, gf_buffer *out)
 {
     gf_scene_spec spec = gf_tune_spec(session);
@@ -27,18 +21,22 @@ static void write_command(const gf_tune_session *session, const gf_variation *tu
     for (size_t i = 0; i < GF_COUNT(spec.pictures); i++) {
         bool is_dropped = i < spec.picture_count && session->dropped[i].image;
         if (is_dropped || spec.picture_paths[i])
-            add_option(out, i ? "--to" : "--image", is_dropped ? spec.pictures[i].name : spec.picture_paths[i]);
+            gf_shell_add_option(out, i ? "--to" : "--image",
+                                is_dropped ? spec.pictures[i].name : spec.picture_paths[i]);
     }
     if (spec.view)
-        add_option(out, "--view", spec.view == GF_VIEW_FRONT ? "front" : spec.view == GF_VIEW_SIDE ? "side" : "top");
+        gf_shell_add_option(out, "--view",
+                            spec.view == GF_VIEW_FRONT  ? "front"
+                            : spec.view == GF_VIEW_SIDE ? "side"
+                                                        : "top");
     if (spec.turntable)
         gf_shell_add_word(out, "--turntable");
     if (spec.options.engine != GF_ENGINE_DEFAULT)
-        add_option(out, "--engine", gf_engine_name(spec.options.engine));
+        gf_shell_add_option(out, "--engine", gf_engine_name(spec.options.engine));
     for (size_t i = 0; i < spec.options.override_count; i++)
-        add_option(out, "--set", spec.options.overrides[i]);
+        gf_shell_add_option(out, "--set", spec.options.overrides[i]);
     for (size_t i = 0; i < tuning->override_count; i++)
-        add_option(out, "--set", tuning->overrides[i]);
+        gf_shell_add_option(out, "--set", tuning->overrides[i]);
 }
 
 /* Points each use of a replaced picture at the copy of the new one: in `value`, and by a --set in the command. */
@@ -55,7 +53,7 @@ static void name_copies(const gf_tune_session *session, gf_json *value, gf_buffe
                 continue;
             *inner = gf_json_of_string(session->dropped_paths[place]);
             gf_buffer_printf(pointer, "=%s", inner->string);
-            add_option(command, "--set", gf_buffer_text(pointer));
+            gf_shell_add_option(command, "--set", gf_buffer_text(pointer));
             break;
         }
         name_copies(session, inner, pointer, command);
@@ -88,7 +86,7 @@ static gf_status write_texts(const gf_tune_session *session, gf_arena *arena, co
     text.failed |= pointer.failed;
     gf_buffer_free(&pointer);
     gf_plugins_add_flags(&text);
-    add_option(&text, "-o", "tuned.apng");
+    gf_shell_add_option(&text, "-o", "tuned.apng");
     add_text(out, "command", &text);
     gf_json_write(&text, json, GF_JSON_PRETTY);
     add_text(out, "json", &text);
@@ -112,19 +110,15 @@ static void write_facts(const gf_tune_session *session, gf_scene *scene, int fra
     gf_json_write_key(out, "engine_is_fixed");
     gf_json_write_bool(out, spec->options.engine != GF_ENGINE_DEFAULT);
     gf_buffer_add_text(out, ",\"overrides\":[");
-    for (size_t i = 0; i < spec->options.override_count; i++) {
-        gf_json_write_comma(out);
-        gf_json_write_string(out, spec->options.overrides[i]);
-    }
+    for (size_t i = 0; i < spec->options.override_count; i++)
+        gf_json_write_text_item(out, spec->options.overrides[i]);
     gf_buffer_add_text(out, "],\"references\":[");
     for (size_t i = 0; i < session->references.count; i++)
         gf_buffer_printf(out, "%s%d", i ? "," : "", gf_frame_of_name(session->references.entries[i].name));
     gf_buffer_add_text(out, "],\"pictures\":[");
     const char *picture;
-    for (size_t i = 0; i < GF_TUNE_PICTURES && (picture = gf_tune_picture_name(session, i)); i++) {
-        gf_json_write_comma(out);
-        gf_json_write_string(out, picture);
-    }
+    for (size_t i = 0; i < GF_TUNE_PICTURES && (picture = gf_tune_picture_name(session, i)); i++)
+        gf_json_write_text_item(out, picture);
     gf_buffer_add_text(out, "]");
 }
 

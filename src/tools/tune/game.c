@@ -44,10 +44,8 @@ static gf_status reopen(gf_tune_game *game, const gf_source_options *options, gf
     gf_shell_add_path(&command, game->program);
     gf_shell_add_word(&command, "render");
     gf_shell_add_path(&command, game->path);
-    for (size_t i = 0; i < options->override_count; i++) {
-        gf_shell_add_word(&command, "--set");
-        gf_shell_add_word(&command, options->overrides[i]);
-    }
+    for (size_t i = 0; i < options->override_count; i++)
+        gf_shell_add_option(&command, "--set", options->overrides[i]);
     bool is_same = game->source && strcmp(gf_buffer_text(&command), gf_buffer_text(&game->command)) == 0;
     gf_buffer_free(&game->command);
     game->command = command;

@@ -132,6 +132,10 @@ async function draw() {
   $('stage').ariaBusy = 'false';
 }
 
+// The markup is a scene's page, less what only a scene has.
+for (const element of document.querySelectorAll('[data-scene]')) element.remove();
+$('copy').before(make('span', {className: 'quiet'}, 'The command that draws this frame'));
+
 $('scrub').oninput = () => {
   frame = $('scrub').valueAsNumber;
   draw();

@@ -54,9 +54,6 @@ static const unsigned char tuning_js[] = {
 static const unsigned char views_js[] = {
 #include "tools/tune/views.js.inc"
 };
-static const unsigned char game_html[] = {
-#include "tools/tune/game.html.inc"
-};
 static const unsigned char game_js[] = {
 #include "tools/tune/game.js.inc"
 };
@@ -104,7 +101,8 @@ static gf_status answer_view(exchange *request, gf_error *error)
 {
     gf_json *json;
     GF_TRY(read_json(request, &json, error));
-    return gf_tune_view(request->session, &request->arena, json, &request->answer, error);
+    return request->game ? gf_tune_game_view(request->game, &request->arena, json, &request->answer, error)
+                         : gf_tune_view(request->session, &request->arena, json, &request->answer, error);
 }
 
 static gf_status answer_save(exchange *request, gf_error *error)
@@ -142,18 +140,11 @@ static const route routes[] = {
     {"POST", "/picture", "application/json", NULL, GF_TUNE_MOST_PICTURE_BYTES, answer_picture},
 };
 
-static gf_status answer_game_view(exchange *request, gf_error *error)
-{
-    gf_json *json;
-    GF_TRY(read_json(request, &json, error));
-    return gf_tune_game_view(request->game, &request->arena, json, &request->answer, error);
-}
-
 static const route game_routes[] = {
-    {"GET", "/", "text/html; charset=utf-8", game_html, sizeof game_html, NULL},
+    {"GET", "/", "text/html; charset=utf-8", page_html, sizeof page_html, NULL},
     {"GET", "/page.css", "text/css", page_css, sizeof page_css, NULL},
-    {"GET", "/game.js", "text/javascript", game_js, sizeof game_js, NULL},
-    {"POST", "/view", "application/octet-stream", NULL, GF_TUNE_MOST_REQUEST_BYTES, answer_game_view},
+    {"GET", "/page.js", "text/javascript", game_js, sizeof game_js, NULL},
+    {"POST", "/view", "application/octet-stream", NULL, GF_TUNE_MOST_REQUEST_BYTES, answer_view},
 };
 
 static enum MHD_Result send_response(struct MHD_Connection *connection, unsigned code, const char *type,
@@ -323,7 +314,7 @@ static gf_status listen_on_loopback(int *port, int *out, gf_error *error)
     return GF_OK;
 }
 
-static gf_status serve(gf_tune_session *session, gf_tune_game *game, int port, gf_tune_server **out, gf_error *error)
+gf_status gf_tune_serve(gf_tune_session *session, gf_tune_game *game, int port, gf_tune_server **out, gf_error *error)
 {
     int listener;
     *out = NULL;
@@ -351,16 +342,6 @@ static gf_status serve(gf_tune_session *session, gf_tune_game *game, int port, g
     }
     *out = server;
     return GF_OK;
-}
-
-gf_status gf_tune_serve(gf_tune_session *session, int port, gf_tune_server **out, gf_error *error)
-{
-    return serve(session, NULL, port, out, error);
-}
-
-gf_status gf_tune_serve_game(gf_tune_game *game, int port, gf_tune_server **out, gf_error *error)
-{
-    return serve(NULL, game, port, out, error);
 }
 
 int gf_tune_port(const gf_tune_server *server)

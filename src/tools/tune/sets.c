@@ -30,8 +30,7 @@ static gf_status read_set(gf_arena *arena, const gf_json *set, const gf_scene *b
     gf_buffer text = {0};
     gf_buffer_printf(&text, "%s=", key->string);
     gf_json_write(&text, value, GF_JSON_COMPACT);
-    *out = text.failed ? NULL : gf_arena_string(arena, text.data);
-    gf_buffer_free(&text);
+    *out = gf_buffer_move(&text, arena);
     return *out ? GF_OK : gf_fail_memory(error);
 }
 

@@ -20,7 +20,7 @@ static void serve(const char *scene, const char *save_folder)
                                 .save_folder = save_folder,
                                 .program = "goldframe"};
     assert_ok(gf_tune_open(&session, NULL, &test_error));
-    assert_ok(gf_tune_serve(&session, 0, &server, &test_error));
+    assert_ok(gf_tune_serve(&session, NULL, 0, &server, &test_error));
 }
 
 static int set_up(void **state)

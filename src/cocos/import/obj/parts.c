@@ -108,11 +108,8 @@ gf_status gf_obj_add_parts(gf_obj *obj)
     gf_names_sort(job.materials, job.material_count);
     for (size_t i = 0; i < group_count; i++) {
         size_t end = i + 1 < group_count ? groups[i + 1].first_corner : corner_count;
-        gf_status status = add_part(&job, &groups[i], end - groups[i].first_corner);
-        if (status != GF_OK) {
-            gf_error_place(obj->reader->error, "line %d", groups[i].line);
-            return status;
-        }
+        GF_TRY(
+            gf_at_line(add_part(&job, &groups[i], end - groups[i].first_corner), groups[i].line, obj->reader->error));
     }
     return GF_OK;
 }

@@ -62,9 +62,7 @@ gf_status gf_image_save_tagged(const gf_image *image, const char *path, const gf
     if (status == GF_OK)
         status = gf_file_write(path, file.data, file.size, error);
     gf_buffer_free(&file);
-    if (status != GF_OK)
-        gf_error_file(error, path);
-    return status;
+    return gf_in_file(status, path, error);
 }
 
 gf_status gf_image_save_marked(const gf_image *image, const char *path, const gf_save_options *options, gf_mark mark,
