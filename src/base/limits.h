@@ -83,6 +83,7 @@ enum {
 
 /* These are too large for an enum. */
 #define GF_MAX_FRAME_PIXELS 4e9 /* of the window and all grabs */
+#define GF_MAX_OVERDRAW 2e10    /* the pixels under all of a frame's triangles */
 #define GF_MAX_PLAYED_PIXELS 1e12
 #define GF_MAX_PLAYED_VERTICES 1e11
 #define GF_MAX_SCENE_WORK 1e10 /* of all its actions */

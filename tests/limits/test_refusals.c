@@ -216,6 +216,27 @@ static void scenes_that_go_on_and_on(void **state)
     refuses(scene_of("", running(1, wobble)), "at this rate");
 }
 
+static void triangles_that_pile_up(void **state)
+{
+    static const char window[] = "\"size\": [2048, 2048], \"frames\": 1,", layer[] = "{\"type\": \"color\"}";
+    static const char too_much[] = "frame 0: the triangles, one on top of another, cover over 20000000000 pixels";
+    refuses(scene_of(window, running(1, "{\"type\": \"ShakyTiles3D\", \"grid\": [200, 200], \"range\": 2000}")),
+            too_much);
+    refuses(scene_of(window, list_of(4800, layer)), too_much);
+
+    /* Just inside the limit; and a grid that would be past it if each triangle were taken to fill the window. */
+    const char *fine[] = {list_of(4700, layer), running(1, "{\"type\": \"Ripple3D\", \"grid\": [200, 200]}")};
+    for (size_t i = 0; i < GF_COUNT(fine); i++) {
+        gf_scene *scene;
+        gf_draw_list *list;
+        assert_ok(gf_scene_load(scene_of(window, fine[i]), NULL, &scene, &test_error));
+        assert_ok(gf_draw_list_create(&list, &test_error));
+        assert_ok(gf_scene_draw(scene, 0, list, &test_error));
+        gf_draw_list_destroy(list);
+        gf_scene_destroy(scene);
+    }
+}
+
 static void labels_that_fill_a_trace(void **state)
 {
     const char *call = test_format("{\"type\": \"CallFunc\", \"label\": \"%s\"}", times(1000, "x"));
@@ -312,6 +333,7 @@ int main(void)
         cmocka_unit_test(a_file_that_is_too_long),
         cmocka_unit_test(a_picture_that_claims_too_much),
         cmocka_unit_test(pictures_that_add_up),
+        cmocka_unit_test(triangles_that_pile_up),
         cmocka_unit_test(labels_that_fill_a_trace),
         cmocka_unit_test(a_trace_that_unpacks_to_too_much),
         cmocka_unit_test(models_that_multiply),

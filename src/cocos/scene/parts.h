@@ -69,4 +69,7 @@ size_t gf_totals_longest_trace_line(const gf_scene_totals *totals);
 /* After a tick: fails if laps that are played over and over would, at their rate so far, come to too much. */
 gf_status gf_scene_check_laps(const gf_scene *scene, gf_error *error);
 
+/* overdraw.c */
+gf_status gf_scene_check_overdraw(const gf_draw_list *list, gf_error *error);
+
 #endif

@@ -125,6 +125,8 @@ gf_status gf_scene_draw(gf_scene *scene, int frame, gf_draw_list *list, gf_error
     GF_TRY(gf_scene_seek(scene, frame, error));
     gf_float_mode callers = gf_float_mode_enter();
     gf_status status = gf_stage_draw(scene->stage, list, error);
+    if (status == GF_OK)
+        status = gf_scene_check_overdraw(list, error);
     gf_float_mode_leave(callers);
     if (status != GF_OK) {
         add_frame_to_place(frame, error);
