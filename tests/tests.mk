@@ -27,10 +27,13 @@ test-programs: $(TEST_PROGRAMS)
 
 # A program's output is held back, so that tests which run side by side do not mix their lines.
 $(TEST_RUNS): run/%: $(BUILD)/% $(if $(COMMAND_OBJECTS),$(COMMAND))
-	@GOLDFRAME_BUILD=$(abspath $(BUILD)) LSAN_OPTIONS=suppressions=$(abspath tests/support/leaks.supp):print_suppressions=0 \
+	@GOLDFRAME_BUILD=$(abspath $(BUILD)) LSAN_OPTIONS=suppressions=$(abspath tests/leaks.supp):print_suppressions=0 \
 		$< >$<.log 2>&1 || { cat $<.log; echo "FAILED: $*"; exit 1; }
 	@printf '  PASS  %s (%s)\n' $* "$$(grep -c '^\[       OK \]' $<.log)"
 
 test: $(TEST_RUNS)
 	@[ -n "$(TEST_RUNS)" ] || { echo "No test's path contains '$(ONLY)'" >&2; exit 1; }
 	@echo "$$(cat $(TEST_RUNS:run/%=$(BUILD)/%.log) | grep -c '^\[       OK \]') passed, 0 failed"
+
+# A test named test_*_memory.c may use failing_memory.h, whose functions then stand between the library and libc.
+$(filter %_memory,$(TEST_PROGRAMS)): private TEST_LIBS += $(foreach name,malloc calloc realloc posix_memalign free,-Wl,--wrap=$(name))

@@ -1,4 +1,4 @@
-/* Failing each allocation in turn. Only for a test named test_*_memory.c: see failing_memory.mk. */
+/* Failing each allocation in turn. Only for a test named test_*_memory.c: see tests.mk. */
 #ifndef GF_TESTS_SUPPORT_FAILING_MEMORY_H
 #define GF_TESTS_SUPPORT_FAILING_MEMORY_H
 

@@ -5,20 +5,20 @@
 #include "tools/bench/bench.h"
 #include "tools/output/terminal.h"
 #include "tools/plugin/plugins.h"
-#include "tools/race/heats.h"
+#include "tools/race/races.h"
 
-typedef struct gate {
+typedef struct racing {
     const gf_arguments *arguments;
-    gf_heat_options options;
+    gf_loop_race_options options;
     double least;
     const gf_json *baseline;
     gf_source *source;
     gf_bench bench;
     gf_buffer report;
     gf_error verdict; /* of the first loop that failed */
-} gate;
+} racing;
 
-static gf_status read_options(gate *self, gf_error *error)
+static gf_status read_options(racing *self, gf_error *error)
 {
     const gf_arguments *arguments = self->arguments;
     gf_renderer_desc renderer;
@@ -39,7 +39,7 @@ static const char *need_of(const gf_plugin_loop *loop)
     return loop->effect ? loop->effect->name : "a skinned model";
 }
 
-static gf_status fail_without_heats(const gate *self, gf_error *error)
+static gf_status fail_without_races(const racing *self, gf_error *error)
 {
     const gf_plugin_contents *plugins = gf_plugins_contents();
     if (!plugins->loop_count)
@@ -50,7 +50,7 @@ static gf_status fail_without_heats(const gate *self, gf_error *error)
 }
 
 /* A speed-up, unlike a time, means much the same on another machine or on a busy one. 0 if there is no baseline. */
-static gf_status read_earlier_speedup(const gate *self, const char *name, double *out, gf_error *error)
+static gf_status read_earlier_speedup(const racing *self, const char *name, double *out, gf_error *error)
 {
     *out = self->baseline ? gf_baseline_counter(self->baseline, name, "speedup") : 0;
     if (!self->baseline || *out > 0)
@@ -60,18 +60,18 @@ static gf_status read_earlier_speedup(const gate *self, const char *name, double
                    gf_option_text(self->arguments, "--baseline"), name);
 }
 
-static gf_error judge(const gate *self, const gf_heat *heat, double earlier)
+static gf_error judge(const racing *self, const gf_loop_race *race, double earlier)
 {
-    gf_error verdict = heat->fault;
-    const gf_race_result *result = &heat->result;
+    gf_error verdict = race->fault;
+    const gf_race_result *result = &race->result;
     if (verdict.status != GF_OK)
-        gf_error_nest(&verdict, "%s is wrong in %d of %d frames", heat->name, result->bad_frames,
+        gf_error_nest(&verdict, "%s is wrong in %d of %d frames", race->name, result->bad_frames,
                       result->judged_frames);
     else if (!(result->speedup >= self->least))
-        gf_error_set(&verdict, GF_ERROR_MISMATCH, "%s has a speed-up of %s; --min-speedup is %s", heat->name,
+        gf_error_set(&verdict, GF_ERROR_MISMATCH, "%s has a speed-up of %s; --min-speedup is %s", race->name,
                      gf_fixed_text(result->speedup, 3).text, gf_double_text(self->least).text);
     else if (result->speedup_high < earlier * (1 - GF_LEAST_NOISE))
-        gf_error_set(&verdict, GF_ERROR_MISMATCH, "%s has a speed-up of %s; in the baseline it had %s", heat->name,
+        gf_error_set(&verdict, GF_ERROR_MISMATCH, "%s has a speed-up of %s; in the baseline it had %s", race->name,
                      gf_fixed_text(result->speedup, 2).text, gf_fixed_text(earlier, 2).text);
     return verdict;
 }
@@ -85,11 +85,11 @@ static void record(gf_bench_row *row, const gf_race_result *result, double secon
     gf_bench_record(row, (gf_elapsed){total, total});
 }
 
-static void describe(gf_buffer *out, const gf_heat *heat, bool passed)
+static void describe(gf_buffer *out, const gf_loop_race *race, bool passed)
 {
-    const gf_race_result *result = &heat->result;
-    gf_buffer_printf(out, "%s %s: %sx the speed of %s (%s to %s)\n", passed ? "ok" : "FAIL", heat->name,
-                     gf_fixed_text(result->speedup, 2).text, heat->action ? heat->loop->effect->name : "skinning",
+    const gf_race_result *result = &race->result;
+    gf_buffer_printf(out, "%s %s: %sx the speed of %s (%s to %s)\n", passed ? "ok" : "FAIL", race->name,
+                     gf_fixed_text(result->speedup, 2).text, race->action ? race->loop->effect->name : "skinning",
                      gf_fixed_text(result->speedup_low, 2).text, gf_fixed_text(result->speedup_high, 2).text);
     double nanoseconds = 1e9 / (double)result->vertex_count;
     gf_buffer_printf(out, "  - %s ns for each of %zu vertices, against %s\n",
@@ -100,21 +100,21 @@ static void describe(gf_buffer *out, const gf_heat *heat, bool passed)
                      result->judged_frames);
 }
 
-static gf_status run_heat(gate *self, gf_heat *heat, gf_scene *scene, gf_error *error)
+static gf_status run_race(racing *self, gf_loop_race *race, gf_scene *scene, gf_error *error)
 {
     gf_bench_row *reference, *candidate;
     double earlier;
-    GF_TRY(gf_bench_open_row(&self->bench, heat->name, "reference", &reference, error));
-    GF_TRY(gf_bench_open_row(&self->bench, heat->name, "candidate", &candidate, error));
+    GF_TRY(gf_bench_open_row(&self->bench, race->name, "reference", &reference, error));
+    GF_TRY(gf_bench_open_row(&self->bench, race->name, "candidate", &candidate, error));
     GF_TRY(read_earlier_speedup(self, candidate->name, &earlier, error));
     gf_error verdict;
     for (int chance = 0;; chance++) {
-        GF_TRY(gf_heat_run(heat, scene, &self->options, error));
-        verdict = judge(self, heat, earlier);
-        if (verdict.status == GF_OK || heat->fault.status != GF_OK || chance == GF_SECOND_CHANCES)
+        GF_TRY(gf_loop_race_run(race, scene, &self->options, error));
+        verdict = judge(self, race, earlier);
+        if (verdict.status == GF_OK || race->fault.status != GF_OK || chance == GF_SECOND_CHANCES)
             break;
     }
-    const gf_race_result *result = &heat->result;
+    const gf_race_result *result = &race->result;
     record(reference, result, result->reference_seconds);
     record(candidate, result, result->candidate_seconds);
     const gf_counter counters[] = {{"speedup", result->speedup},           {"speedup_low", result->speedup_low},
@@ -124,7 +124,7 @@ static gf_status run_heat(gate *self, gf_heat *heat, gf_scene *scene, gf_error *
     candidate->failure = gf_arena_string(&self->bench.arena, verdict.message);
     if (!candidate->counters || !candidate->failure)
         return gf_fail_memory(error);
-    describe(&self->report, heat, verdict.status == GF_OK);
+    describe(&self->report, race, verdict.status == GF_OK);
     if (verdict.status != GF_OK && self->verdict.status != GF_OK)
         gf_buffer_printf(&self->report, "  - %s\n", verdict.message);
     else if (verdict.status != GF_OK)
@@ -133,17 +133,17 @@ static gf_status run_heat(gate *self, gf_heat *heat, gf_scene *scene, gf_error *
 }
 
 /* Any loop that copies its vertices would pass on an effect that stands still. */
-static gf_status check_was_raced(gate *self, const gf_plugin_loop *loop, const gf_heat *heats, gf_error *error)
+static gf_status check_was_raced(racing *self, const gf_plugin_loop *loop, const gf_loop_race *races, gf_error *error)
 {
-    bool has_heat = false, moves = !loop->effect;
-    for (const gf_heat *heat = heats; heat; heat = heat->next) {
-        has_heat |= heat->loop == loop;
-        moves |= heat->loop == loop && heat->result.moves;
+    bool has_race = false, moves = !loop->effect;
+    for (const gf_loop_race *race = races; race; race = race->next) {
+        has_race |= race->loop == loop;
+        moves |= race->loop == loop && race->result.moves;
     }
-    if (has_heat && !moves)
+    if (has_race && !moves)
         return gf_fail(error, GF_ERROR_ARGUMENT, "%s moves no vertex with these keys, so %s has not been tested",
                        loop->effect->name, loop->name);
-    if (!has_heat) {
+    if (!has_race) {
         const char *warning =
             gf_arena_printf(&self->bench.arena, "%s was not raced: it needs %s", loop->name, need_of(loop));
         gf_print_warning(warning ? warning : loop->name);
@@ -152,15 +152,15 @@ static gf_status check_was_raced(gate *self, const gf_plugin_loop *loop, const g
 }
 
 /* A loop that has dropped out of the plugin or the scene must not pass for as fast as before. */
-static gf_status check_baseline_was_raced(const gate *self, const gf_heat *heats, gf_error *error)
+static gf_status check_baseline_was_raced(const racing *self, const gf_loop_race *races, gf_error *error)
 {
     for (size_t i = 0; i < gf_json_count(self->baseline); i++) {
         const char *name = gf_json_text(gf_json_item(self->baseline, i), "name", ""), *slash = strrchr(name, '/');
         size_t length = slash ? (size_t)(slash - name) : 0;
-        const gf_heat *heat = heats;
-        while (heat && (strncmp(heat->name, name, length) != 0 || heat->name[length]))
-            heat = heat->next;
-        if (!heat && gf_json_get(gf_json_item(self->baseline, i), "speedup"))
+        const gf_loop_race *race = races;
+        while (race && (strncmp(race->name, name, length) != 0 || race->name[length]))
+            race = race->next;
+        if (!race && gf_json_get(gf_json_item(self->baseline, i), "speedup"))
             return gf_fail(error, GF_ERROR_ARGUMENT,
                            "%s: has \"%s\", which was not raced; make the baseline again, with race --json",
                            gf_option_text(self->arguments, "--baseline"), name);
@@ -168,23 +168,23 @@ static gf_status check_baseline_was_raced(const gate *self, const gf_heat *heats
     return GF_OK;
 }
 
-static gf_status run_gate(gate *self, gf_error *error)
+static gf_status run_races(racing *self, gf_error *error)
 {
     gf_scene *scene;
-    gf_heat *heats;
+    gf_loop_race *races;
     GF_TRY(read_options(self, error));
     GF_TRY(gf_flags_open_source(self->arguments, self->arguments->operands[0], &self->source, error));
     GF_TRY(gf_source_need_scene(self->source, &scene, error));
-    GF_TRY(gf_heats_find(&self->bench.arena, scene, &heats, error));
-    if (!heats)
-        return fail_without_heats(self, error);
-    for (gf_heat *heat = heats; heat; heat = heat->next)
-        GF_TRY(run_heat(self, heat, scene, error));
+    GF_TRY(gf_loop_races_find(&self->bench.arena, scene, &races, error));
+    if (!races)
+        return fail_without_races(self, error);
+    for (gf_loop_race *race = races; race; race = race->next)
+        GF_TRY(run_race(self, race, scene, error));
     const gf_plugin_contents *plugins = gf_plugins_contents();
     for (size_t i = 0; i < plugins->loop_count && self->verdict.status == GF_OK; i++)
-        GF_TRY(check_was_raced(self, &plugins->loops[i], heats, error));
+        GF_TRY(check_was_raced(self, &plugins->loops[i], races, error));
     if (self->verdict.status == GF_OK)
-        GF_TRY(check_baseline_was_raced(self, heats, error));
+        GF_TRY(check_baseline_was_raced(self, races, error));
     if (gf_option_given(self->arguments, "--json")) {
         gf_buffer_truncate(&self->report, 0);
         gf_bench_write_json(&self->bench, self->arguments->program, gf_isa_name(self->options.isa), &self->report);
@@ -195,8 +195,8 @@ static gf_status run_gate(gate *self, gf_error *error)
 
 static gf_status run(const gf_arguments *arguments, gf_error *error)
 {
-    gate self = {.arguments = arguments, .least = 1, .bench.repetitions = 1};
-    gf_status status = run_gate(&self, error);
+    racing self = {.arguments = arguments, .least = 1, .bench.repetitions = 1};
+    gf_status status = run_races(&self, error);
     gf_source_close(self.source);
     gf_buffer_free(&self.report);
     gf_arena_free(&self.bench.arena);

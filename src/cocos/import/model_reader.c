@@ -37,12 +37,6 @@ gf_status gf_reader_add_part(gf_model_reader *reader, const gf_part *part)
     return gf_model_add_part(reader->model, part, reader->error);
 }
 
-static int place_in(const char *digits, char letter)
-{
-    const char *at = letter ? strchr(digits, letter) : NULL;
-    return at ? (int)(at - digits) : -1;
-}
-
 /* In place. A percent sign that begins no escape stays as it is. Returns the new length. */
 static size_t unescape(char *text)
 {
@@ -77,7 +71,7 @@ static gf_status decode_base64(char *text, size_t *size, gf_error *error)
     int held = 0;
     for (size_t i = 0; i < *size; i++) {
         int digit = base64_digit(text[i]);
-        if (digit < 0 && place_in("= \t\r\n", text[i]) < 0)
+        if (digit < 0 && (!text[i] || !strchr("= \t\r\n", text[i])))
             return gf_fail(error, GF_ERROR_FORMAT, "character %zu of the data URI's payload is not base64", i);
         if (digit < 0)
             continue;

@@ -11,13 +11,13 @@ enum { HEADER = 8, TRAILER = 32, BYTES_OF_A_NODE = 32, ASCII = 5, UTF16 = 6, ARR
 
 /* libplist copies an object for each reference to it, recurses without limit, aborts at a NUL in a key, and names no
  * place. So the references are followed here first. */
-typedef struct survey {
+typedef struct reference_check {
     const uint8_t *data;
     size_t offset_size, reference_size;
     uint64_t object_count, table;
     uint64_t bytes_left; /* of the copies */
     gf_error *error;
-} survey;
+} reference_check;
 
 static uint64_t number_at(const uint8_t *bytes, size_t size)
 {
@@ -33,7 +33,7 @@ static gf_status fail_damaged(size_t place, const char *what, gf_error *error)
 }
 
 /* `from` is the place of the reference. */
-static gf_status follow(survey *s, size_t from, uint64_t object, int depth)
+static gf_status follow(reference_check *s, size_t from, uint64_t object, int depth)
 {
     uint64_t start =
         object < s->object_count ? number_at(s->data + s->table + object * s->offset_size, s->offset_size) : 0;
@@ -69,13 +69,13 @@ static gf_status check_references(const uint8_t *data, size_t size, gf_error *er
     if (size < HEADER + TRAILER)
         return gf_fail_truncated(size, error);
     size_t end = size - TRAILER;
-    survey s = {.data = data,
-                .offset_size = data[end + 6],
-                .reference_size = data[end + 7],
-                .object_count = number_at(data + end + 8, 8),
-                .table = number_at(data + end + 24, 8),
-                .bytes_left = (uint64_t)GF_MAX_SCENE_BYTES + (uint64_t)8 * size,
-                .error = error};
+    reference_check s = {.data = data,
+                         .offset_size = data[end + 6],
+                         .reference_size = data[end + 7],
+                         .object_count = number_at(data + end + 8, 8),
+                         .table = number_at(data + end + 24, 8),
+                         .bytes_left = (uint64_t)GF_MAX_SCENE_BYTES + (uint64_t)8 * size,
+                         .error = error};
     if (s.offset_size - 1 > 7 || s.reference_size - 1 > 7 || s.table > end ||
         s.object_count > (end - s.table) / s.offset_size)
         return fail_damaged(end, "it has no trailer, so it may be truncated", error);

@@ -67,13 +67,8 @@ typedef gf_status item_reader(gf_rig *rig, const gf_json *item);
 static gf_status read_each(gf_rig *rig, const gf_json *list, const char *name, item_reader *read)
 {
     GF_TRY(gf_json_expect(list, name, GF_JSON_ARRAY, rig->error));
-    for (size_t i = 0; i < gf_json_count(list); i++) {
-        gf_status status = read(rig, gf_json_item(list, i));
-        if (status != GF_OK) {
-            gf_json_place(gf_json_item(list, i), rig->error);
-            return status;
-        }
-    }
+    for (size_t i = 0; i < gf_json_count(list); i++)
+        GF_TRY(gf_at_line(read(rig, &list->items[i]), (int)list->items[i].line, rig->error));
     return GF_OK;
 }
 

@@ -12,17 +12,19 @@ enum { SAMPLING_STEP = 97 }; /* a prime, so that it keeps to no one column of a 
 static double share_covered(const gf_draw_desc *draw, size_t triangle)
 {
     float left = 1, right = -1, bottom = 1, top = -1;
-    int behind = 0;
+    int behind = 0, outside = 15; /* a bit for each side of the viewport that every corner lies beyond */
     for (size_t i = 3 * triangle; i < 3 * triangle + 3; i++) {
         gf_vec4 corner = gf_mat4_apply(&draw->matrix, gf_draw_position(draw, gf_draw_index(draw, i)));
         if (!gf_vec4_is_finite(corner))
             return 0;
         behind += corner.w <= 0;
+        outside &= (corner.x < -corner.w) | (corner.x > corner.w) << 1 | (corner.y < -corner.w) << 2 |
+                   (corner.y > corner.w) << 3;
         float x = gf_clamp_float(corner.x / corner.w, -1, 1), y = gf_clamp_float(corner.y / corner.w, -1, 1);
         left = gf_min_float(left, x), right = gf_max_float(right, x);
         bottom = gf_min_float(bottom, y), top = gf_max_float(top, y);
     }
-    return behind == 3 ? 0 : behind ? 0.5 : (right - left) * (top - bottom) / 8;
+    return outside || behind == 3 ? 0 : behind ? 0.5 : (right - left) * (top - bottom) / 8;
 }
 
 /* Each triangle that is measured stands for `step` of them. */

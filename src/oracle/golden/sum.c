@@ -287,9 +287,9 @@ static gf_status read_lines(gf_sum *sum, char *text, gf_error *error)
 gf_status gf_sum_parse(const void *data, size_t size, gf_sum *out, gf_error *error)
 {
     *out = (gf_sum){0};
-    const char *impostor = gf_describe_content(data, size);
-    if (impostor)
-        return gf_fail(error, GF_ERROR_FORMAT, "the file is %s", impostor);
+    const char *content = gf_describe_content(data, size);
+    if (content)
+        return gf_fail(error, GF_ERROR_FORMAT, "the file is %s", content);
     gf_buffer decoded;
     GF_TRY(gf_text_decode(data, size, &decoded, error));
     char *text = gf_arena_string(&out->arena, gf_buffer_text(&decoded));

@@ -28,9 +28,8 @@ gf_status gf_baseline_load(gf_arena *arena, const char *path, const gf_json **ou
     *out = gf_json_get(root, "benchmarks");
     if (gf_json_is(*out, GF_JSON_ARRAY))
         return GF_OK;
-    gf_status status = gf_json_fail(root, error, "no list of \"benchmarks\"; a baseline is what bench --json prints");
-    gf_error_file(error, path);
-    return status;
+    return gf_in_file(gf_json_fail(root, error, "no list of \"benchmarks\"; a baseline is what bench --json prints"),
+                      path, error);
 }
 
 /* From the repetitions if the file has them, and else from their median and deviation. */

@@ -23,7 +23,7 @@ typedef struct loop {
     gf_effect_params params;
     gf_skin_kernel *skin;
     gf_skin_job job;
-    gf_race_effect course; /* for a plugin's effect, which may use its stage */
+    gf_race_effect fixture; /* for a plugin's effect, which may use its stage */
     gf_race_desc race;
 } loop;
 
@@ -69,8 +69,8 @@ static gf_status enter_plugin_effect(const loop_batch *loops, const gf_action_ty
     gf_action *effect = gf_action_create(type->name);
     gf_action_set_pair(effect, "grid", loops->columns, loops->rows);
     added->race = (gf_race_desc){.effect = effect, .effect_type = type->user, .picture = picture};
-    gf_status status = gf_race_effect_open(&added->course, &added->race, error);
-    added->grid = added->course.grid;
+    gf_status status = gf_race_effect_open(&added->fixture, &added->race, error);
+    added->grid = added->fixture.grid;
     gf_action_destroy(effect);
     gf_image_destroy(picture);
     return status;
@@ -156,7 +156,7 @@ gf_status gf_bench_loops(gf_bench *bench, gf_isa isa, gf_error *error)
         loop_batch loops = {.bench = bench, .isa = isa, .columns = sizes[k].columns, .rows = sizes[k].rows};
         status = run_batch(&loops, &progress, error);
         for (size_t i = 0; i < loops.count; i++)
-            gf_race_effect_free(&loops.loops[i].course);
+            gf_race_effect_free(&loops.loops[i].fixture);
         for (int kind = 0; kind < GRID_KINDS; kind++)
             gf_grid_destroy(loops.grids[kind]);
         gf_arena_free(&loops.arena);

@@ -1,7 +1,6 @@
 #include "tools/bench/bench.h"
 
 #include <fnmatch.h>
-#include <stdio.h>
 
 static gf_bench_row *find_row(const gf_bench *bench, const char *name)
 {
@@ -34,11 +33,9 @@ static bool is_wanted(gf_bench *bench, const char *subject, const char *name)
 gf_status gf_bench_open_row(gf_bench *bench, const char *subject, const char *part, gf_bench_row **out, gf_error *error)
 {
     *out = NULL;
-    size_t size = strlen(subject) + strlen(part) + sizeof "/";
-    char *name = gf_arena_alloc(&bench->arena, size, 1);
+    const char *name = gf_arena_printf(&bench->arena, "%s/%s", subject, part);
     if (!name)
         return gf_fail_memory(error);
-    snprintf(name, size, "%s/%s", subject, part);
 
     gf_bench_row *row = find_row(bench, name);
     if (bench->only_slower) {

@@ -1,6 +1,6 @@
 /* A race on one of a scene's effects: alone, at all the times that its eases reach, and over what the scene shows
  * before anything moves. */
-#include "tools/race/heats.h"
+#include "tools/race/races.h"
 
 #include <goldframe/renderer.h>
 
@@ -11,16 +11,16 @@
 
 enum { OVERSHOOT_FRAMES = 8 }; /* at each end */
 
-typedef struct course {
+typedef struct fixture {
     gf_arena arena;
     gf_draw_list *list;
     gf_renderer *renderer;
     gf_image *frame, *picture;
     gf_action *effect;
-} course;
+} fixture;
 
 /* The race's window is its picture, so that has a pixel for each point. */
-static gf_status draw_picture(course *self, gf_scene *scene, gf_error *error)
+static gf_status draw_picture(fixture *self, gf_scene *scene, gf_error *error)
 {
     gf_stage_desc stage = gf_scene_desc(scene);
     gf_renderer_desc renderer = gf_renderer_defaults();
@@ -51,7 +51,7 @@ static gf_value value_of(const gf_json *action, const gf_key *key, gf_stage_desc
     return (gf_value){kind, (size_t)key->count, {key->fallback[0], key->fallback[1]}, NULL};
 }
 
-static gf_status choose_times(course *self, const gf_effect_use *use, gf_race_desc *desc, gf_error *error)
+static gf_status choose_times(fixture *self, const gf_effect_use *use, gf_race_desc *desc, gf_error *error)
 {
     float *times = gf_arena_alloc(&self->arena, (size_t)desc->frames + 2 * (size_t)OVERSHOOT_FRAMES, sizeof *times);
     if (!times)
@@ -68,36 +68,36 @@ static gf_status choose_times(course *self, const gf_effect_use *use, gf_race_de
     return GF_OK;
 }
 
-static gf_status run(course *self, gf_heat *heat, gf_scene *scene, gf_race_desc desc, gf_error *error)
+static gf_status run(fixture *self, gf_loop_race *race, gf_scene *scene, gf_race_desc desc, gf_error *error)
 {
-    const gf_plugin_loop *loop = heat->loop;
+    const gf_plugin_loop *loop = race->loop;
     gf_stage_desc stage = gf_scene_desc(scene);
     GF_TRY(draw_picture(self, scene, error));
-    GF_TRY(gf_action_from_json(heat->action, &scene->assets, &self->effect, error));
+    GF_TRY(gf_action_from_json(race->action, &scene->assets, &self->effect, error));
     gf_action_set_bool(self->effect, "reverse", false);
     if (!(desc.candidate_user = gf_arena_alloc(&self->arena, 1, loop->params_size)))
         return gf_fail_memory(error);
     for (const gf_key *key = loop->keys; key->name; key++) {
-        gf_value value = value_of(heat->action, gf_key_find(loop->effect->keys, key->name), stage);
+        gf_value value = value_of(race->action, gf_key_find(loop->effect->keys, key->name), stage);
         GF_TRY(gf_key_store(key, &value, desc.candidate_user, error));
     }
-    GF_TRY(choose_times(self, &heat->use, &desc, error));
-    desc.grid_rect = heat->grid_rect;
+    GF_TRY(choose_times(self, &race->use, &desc, error));
+    desc.grid_rect = race->grid_rect;
     desc.candidate = loop->run;
     desc.effect = self->effect;
     desc.effect_type = loop->effect->user;
     desc.picture = self->picture;
     desc.engine = stage.engine;
-    return gf_race(&desc, &heat->result, NULL, error);
+    return gf_race(&desc, &race->result, NULL, error);
 }
 
-gf_status gf_heat_run_effect(gf_heat *heat, gf_scene *scene, gf_race_desc desc, gf_error *error)
+gf_status gf_loop_race_run_effect(gf_loop_race *race, gf_scene *scene, gf_race_desc desc, gf_error *error)
 {
-    if (!heat->loop->effect->user && (heat->loop->effect->traits & GF_TRAIT_ONCE))
+    if (!race->loop->effect->user && (race->loop->effect->traits & GF_TRAIT_ONCE))
         return gf_fail(error, GF_ERROR_ARGUMENT, "%s writes its vertices only once, so it has no loop to race",
-                       heat->loop->effect->name);
-    course self = {0};
-    gf_status status = run(&self, heat, scene, desc, error);
+                       race->loop->effect->name);
+    fixture self = {0};
+    gf_status status = run(&self, race, scene, desc, error);
     gf_action_destroy(self.effect);
     gf_image_destroy(self.picture);
     gf_image_destroy(self.frame);

@@ -1,5 +1,5 @@
 /* A loop that is right on the plain effect may be wrong on what the scene makes of it, so the scene is watched. */
-#include "tools/race/heats.h"
+#include "tools/race/races.h"
 
 #include "cocos/scene/parts.h"
 #include "cocos/stage/stage.h"

@@ -1,5 +1,5 @@
 /* A race on all the skinned meshes that a scene draws, in the poses that it gives them. */
-#include "tools/race/heats.h"
+#include "tools/race/races.h"
 
 #include "base/matrix.h"
 #include "base/minmax.h"
@@ -13,7 +13,7 @@
 
 enum { SPARE_VERTICES = 16 }; /* a vector loop may store whole registers */
 
-typedef struct course {
+typedef struct fixture {
     gf_scene *scene;
     int frames;
     gf_draw_list *list;
@@ -23,7 +23,7 @@ typedef struct course {
 
     size_t most_vertices;
     double points_a_unit; /* the most, of any mesh in any frame */
-} course;
+} fixture;
 
 /* Lighting and outlines may copy the vertices, and the picture would then not show the loops' own. */
 static void draw_plainly(gf_tree_node *node)
@@ -34,7 +34,7 @@ static void draw_plainly(gf_tree_node *node)
         draw_plainly(node->children[i]);
 }
 
-static gf_status draw_frame(course *self, int frame, gf_error *error)
+static gf_status draw_frame(fixture *self, int frame, gf_error *error)
 {
     int last = gf_scene_frame_count(self->scene) - 1;
     GF_TRY(gf_scene_seek(self->scene, (int)((int64_t)frame * last / (self->frames - 1)), error));
@@ -55,7 +55,7 @@ static double points_a_unit(const gf_draw_desc *draw, const gf_stage_desc *stage
     return most;
 }
 
-static gf_status survey(course *self, gf_error *error)
+static gf_status dry_run(fixture *self, gf_error *error)
 {
     self->frames = gf_max_int(2, gf_min_int(gf_scene_frame_count(self->scene), gf_race_defaults().frames));
     GF_TRY(gf_draw_list_create(&self->list, error));
@@ -76,8 +76,8 @@ static gf_status survey(course *self, gf_error *error)
 
 gf_status gf_scene_has_skinning(gf_scene *scene, bool *out, gf_error *error)
 {
-    course self = {.scene = scene};
-    gf_status status = survey(&self, error);
+    fixture self = {.scene = scene};
+    gf_status status = dry_run(&self, error);
     gf_draw_list_destroy(self.list);
     *out = self.most_vertices > 0;
     return status;
@@ -85,7 +85,7 @@ gf_status gf_scene_has_skinning(gf_scene *scene, bool *out, gf_error *error)
 
 static gf_status prepare(int frame, void *user, gf_error *error)
 {
-    course *self = user;
+    fixture *self = user;
     GF_TRY(draw_frame(self, frame, error));
     gf_vec3 *next = self->current;
     for (gf_draw *draw = self->list->draws; draw < self->list->draws + self->list->draw_count; draw++) {
@@ -99,7 +99,7 @@ static gf_status prepare(int frame, void *user, gf_error *error)
 
 static void skin_all(const gf_vertex_job *whole, bool is_ours)
 {
-    const course *self = whole->user;
+    const fixture *self = whole->user;
     for (const gf_draw *draw = self->list->draws; draw < self->list->draws + self->list->draw_count; draw++) {
         const gf_draw_skin *skin = &draw->origin.skin;
         gf_vec3 *out = (gf_vec3 *)draw->desc.positions.data;
@@ -130,9 +130,9 @@ static void run_theirs(const gf_vertex_job *job)
     skin_all(job, false);
 }
 
-static gf_status run(course *self, gf_heat *heat, gf_race_desc desc, gf_error *error)
+static gf_status run(fixture *self, gf_loop_race *race, gf_race_desc desc, gf_error *error)
 {
-    GF_TRY(survey(self, error));
+    GF_TRY(dry_run(self, error));
     if (!(self->points_a_unit > 0) || isinf(self->points_a_unit))
         return gf_fail(error, GF_ERROR_ARGUMENT, "no skinned mesh of the scene is in front of the camera");
     if (!(self->current = gf_alloc(self->most_vertices + SPARE_VERTICES, sizeof(gf_vec3))))
@@ -148,13 +148,13 @@ static gf_status run(course *self, gf_heat *heat, gf_race_desc desc, gf_error *e
     desc.vertex_count = self->most_vertices;
     desc.original.data = desc.current = self->current; /* the loops take their originals from the draws */
     desc.list = self->list;
-    return gf_race(&desc, &heat->result, NULL, error);
+    return gf_race(&desc, &race->result, NULL, error);
 }
 
-gf_status gf_heat_run_skinning(gf_heat *heat, gf_scene *scene, gf_race_desc desc, gf_error *error)
+gf_status gf_loop_race_run_skinning(gf_loop_race *race, gf_scene *scene, gf_race_desc desc, gf_error *error)
 {
-    course self = {.scene = scene, .ours = gf_skin_kernel_for(desc.isa), .theirs = heat->loop->run};
-    gf_status status = run(&self, heat, desc, error);
+    fixture self = {.scene = scene, .ours = gf_skin_kernel_for(desc.isa), .theirs = race->loop->run};
+    gf_status status = run(&self, race, desc, error);
     gf_draw_list_destroy(self.list);
     gf_free(self.current);
     return status;

@@ -1,4 +1,4 @@
-#include "tools/race/heats.h"
+#include "tools/race/races.h"
 
 #include "cocos/scene/scene.h"
 #include "tools/plugin/plugins.h"
@@ -6,22 +6,23 @@
 typedef struct search {
     gf_arena *arena;
     const gf_plugin_loop *loop;
-    gf_heat **end;
+    gf_loop_race **end;
     gf_scene *scene;
     gf_effect_use use;
     int found; /* for this loop */
 } search;
 
-static gf_status add_heat(search *find, const gf_json *action, gf_rect grid_rect, gf_error *error)
+static gf_status add_race(search *find, const gf_json *action, gf_rect grid_rect, gf_error *error)
 {
-    gf_heat *heat = gf_arena_alloc(find->arena, 1, sizeof *heat);
+    gf_loop_race *race = gf_arena_alloc(find->arena, 1, sizeof *race);
     const char *name =
         find->found++ ? gf_arena_printf(find->arena, "%s.%d", find->loop->name, find->found) : find->loop->name;
-    if (!heat || !name)
+    if (!race || !name)
         return gf_fail_memory(error);
-    *heat = (gf_heat){.name = name, .loop = find->loop, .action = action, .use = find->use, .grid_rect = grid_rect};
-    *find->end = heat;
-    find->end = &heat->next;
+    *race =
+        (gf_loop_race){.name = name, .loop = find->loop, .action = action, .use = find->use, .grid_rect = grid_rect};
+    *find->end = race;
+    find->end = &race->next;
     return GF_OK;
 }
 
@@ -30,7 +31,7 @@ static gf_status add_effect(search *find, const gf_json *action, gf_error *error
     if (!find->found)
         GF_TRY(gf_effect_use_find(find->arena, find->scene, find->loop->effect->name, &find->use, error));
     for (size_t i = 0; i < find->use.rect_count; i++)
-        GF_TRY(add_heat(find, action, find->use.rects[i], error));
+        GF_TRY(add_race(find, action, find->use.rects[i], error));
     return GF_OK;
 }
 
@@ -50,7 +51,7 @@ static gf_status find_effects(search *find, const gf_json *value, bool is_action
     return GF_OK;
 }
 
-gf_status gf_heats_find(gf_arena *arena, gf_scene *scene, gf_heat **out, gf_error *error)
+gf_status gf_loop_races_find(gf_arena *arena, gf_scene *scene, gf_loop_race **out, gf_error *error)
 {
     const gf_plugin_contents *plugins = gf_plugins_contents();
     search find = {.arena = arena, .end = out, .scene = scene};
@@ -62,25 +63,23 @@ gf_status gf_heats_find(gf_arena *arena, gf_scene *scene, gf_heat **out, gf_erro
         GF_TRY(find.loop->effect ? find_effects(&find, gf_scene_json(scene), false, error)
                                  : gf_scene_has_skinning(scene, &is_skinned, error));
         if (is_skinned)
-            GF_TRY(add_heat(&find, NULL, (gf_rect){0}, error));
+            GF_TRY(add_race(&find, NULL, (gf_rect){0}, error));
     }
     return GF_OK;
 }
 
-gf_status gf_heat_run(gf_heat *heat, gf_scene *scene, const gf_heat_options *options, gf_error *error)
+gf_status gf_loop_race_run(gf_loop_race *race, gf_scene *scene, const gf_loop_race_options *options, gf_error *error)
 {
     gf_race_desc desc = gf_race_defaults();
     desc.isa = options->isa;
     desc.profile = options->profile;
     desc.max_error = options->max_error;
-    heat->fault = (gf_error){0};
+    race->fault = (gf_error){0};
     gf_error said = {0};
-    gf_status status = (heat->action ? gf_heat_run_effect : gf_heat_run_skinning)(heat, scene, desc, &said);
+    gf_status status = (race->action ? gf_loop_race_run_effect : gf_loop_race_run_skinning)(race, scene, desc, &said);
     if (status == GF_ERROR_MISMATCH) {
-        heat->fault = said;
+        race->fault = said;
         return GF_OK;
     }
-    if (status != GF_OK && error)
-        *error = said;
-    return status;
+    return status == GF_OK ? GF_OK : gf_propagate(&said, error);
 }
