@@ -102,7 +102,7 @@ static inline unsigned read_byte(gf_apitrace_reader *reader)
     return reader->at != reader->end || refill(reader) ? *reader->at++ : 0;
 }
 
-static inline uint64_t read_number(gf_apitrace_reader *reader)
+static __attribute__((noinline)) uint64_t read_long_number(gf_apitrace_reader *reader)
 {
     uint64_t number = 0;
     for (int shift = 0; shift < 64; shift += 7) {
@@ -113,6 +113,26 @@ static inline uint64_t read_number(gf_apitrace_reader *reader)
     }
     fail(reader, GF_ERROR_FORMAT, "a number has over 64 bits; the file is damaged");
     return 0;
+}
+
+static inline uint64_t read_number(gf_apitrace_reader *reader)
+{
+    const uint8_t *at = reader->at;
+    if (reader->end - at < 3)
+        return read_long_number(reader);
+    if (at[0] < 128) {
+        reader->at = at + 1;
+        return at[0];
+    }
+    unsigned low = at[0] & 127u;
+    if (at[1] < 128) {
+        reader->at = at + 2;
+        return low | (unsigned)at[1] << 7;
+    }
+    if (at[2] >= 128)
+        return read_long_number(reader);
+    reader->at = at + 3;
+    return low | (at[1] & 127u) << 7 | (unsigned)at[2] << 14;
 }
 
 /* Skips them if `out` is NULL. */
@@ -288,6 +308,21 @@ static void skip_backtrace(gf_apitrace_reader *reader)
     }
 }
 
+/* Most arguments are whole numbers, or enums whose signature has been given. */
+static inline gf_gl_value read_argument(gf_apitrace_reader *reader, open_call *owner)
+{
+    const uint8_t *at = reader->at;
+    if (reader->end - at < 3)
+        return read_value(reader, owner, 0);
+    if (at[0] == TYPE_ENUM && at[1] < gf_min_size(reader->known_count, 128) && reader->known[at[1]].has_enum &&
+        at[2] == TYPE_POSITIVE)
+        at += 2;
+    if (at[0] != TYPE_POSITIVE)
+        return read_value(reader, owner, 0);
+    reader->at = at + 1;
+    return integer(read_number(reader));
+}
+
 static void read_details(gf_apitrace_reader *reader, open_call *open)
 {
     gf_gl_call *call = &open->call;
@@ -295,7 +330,7 @@ static void read_details(gf_apitrace_reader *reader, open_call *open)
     for (unsigned detail; (detail = read_byte(reader)) != DETAIL_END;) {
         if (detail == DETAIL_ARGUMENT) {
             uint64_t index = read_number(reader);
-            gf_gl_value value = read_value(reader, owner, 0);
+            gf_gl_value value = read_argument(reader, owner);
             if (index < GF_CALL_ARGUMENTS) {
                 call->arguments[index] = value;
                 open->arguments_used = gf_max_size(open->arguments_used, index + 1);

@@ -34,7 +34,7 @@ typedef struct gf_function {
     const char *name;
     gf_call_handler *handler; /* NULL if it cannot change a pixel */
     int variant;              /* for the handler, where several functions share one */
-    bool ends_frame, draws;   /* the second is also true of a clear or a blit */
+    bool ends_frame, draws, clears, blits;
     bool needs_no_context;
 } gf_function;
 

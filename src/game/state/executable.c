@@ -63,7 +63,8 @@ static gf_status index_program(gf_executable *executable, gf_error *error)
     for (size_t i = 0; i < program->block_count; i++)
         executable->block_bindings[i] = program->blocks[i].binding;
     for (size_t i = 0; i < program->uniform_count; i++)
-        executable->has_built_in_uniforms |= strncmp(program->uniforms[i].name, "gl_", 3) == 0;
+        executable->has_built_in_uniforms |=
+            program->uniforms[i].is_read && strncmp(program->uniforms[i].name, "gl_", 3) == 0;
     for (size_t i = 0; i < program->varying_count; i++) {
         const gf_glsl_varying *varying = &program->varyings[i];
         gf_interpolation own = varying->is_flat ? GF_FLAT : varying->is_noperspective ? GF_NOPERSPECTIVE : GF_SMOOTH;

@@ -3,12 +3,6 @@
 
 enum { MOST_TRIANGLES = 16384, CLIPPED_AT_ONCE = 6 /* the varyings that a gf_clip_vertex has room for */ };
 
-/* All that differs between the states of one draw. */
-typedef struct state_key {
-    uint32_t tint[4];
-    uint32_t is_fast, is_back;
-} state_key;
-
 typedef struct assembler {
     gf_pipeline *pipeline;
     const gf_draw_call *call;
@@ -18,8 +12,6 @@ typedef struct assembler {
     float depth_scale, depth_centre;
     size_t floats, slots; /* of a vertex: those after its position, and all that it takes in memory */
     bool is_two_sided, has_flats, has_offset;
-    bool has_state; /* the queue's last state is this draw's, for `key` */
-    state_key key;
     bool failed; /* memory ran out */
 } assembler;
 
@@ -120,7 +112,7 @@ static void offset_depths(assembler *self, gf_triangle *triangle)
         copies[i * self->slots].vertex.z += offset;
 }
 
-static bool add_state(assembler *self, const state_key *key)
+static bool add_state(assembler *self, const gf_state_key *key)
 {
     gf_pipeline *pipeline = self->pipeline;
     if (!GF_RESERVE(pipeline->states, pipeline->state_capacity, pipeline->state_count + 1))
@@ -142,8 +134,8 @@ static bool add_state(assembler *self, const state_key *key)
         state->run = state[-1].run + (state->program || state[-1].program ||
                                       !gf_boxes_equal(state->output->scissor, state[-1].output->scissor));
     pipeline->uses_depths |= state->output->uses_depths;
-    self->key = *key;
-    return self->has_state = true;
+    pipeline->key = *key;
+    return pipeline->has_state = true;
 }
 
 static void add_triangle(assembler *self, gf_triangle triangle)
@@ -161,11 +153,11 @@ static void add_triangle(assembler *self, gf_triangle triangle)
     if (self->has_offset)
         offset_depths(self, &triangle);
 
-    state_key key = {.is_back = is_back && self->is_two_sided};
+    gf_state_key key = {.is_back = is_back && self->is_two_sided};
     if (!(key.is_fast = gf_form_fits(&self->form, triangle.corners, key.tint)))
         memset(key.tint, 0, sizeof key.tint);
     gf_bins *bins = &self->pipeline->bins;
-    if ((!self->has_state || memcmp(&key, &self->key, sizeof key) != 0) && !add_state(self, &key)) {
+    if ((!self->pipeline->has_state || memcmp(&key, &self->pipeline->key, sizeof key) != 0) && !add_state(self, &key)) {
         self->failed = true;
         return;
     }
@@ -295,10 +287,8 @@ gf_status gf_queue_triangles(gf_pipeline *pipeline, const gf_draw_call *call, co
         project(&self, i, vertices + i * self.slots);
     gf_bins *bins = &pipeline->bins;
     for (size_t number = 0; number < call->triangle_count && !self.failed; number++) {
-        if (bins->count >= MOST_TRIANGLES) {
+        if (bins->count >= MOST_TRIANGLES)
             GF_TRY(gf_queue_draw(pipeline, error));
-            self.has_state = false;
-        }
         if (bins->count + GF_POLYGON_MAX_CORNERS > gf_min_size(bins->triangle_capacity, bins->range_capacity) &&
             !gf_bins_make_room(bins, GF_POLYGON_MAX_CORNERS))
             return gf_fail_memory(error);

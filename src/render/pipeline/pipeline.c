@@ -38,6 +38,8 @@ static void release_all(gf_pipeline *pipeline)
     gf_image_destroy(pipeline->target.color);
     pipeline->target = (gf_framebuffer){0};
     pipeline->surface = (gf_surface){0};
+    pipeline->program = NULL;
+    pipeline->output = NULL;
     pipeline->image_count = pipeline->shader_count = pipeline->arena_bytes = 0;
     gf_arena_reset(&pipeline->arena);
 }
@@ -110,7 +112,7 @@ gf_status gf_queue_draw(gf_pipeline *pipeline, gf_error *error)
     bool is_drawn = !has_work ||
                     (gf_bins_list_by_band(bins, gf_count_bands(surface)) && gf_sweep_bands(&pipeline->sweeper, &sweep));
     bins->count = pipeline->state_count = 0;
-    bins->failed = pipeline->uses_depths = false;
+    bins->failed = pipeline->uses_depths = pipeline->has_state = false;
     if (!is_drawn)
         return gf_fail_memory(error);
     size_t endless = SIZE_MAX;
@@ -176,6 +178,12 @@ static gf_status begin_call(gf_pipeline *pipeline, const gf_framebuffer *target,
     return GF_OK;
 }
 
+/* Padding that differs costs only a chance to share a state. */
+static bool is_same(const void *one, const void *other, size_t size)
+{
+    return memcmp(one, other, size) == 0;
+}
+
 static gf_status add_triangles(gf_pipeline *pipeline, const gf_framebuffer *target, const gf_draw_call *call,
                                gf_draw_state state, gf_error *error)
 {
@@ -189,11 +197,18 @@ static gf_status add_triangles(gf_pipeline *pipeline, const gf_framebuffer *targ
     gf_box within = {0, 0, pipeline->size.width, pipeline->size.height};
     if (!call->is_in_window_space)
         within = gf_box_cut(within, call->viewport, pipeline->size.height, target->is_window);
-    gf_output *output = gf_queue_alloc(pipeline, 1, sizeof *output);
-    if (!output)
-        return gf_fail_memory(error);
-    gf_output_prepare(output, &fixed, within, pipeline->size.height, target->is_window);
-    state.output = output;
+    pipeline->has_state &= state.program && state.program == pipeline->program;
+    pipeline->program = state.program;
+    if (!pipeline->output || !gf_boxes_equal(within, pipeline->within) ||
+        !is_same(&fixed, &pipeline->output->fixed, sizeof fixed)) {
+        gf_output *output = gf_queue_alloc(pipeline, 1, sizeof *output);
+        if (!(pipeline->output = output))
+            return gf_fail_memory(error);
+        gf_output_prepare(output, &fixed, within, pipeline->size.height, target->is_window);
+        pipeline->within = within;
+        pipeline->has_state = false;
+    }
+    state.output = pipeline->output;
     state.number = call->number;
     pipeline->is_clearing = !state.program;
     GF_TRY(gf_queue_triangles(pipeline, call, &state, error));
@@ -363,12 +378,40 @@ static gf_status keep_program(gf_pipeline *pipeline, const gf_draw_call *draw, g
     return keep_shader(pipeline, draw->shader, error);
 }
 
+static bool is_kept_as(const gf_sampler *given, const gf_sampler *kept)
+{
+    gf_sampler moved = *given;
+    moved.images = kept->images;
+    size_t count = (size_t)kept->level_count * (kept->is_cube ? GF_CUBE_FACES : 1);
+    return is_same(&moved, kept, sizeof moved) &&
+           (!count || is_same((const void *)given->images, (const void *)kept->images, count * sizeof(gf_image *)));
+}
+
+/* Not where a draw's own number may be told: by a watch, or for a loop that does not end. */
+static bool can_share_program(const gf_pipeline *pipeline, const gf_draw_call *draw)
+{
+    const gf_program *last = pipeline->program;
+    const gf_shader_info *info = gf_shader_describe(draw->shader);
+    if (!last || last->shader != draw->shader || last->deep || info->has_loops || is_watched(pipeline) ||
+        last->varying_count != draw->varying_count || last->has_point_coord != draw->has_point_coord ||
+        !last->interpolations != !draw->interpolations ||
+        (last->interpolations &&
+         !is_same(last->interpolations, draw->interpolations, draw->varying_count * sizeof(gf_interpolation))))
+        return false;
+    for (uint32_t used = info->samplers; used; used &= used - 1)
+        if (!is_kept_as(&draw->samplers[__builtin_ctz(used)], &last->samplers[__builtin_ctz(used)]))
+            return false;
+    return true;
+}
+
 gf_status gf_pipeline_draw(gf_pipeline *pipeline, const gf_framebuffer *target, const gf_draw_call *draw,
                            gf_error *error)
 {
     if ((!target->color && !target->depth) || draw->triangle_count == 0)
         return GF_OK;
     GF_TRY(begin_call(pipeline, target, error));
+    if (can_share_program(pipeline, draw))
+        return add_triangles(pipeline, target, draw, (gf_draw_state){.program = pipeline->program}, error);
     gf_program *program = gf_queue_alloc(pipeline, 1, sizeof *program);
     if (!program)
         return gf_fail_memory(error);

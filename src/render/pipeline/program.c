@@ -158,7 +158,7 @@ static void pair_last_block(packer *self)
         add_block(self, self->packet.columns[count - 1], self->packet.rows[count - 1] ^ 2, 0);
 }
 
-static void add_square(packer *self, int column, int row, unsigned mask)
+static inline void add_square(packer *self, int column, int row, unsigned mask)
 {
     for (; mask; mask >>= GF_BLOCK_LANES, row += 2) {
         size_t last = (self->block_count - 1) % GF_PACKET_BLOCKS;
@@ -247,18 +247,23 @@ static bool add_small(packer *self, const gf_triangle *triangle, gf_box box)
     }
     uint16_t masks[SMALL_SQUARES * GF_BAND_ROWS / 4];
     self->stages->cover(&edges, across, down, masks);
-    const uint16_t *next = masks;
-    bool is_set_up = false;
-    for (int row = top; row < box.bottom; row += 4) {
-        const unsigned in_rows = rows_before(box.bottom, row) & ~rows_before(box.top, row);
-        for (int column = left; column < box.right; column += 4) {
-            unsigned mask =
-                *next++ & in_rows & (pixels_before(box.right, column) & ~pixels_before(box.left, column)) * 0x1111;
-            if (mask && !is_set_up)
-                set_up(self, triangle);
-            is_set_up |= mask != 0;
-            add_square(self, column, row, mask);
-        }
+    /* Only the squares at its rim can reach out of the box. */
+    const unsigned first_column = ~pixels_before(box.left, left) % 16 * 0x1111,
+                   last_column = pixels_before(box.right, left + 4 * (across - 1)) * 0x1111;
+    uint64_t filled = 0;
+    for (int row = 0; row < down; row++) {
+        const unsigned in_rows = rows_before(box.bottom, top + 4 * row) & ~rows_before(box.top, top + 4 * row);
+        uint16_t *in_row = masks + row * across;
+        in_row[0] &= (uint16_t)first_column;
+        in_row[across - 1] &= (uint16_t)last_column;
+        for (int column = 0; column < across; column++)
+            filled |= (uint64_t)((in_row[column] &= (uint16_t)in_rows) != 0) << (row * SMALL_SQUARES + column);
+    }
+    if (filled)
+        set_up(self, triangle);
+    GF_EACH_LANE(square, filled) {
+        int row = (int)(square / SMALL_SQUARES), column = (int)(square % SMALL_SQUARES);
+        add_square(self, left + 4 * column, top + 4 * row, masks[row * across + column]);
     }
     return true;
 }

@@ -5,6 +5,12 @@
 #include "render/pipeline/form.h"
 #include "render/raster/sweep.h"
 
+/* All that differs between the states of one draw. */
+typedef struct gf_state_key {
+    uint32_t tint[4];
+    uint32_t is_fast, is_back;
+} gf_state_key;
+
 struct gf_pipeline {
     gf_sweeper sweeper;
     gf_program_scratch *threads_scratch; /* one for each thread */
@@ -18,6 +24,13 @@ struct gf_pipeline {
     gf_draw_state *states;
     size_t state_count, state_capacity;
     bool uses_depths;
+
+    /* The last draw's, or NULL. Games draw many small things alike, and those share a state, and so packets. */
+    const gf_program *program;
+    const gf_output *output;
+    gf_box within;  /* that the output was cut to */
+    bool has_state; /* the last state is of these two, and for `key` */
+    gf_state_key key;
 
     gf_arena arena; /* vertices, outputs and programs */
     size_t arena_bytes;

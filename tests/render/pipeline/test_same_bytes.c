@@ -202,10 +202,18 @@ static void any_draw(game *self, const gf_framebuffer *target, gf_target_size si
     call.triangle_count = 2 * (size_t)any_int(self, 1, MOST_VERTICES / 6);
     call.vertex_count = 3 * call.triangle_count;
     test_vertex vertices[MOST_VERTICES];
-    for (size_t i = 0; i < call.vertex_count; i += 6)
-        any_quad(self, call.viewport, images[0] ? (gf_target_size){images[0]->width, images[0]->height} : size,
-                 vertices + i);
-    assert_ok(draw_vertices(self->pipeline, target, call, programs[body], vertices, sampler));
+    /* Draws that are alike share a state, though never in the reference. */
+    do {
+        for (size_t i = 0; i < call.vertex_count; i += 6)
+            any_quad(self, call.viewport, images[0] ? (gf_target_size){images[0]->width, images[0]->height} : size,
+                     vertices + i);
+        assert_ok(draw_vertices(self->pipeline, target, call, programs[body], vertices, sampler));
+        if (self->pipeline == reference)
+            assert_ok(gf_pipeline_flush(reference, &test_error));
+        call.state = one_in(self, 4) ? any_state(self, size) : call.state;
+        call.viewport.x += one_in(self, 4);
+        sampler.swizzle[0] = one_in(self, 4) ? GF_SWIZZLE_BLUE : sampler.swizzle[0];
+    } while (one_in(self, 3));
     gf_shader_release(call.shader);
     for (size_t i = 0; i < GF_COUNT(images); i++)
         gf_image_destroy(images[i]);
@@ -245,6 +253,11 @@ static game play(gf_pipeline *pipeline, uint32_t number)
         target->has_depth = !one_in(&self, 6);
         target->has_stencil = !one_in(&self, 6);
         target->color = test_random_image(&self.random, size.width, size.height, target->has_no_alpha);
+        target->precision = one_in(&self, 8) ? GF_PRECISION_HALF : GF_PRECISION_BYTES;
+        if (target->precision)
+            assert_ok(gf_deep_create(target->color, NULL, &test_error));
+        for (size_t at = 3; target->precision && at < gf_image_bytes(target->color); at += 4)
+            target->color->floats[at] = 1;
         int spare = one_in(&self, 6) ? any_int(&self, -20, 20) : 0;
         assert_ok(gf_depth_buffer_create(gf_max_int(size.width + spare, 1), gf_max_int(size.height + spare, 1),
                                          &target->depth, &test_error));

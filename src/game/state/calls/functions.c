@@ -54,8 +54,9 @@ gf_function gf_function_find(const char *name)
     function.needs_no_context = function.ends_frame || find_in(gf_window_functions, plain, &function);
     if (function.needs_no_context)
         return function;
-    function.draws = find_in(gf_draw_functions, plain, &function) || strcmp(plain, "glClear") == 0 ||
-                     strstr(plain, "glClearBuffer") || strcmp(plain, "glBlitFramebuffer") == 0;
+    function.draws = find_in(gf_draw_functions, plain, &function);
+    function.clears = strcmp(plain, "glClear") == 0 || strstr(plain, "glClearBuffer");
+    function.blits = strcmp(plain, "glBlitFramebuffer") == 0;
     for (size_t i = 0; i < GF_COUNT(tables); i++)
         if (find_in(tables[i], plain, &function))
             return function;

@@ -57,7 +57,8 @@ gf_status gf_machine_call(gf_machine *machine, const gf_gl_call *call, gf_error 
         gf_history_forget(machine, machine->shown->color);
     machine->has_just_swapped = function->ends_frame;
     machine->call = call;
-    gf_status status = function->draws ? gf_window_note_draw(machine, error) : GF_OK;
+    gf_status status =
+        function->draws || function->clears || function->blits ? gf_window_note_draw(machine, error) : GF_OK;
     if (status == GF_OK)
         status = function->handler(machine, call, error);
     if (status == GF_OK && machine->dead_surfaces && (status = gf_pipeline_flush(machine->pipeline, error)) == GF_OK)

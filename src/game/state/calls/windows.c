@@ -207,9 +207,9 @@ GF_HANDLER(describe_window)
 
 static void note_corner(gf_drawable *window, const gf_gl_call *call, gf_viewport view)
 {
-    if (!window->color || strncmp(call->function->name, "glClear", strlen("glClear")) == 0)
+    if (!window->color || call->function->clears)
         return;
-    if (strncmp(call->function->name, "glBlit", strlen("glBlit")) == 0) {
+    if (call->function->blits) {
         int x[] = {gf_arg_int(call, 4), gf_arg_int(call, 6)}, y[] = {gf_arg_int(call, 5), gf_arg_int(call, 7)};
         view = (gf_viewport){gf_min_int(x[0], x[1]), gf_min_int(y[0], y[1]), gf_max_int(x[0], x[1]),
                              gf_max_int(y[0], y[1])};

@@ -176,7 +176,7 @@ gf_status gf_gather_uniforms(gf_machine *machine, gf_error *error)
     const gf_machine_hooks *hooks = &machine->options.hooks;
     uint32_t *words = executable->words;
     for (size_t i = 0; executable->has_built_in_uniforms && i < program->uniform_count; i++)
-        if (strncmp(program->uniforms[i].name, "gl_", 3) == 0)
+        if (program->uniforms[i].is_read && strncmp(program->uniforms[i].name, "gl_", 3) == 0)
             GF_TRY(fill_built_in(machine, &program->uniforms[i], words + program->uniforms[i].offset, error));
     for (size_t i = 0; i < program->block_count; i++) {
         size_t binding = (size_t)executable->block_bindings[i] % GF_UNIFORM_BINDINGS;
