@@ -87,7 +87,7 @@ FILE_ROOMS := file/io file/json file/codec/texture file/codec file/codec/png
 ORACLE_ROOMS := oracle oracle/compare oracle/runner oracle/golden oracle/diagnose oracle/trace
 SIMULATION_ROOMS := cocos/engine cocos/grid cocos/model cocos/node cocos/action cocos/stage
 COCOS_ROOMS := $(SIMULATION_ROOMS) cocos/import cocos/import/gltf cocos/import/bundle cocos/import/obj cocos/trace cocos/scene cocos/race
-GAME_ROOMS := game/glsl game/glsl/builtins game/state game/state/draw game/state/calls game/inspect game/apitrace game/record game/record/run
+GAME_ROOMS := game/glsl game/glsl/builtins game/state game/state/draw game/state/calls game/inspect game/apitrace game/record
 TOOLS_ROOMS := tools/plugin tools/open tools/output tools/template tools/report tools/cases tools/suite tools/record tools/diff tools/explain tools/sweep tools/engines \
 	tools/export tools/tune tools/bench tools/race tools/fit
 COMMAND_ROOMS := cli cli/commands

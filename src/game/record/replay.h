@@ -3,7 +3,7 @@
 #define GF_GAME_RECORD_REPLAY_H
 
 #include "game/apitrace/player.h"
-#include "game/record/run/run.h"
+#include "game/record/run.h"
 
 /* Zero, with the first three set, is one that has not begun. */
 typedef struct gf_replay {

@@ -1,4 +1,4 @@
-#include "game/record/run/tail.h"
+#include "game/record/tail.h"
 
 #include "base/minmax.h"
 

@@ -2,8 +2,8 @@
 #ifndef GF_GAME_RECORD_RUN_STATE_H
 #define GF_GAME_RECORD_RUN_STATE_H
 
-#include "game/record/run/run.h"
-#include "game/record/run/tail.h"
+#include "game/record/run.h"
+#include "game/record/tail.h"
 #include "render/image/image.h"
 
 #include <sys/types.h>
@@ -31,12 +31,12 @@ struct gf_game_run {
     gf_swap first;
 };
 
-/* process.c */
+/* run_process.c */
 
 gf_status gf_game_run_start(gf_game_run *run, gf_error *error);
 void gf_close_file(int *file);
 
-/* events.c */
+/* run_events.c */
 
 /* Waits for a swap, or for more of the trace. */
 gf_status gf_game_run_wait(gf_game_run *run, gf_swap *swap, heard *what, gf_error *error);
@@ -44,7 +44,7 @@ gf_status gf_game_run_wait(gf_game_run *run, gf_swap *swap, heard *what, gf_erro
 /* Moves on to the next frame. It fails if the window's size has changed. */
 gf_status gf_game_run_count_swap(gf_game_run *run, const gf_swap *swap, gf_error *error);
 
-/* failure.c */
+/* run_failure.c */
 
 typedef struct moment {
     char text[64];

@@ -1,6 +1,6 @@
 /* Starts a game through the supervisor, and ends it. */
 #define _GNU_SOURCE
-#include "game/record/run/state.h"
+#include "game/record/run_state.h"
 
 #include "game/record/launch.h"
 

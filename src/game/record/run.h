@@ -1,7 +1,7 @@
 /* One run of a game, on an X server of its own, whose frames are taken in order. The game is at most one frame ahead,
  * or a few mebibytes of its trace. Runs share nothing, so any number may go on side by side. */
-#ifndef GF_GAME_RECORD_RUN_RUN_H
-#define GF_GAME_RECORD_RUN_RUN_H
+#ifndef GF_GAME_RECORD_RUN_H
+#define GF_GAME_RECORD_RUN_H
 
 #include <goldframe/image.h>
 

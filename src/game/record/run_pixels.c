@@ -1,5 +1,5 @@
 /* The frames of a game that the driver draws. */
-#include "game/record/run/state.h"
+#include "game/record/run_state.h"
 
 #include <sys/mman.h>
 #include <sys/socket.h>

@@ -1,5 +1,5 @@
 /* The calls of a game that goldframe draws. */
-#include "game/record/run/state.h"
+#include "game/record/run_state.h"
 
 #include <unistd.h>
 

@@ -1,6 +1,6 @@
 /* Says how a game failed, with the end of its output. */
 #define _GNU_SOURCE
-#include "game/record/run/state.h"
+#include "game/record/run_state.h"
 
 #include "file/io/number.h"
 

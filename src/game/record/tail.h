@@ -1,6 +1,6 @@
 /* The end of what a game wrote to a pipe, in a fixed space however much it writes. */
-#ifndef GF_GAME_RECORD_RUN_TAIL_H
-#define GF_GAME_RECORD_RUN_TAIL_H
+#ifndef GF_GAME_RECORD_TAIL_H
+#define GF_GAME_RECORD_TAIL_H
 
 #include "base/buffer.h"
 

@@ -1,6 +1,6 @@
 /* Hears a running game: its swaps, its trace, its output and its end. */
 #define _GNU_SOURCE
-#include "game/record/run/state.h"
+#include "game/record/run_state.h"
 
 #include "oracle/timing.h"
 
