@@ -10,6 +10,8 @@
 
 #include "file/json/json_write.h"
 #include "oracle/timing.h"
+#include "render/image/image.h"
+#include "support/drawing.h"
 #include "support/faults.h"
 #include "support/random_scene.h"
 #include "support/test.h"
@@ -19,7 +21,7 @@ typedef struct session {
     int first_fault, past_fault;
     const char *prefix; /* NULL: save nothing */
     int saved;
-    gf_renderer *renderer;
+    gf_renderer *renderer, *cpu;
     gf_verifier *verifier;
     gf_traits traits;
     bool judges_mobile;
@@ -44,7 +46,7 @@ static void add_verdict(session *s, gf_buffer *line, const char *key, gf_traits_
     gf_buffer_add_text(line, "}");
 }
 
-static void report(session *s, const char *name, int frame, const char *fault, const gf_image *picture)
+static void report(session *s, const char *name, int frame, const char *fault, bool is_right, const gf_image *picture)
 {
     gf_buffer line = {0};
     char path[4096];
@@ -56,7 +58,7 @@ static void report(session *s, const char *name, int frame, const char *fault, c
                                     {"fault", fault},
                                     {"picture", s->prefix ? path : NULL},
                                     {"renderer", gf_renderer_name(s->renderer)}};
-    gf_buffer_printf(&line, "{\"frame\":%d", frame);
+    gf_buffer_printf(&line, "{\"frame\":%d,\"right\":%s", frame, is_right ? "true" : "false");
     for (size_t i = 0; i < GF_COUNT(texts); i++) {
         gf_json_write_key(&line, texts[i][0]);
         gf_json_write_string(&line, texts[i][1]);
@@ -77,14 +79,19 @@ static void judge_frame(session *s, gf_scene *scene, const char *name, int frame
     assert_ok(gf_image_create(gf_draw_list_width(s->list), gf_draw_list_height(s->list), &right, &test_error));
     assert_ok(gf_image_create(gf_draw_list_width(s->list), gf_draw_list_height(s->list), &wrong, &test_error));
     assert_ok(gf_renderer_draw(s->renderer, s->list, right, &test_error));
+    gf_image *golden = test_draw_list(s->cpu, s->list);
     if (s->first_fault == s->past_fault)
-        report(s, name, frame, NULL, right);
+        report(s, name, frame, NULL, true, right);
     for (int kind = s->first_fault; kind < s->past_fault; kind++) {
         if (!test_fault_draw(kind, scene, frame, s->renderer, wrong) || !test_fault_counts(right, wrong))
             continue;
+        /* A nearest filter may undo a driver's own imprecision, and give the very bytes of the golden. */
+        bool is_right = kind == TEST_FAULT_CRACKS ? !test_fault_has_gap(scene, frame, s->renderer, wrong)
+                                                  : memcmp(golden->pixels, wrong->pixels, gf_image_bytes(wrong)) == 0;
         assert_ok(gf_scene_draw(scene, frame, s->list, &test_error));
-        report(s, name, frame, test_fault_name(kind), wrong);
+        report(s, name, frame, test_fault_name(kind), is_right, wrong);
     }
+    gf_image_destroy(golden);
     gf_image_destroy(right);
     gf_image_destroy(wrong);
 }
@@ -131,6 +138,7 @@ int main(int count, char **arguments)
     gf_renderer_desc gl = gf_renderer_defaults();
     gl.backend = GF_BACKEND_GL;
     assert_ok(gf_renderer_create(&gl, &s.renderer, &test_error));
+    s.cpu = test_renderer(GF_BACKEND_CPU);
     assert_ok(gf_verifier_create(NULL, &s.verifier, &test_error));
     assert_ok(gf_draw_list_create(&s.list, &test_error));
     for (int i = 4; i < count; i++)
@@ -138,5 +146,6 @@ int main(int count, char **arguments)
     gf_draw_list_destroy(s.list);
     gf_verifier_destroy(s.verifier);
     gf_renderer_destroy(s.renderer);
+    gf_renderer_destroy(s.cpu);
     return 0;
 }

@@ -85,7 +85,7 @@ function byKind(faulty) {
   return [...new Set(faulty.map((row) => row.fault))].sort().map((kind) => [kind, faulty.filter((row) => row.fault === kind)]);
 }
 
-function printNotes(conformant, faulty) {
+function printNotes(conformant, seeded) {
   console.log(`\nConformant frames were drawn by:\n${[...new Set(conformant.map((row) => `- ${row.renderer}`))].join("\n")}\n`);
   for (const driver of new Set(conformant.map((row) => row.driver))) {
     const rows = conformant.filter((row) => row.driver === driver);
@@ -93,23 +93,27 @@ function printNotes(conformant, faulty) {
     console.log(`${driver.name}: ${wide("held")} of the pixels are allowed more than 6 levels${MOBILE ? `, and ${wide("mobile")} under mobile` : ""}`);
     for (const row of rows.filter((row) => row.held.alarm)) console.log(`  false alarm: ${place(row)}: ${row.held.alarm}`);
   }
-  for (const row of faulty.filter((row) => !row.alone.alarm)) console.log(`missed on ${row.driver.name}: ${row.fault}: ${place(row)}`);
+  for (const row of seeded.filter((row) => row.right || !row.alone.alarm)) {
+    const outcome = row.right ? `not counted, as the picture is a right one (${row.alone.alarm ? "failed" : "passed"})` : "missed";
+    console.log(`${outcome} on ${row.driver.name}: ${row.fault}: ${place(row)}`);
+  }
 }
 
 const peers = npmFolder ? await openPeers(npmFolder) : [];
 if (pictures) mkdirSync(pictures, { recursive: true });
 const conformant = [...DRIVERS, ...(process.arch === "x64" && !conformantOnly ? [OLD_CPU] : [])].flatMap((driver) => run("conformant", driver));
-const faulty = conformantOnly ? [] : DRIVERS.flatMap((driver) => run("faults", driver));
-const cracks = conformantOnly ? [] : run("cracks", SOFTPIPE);
+const seeded = conformantOnly ? [] : [...DRIVERS.flatMap((driver) => run("faults", driver)), ...run("cracks", SOFTPIPE)];
+const faulty = seeded.filter((row) => !row.right && row.fault !== "cracks");
+const cracks = seeded.filter((row) => !row.right && row.fault === "cracks");
 // A right frame that fits its driver's traits passes alone too.
 const columns = ["alone", "held", ...(MOBILE ? ["mobile"] : [])].map((key) => ({ title: `goldframe, ${key}`, alarm: (row) => Boolean((row[key] ?? row.held).alarm) }));
 for (const peer of peers) columns.push(...peerColumns(peer, conformant, faulty, cracks));
 printTable(columns, conformant, faulty, cracks);
 if (peers.length) console.log(`\nPeers: ${peers.map((peer) => peer.name).join(", ")}`);
-printNotes(conformant, faulty);
-for (const row of [...conformant, ...faulty, ...cracks]) if (row.picture) rmSync(row.picture);
+printNotes(conformant, seeded);
+for (const row of [...conformant, ...seeded]) if (row.picture) rmSync(row.picture);
 
 const caught = (rows, share) => sum(rows, columns[0].alarm) >= share * rows.length;
 const quiet = !conformant.some((row) => row.held.alarm);
 const catchesOn = (driver) => caught(faulty.filter((row) => row.driver === driver), 0.995);
-process.exitCode = quiet && DRIVERS.every(catchesOn) && byKind(faulty).every(([, rows]) => caught(rows, 0.95)) ? 0 : 1;
+process.exitCode = quiet && DRIVERS.every(catchesOn) && byKind([...faulty, ...cracks]).every(([, rows]) => caught(rows, 0.95)) ? 0 : 1;

@@ -28,6 +28,7 @@ gf_range gf_fragment_sample_recorded(const gf_draw_context *context, gf_interval
     const gf_recorded_draw *recorded = context->draw->origin.recorded;
     const gf_draw_desc *desc = &context->draw->desc;
     gf_range texel = gf_sample(context->texels, desc, context->tolerance->filter, u, v), swizzled;
+    fragment->is_boundless = gf_range_equal(texel, GF_ANY_COLOR);
     if (recorded->has_either_filter) {
         gf_draw_desc nearest = {.filter = GF_FILTER_NEAREST, .wrap_u = desc->wrap_u, .wrap_v = desc->wrap_v};
         texel = gf_range_hull(texel, gf_sample(context->texels, &nearest, context->tolerance->filter, u, v));

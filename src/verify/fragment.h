@@ -38,7 +38,9 @@ static inline gf_range gf_fragment_sample(const gf_draw_context *context, gf_int
     }
     if (context->draw->origin.recorded)
         return gf_fragment_sample_recorded(context, u, v, fragment);
-    return gf_sample(context->texels, &context->draw->desc, context->tolerance->filter, u, v);
+    gf_range texel = gf_sample(context->texels, &context->draw->desc, context->tolerance->filter, u, v);
+    fragment->is_boundless = gf_range_equal(texel, GF_ANY_COLOR);
+    return texel;
 }
 
 /* Makes a fragment all that its draw's shader might. */

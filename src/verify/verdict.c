@@ -9,9 +9,13 @@ enum {
     NEAR_LEVELS = 3,     /* but a colour that is this near to the CPU's needs no range to vouch for it */
 
     /* A right frame has stray pixels that are neither, on slivers and where a fine texture is shrunk. They count only
-     * if they fill a square, or are more than one pixel in so many. */
+     * if they are enough to fill a square, or are more than one pixel in so many. */
     PATCH_SIDE = 8,
-    STRAY_SHARE = 5
+    STRAY_SHARE = 5,
+
+    /* A fault shows somewhere among pixels whose ranges come from the texels there. Where the texel could be anything
+     * it would not, so such a pixel counts several times. */
+    BOUNDLESS_WEIGHT = 4
 };
 
 /* The usual mistakes in reading a frame back. Each is tried until its first bad pixel. */
@@ -71,37 +75,31 @@ static gf_range range_around(const gf_image *image, int x, int y)
     return hull;
 }
 
-/* Whether each candidate that allows the colour spans more than so many levels, in a channel where `far` is set. */
-static bool needs_wide_range(const gf_tally *t, const gf_pixels *pixels, size_t at, gf_range color, gf_range far,
-                             uint16_t levels)
-{
-    if (gf_range_equal(far, (gf_range){0}))
-        return false;
-    far |= gf_range_swap_ends(far);
-    for (int i = 0; i <= pixels->other_count[at]; i++) {
-        gf_packed_range allowed = gf_pixel_candidate(pixels, at, i)->color;
-        if (gf_range_equal(excess_over(allowed, color, t->judged), (gf_range){0}) &&
-            gf_range_equal(wider_than(gf_range_unpack(allowed), levels) & far, (gf_range){0}))
-            return false;
-    }
-    return true;
-}
-
-static bool is_distant(const gf_tally *t, const gf_pixels *pixels, size_t at, int x, int y)
+static bool is_distant(const gf_tally *t, int x, int y)
 {
     gf_range color = gf_range_of_bytes(gf_image_at(t->frame, x, y));
     gf_packed_range drawn = gf_range_pack(gf_range_of_bytes(gf_image_at(t->drawn, x, y)));
-    gf_range far = (gf_range)(excess_over(drawn, color, t->judged) > GF_WIDE_LEVELS);
-    return needs_wide_range(t, pixels, at, color, far, GF_WIDE_LEVELS);
+    return !gf_range_equal((gf_range)(excess_over(drawn, color, t->judged) > GF_WIDE_LEVELS), (gf_range){0});
 }
 
-/* Whether the colour is unlike any that the CPU drew there, in a channel where its range is too wide to tell if it is
- * right. A range that is wide because an edge may have moved a little only allows what the CPU drew beside it. */
-static bool is_unjudged(const gf_tally *t, const gf_pixels *pixels, size_t at, int x, int y)
+/* 0 unless the colour is unlike any that the CPU drew there, in a channel where each range that allows it is too wide
+ * to tell if it is right. A range that is wide because an edge may have moved a little only allows what the CPU drew
+ * beside it. */
+static int unjudged_weight(const gf_tally *t, const gf_pixels *pixels, size_t at, int x, int y)
 {
     gf_range color = gf_range_of_bytes(gf_image_at(t->frame, x, y)), judged = t->judged;
     gf_range far = (gf_range)(excess_over(gf_range_pack(range_around(t->drawn, x, y)), color, judged) > NEAR_LEVELS);
-    return needs_wide_range(t, pixels, at, color, far, USELESS_LEVELS);
+    far |= gf_range_swap_ends(far);
+    int weight = BOUNDLESS_WEIGHT;
+    for (int i = 0; i <= pixels->other_count[at]; i++) {
+        gf_packed_range allowed = gf_pixel_candidate(pixels, at, i)->color;
+        if (!gf_range_equal(excess_over(allowed, color, judged), (gf_range){0}))
+            continue;
+        if (gf_range_equal(wider_than(gf_range_unpack(allowed), USELESS_LEVELS) & far, (gf_range){0}))
+            return 0;
+        weight = gf_pixel_candidate(pixels, at, i)->is_boundless ? weight : 1;
+    }
+    return weight;
 }
 
 static inline bool allows_any_color(const gf_pixels *pixels, size_t at)
@@ -191,15 +189,18 @@ bool gf_tally_may_be_rearranged(const gf_tally *t)
     return t->verdict.bad_pixels && (t->ruled_out | WITHOUT_ALPHA) != ALL_MISTAKES;
 }
 
-/* Pixels come in reading order, so this one can only complete the square whose last it is. */
-static void record_unjudged_pixel(gf_tally *t, int x, int y)
+/* Pixels come in reading order, so the square that this one ends is complete. */
+static void record_unjudged_pixel(gf_tally *t, int x, int y, int weight)
 {
-    gf_mask_add(t->unjudged, x, y);
+    const size_t width = (size_t)t->frame->width;
+    t->unjudged[(size_t)y * width + (size_t)x] = (uint8_t)weight;
     t->unjudged_pixels++;
-    bool is_filled = x >= PATCH_SIDE - 1 && y >= PATCH_SIDE - 1;
-    for (int i = 0; is_filled && i < PATCH_SIDE * PATCH_SIDE; i++)
-        is_filled = gf_mask_has(t->unjudged, x - i % PATCH_SIDE, y - i / PATCH_SIDE);
-    t->has_unjudged_patch |= is_filled;
+    t->unjudged_weight += (size_t)weight;
+    int in_square = 0;
+    for (int row = gf_max_int(y + 1 - PATCH_SIDE, 0); row <= y && !t->has_unjudged_patch; row++)
+        for (int column = gf_max_int(x + 1 - PATCH_SIDE, 0); column <= x; column++)
+            in_square += t->unjudged[(size_t)row * width + (size_t)column];
+    t->has_unjudged_patch |= in_square >= PATCH_SIDE * PATCH_SIDE;
 }
 
 static inline void add_pixel(gf_tally *t, const gf_pixels *pixels, size_t at, int x, int y)
@@ -214,9 +215,10 @@ static inline void add_pixel(gf_tally *t, const gf_pixels *pixels, size_t at, in
     if (!allows(pixels, at, color, t->judged)) {
         record_bad_pixel(t, pixels, at, x, y);
     } else if (wide && t->drawn) {
-        if (is_unjudged(t, pixels, at, x, y))
-            record_unjudged_pixel(t, x, y);
-        if (is_distant(t, pixels, at, x, y)) {
+        int weight = unjudged_weight(t, pixels, at, x, y);
+        if (weight)
+            record_unjudged_pixel(t, x, y, weight);
+        if (is_distant(t, x, y)) {
             gf_mask_add(t->distant, x, t->frame->height - 1 - y);
             t->distant_pixels++;
         }
@@ -241,7 +243,7 @@ bool gf_tally_add_strip(void *tally, const gf_strip *strip)
 gf_status gf_tally_conclude(gf_tally *t, gf_error *error)
 {
     gf_verdict *v = &t->verdict;
-    if (t->has_unjudged_patch || t->unjudged_pixels > gf_image_bytes(t->frame) / 4 / STRAY_SHARE)
+    if (t->has_unjudged_patch || t->unjudged_weight > gf_image_bytes(t->frame) / 4 / STRAY_SHARE)
         v->unjudged_pixels = t->unjudged_pixels;
     if (v->bad_pixels == 0)
         return GF_OK;

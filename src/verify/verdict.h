@@ -15,13 +15,13 @@ typedef struct gf_tally {
 
     /* These five may be set before the first strip. */
     const gf_image *drawn;        /* by the CPU; without it, no pixel is counted as unjudged */
-    const gf_mask *unjudged;      /* goes with `drawn`, and starts empty; its rows count from the top */
-    const gf_mask *distant;       /* likewise, from the bottom: far from the CPU's, and allowed only by a wide range */
+    uint8_t *unjudged;            /* goes with `drawn`, and starts as zeros: each pixel's weight, from the top */
+    const gf_mask *distant;       /* likewise, from the bottom: wide, and far from the CPU's */
     gf_image *nearest_conformant; /* a copy of the frame */
     bool stops_early;             /* at the first strip with a wrong colour */
 
     size_t pixels, wide_pixels, unbounded_pixels; /* of those derived; the last may have any colour */
-    size_t unjudged_pixels, distant_pixels;
+    size_t unjudged_pixels, unjudged_weight, distant_pixels;
     size_t very_bad_pixels; /* outside their range by more than a wide one spans */
     bool has_unjudged_patch;
     unsigned ruled_out; /* a bit for each mistake in reading back */

@@ -9,6 +9,9 @@
 #include "render/image/image.h"
 #include "verify/verdict.h"
 
+/* Seams may spoil one pixel for so many of the frame's width plus its height. */
+enum { SEAM_SHARE = 8 };
+
 struct gf_verifier {
     gf_verifier_desc desc;
     gf_deriver deriver;
@@ -22,7 +25,8 @@ typedef struct judgement {
     const gf_draw_list *list;
     const gf_image *frame;
     gf_judge_options options; /* its reference is drawn when it is first needed */
-    gf_mask wanted, unjudged, distant;
+    gf_mask wanted, distant;
+    uint8_t *unjudged;
     gf_error *error;
 } judgement;
 
@@ -66,21 +70,22 @@ static gf_tally begin_tally(const judgement *j, bool stops_early)
     return tally;
 }
 
-static gf_status derive(const judgement *j, gf_traits traits, const gf_mask *wanted, gf_tally *tally)
+static gf_status derive(const judgement *j, const gf_tolerance *tolerance, const gf_mask *wanted, gf_tally *tally)
 {
-    gf_tolerance tolerance = gf_traits_tolerance(traits);
-    return gf_derive(&j->verifier->deriver, j->list, &tolerance, wanted, gf_tally_add_strip, tally, j->error);
+    return gf_derive(&j->verifier->deriver, j->list, tolerance, wanted, gf_tally_add_strip, tally, j->error);
 }
 
 /* A pixel that is the same as the CPU's is right, and needs no range. */
-static gf_status judge_differing(judgement *j, gf_traits traits, const gf_tally *sample, gf_tally *out)
+static gf_status judge_differing(judgement *j, const gf_tolerance *tolerance, const gf_tally *sample, gf_tally *out)
 {
     GF_TRY(draw_reference(j));
     *out = begin_tally(j, j->options.stops_early);
     out->drawn = j->options.reference;
-    GF_TRY(empty(j, &j->unjudged));
+    gf_free(j->unjudged);
+    if (!(j->unjudged = gf_alloc((size_t)j->frame->width, (size_t)j->frame->height)))
+        return gf_fail_memory(j->error);
     GF_TRY(empty(j, &j->distant));
-    out->unjudged = &j->unjudged;
+    out->unjudged = j->unjudged;
     out->distant = &j->distant;
     out->nearest_conformant = j->options.nearest_conformant;
     out->ruled_out = sample->ruled_out;
@@ -90,30 +95,47 @@ static gf_status judge_differing(judgement *j, gf_traits traits, const gf_tally 
     size_t differing = gf_mask_add_differing(&j->wanted, j->frame, out->drawn, j->options.ignore_alpha);
     /* With so many, finding the texels that they read would cost more than it saves. */
     if (j->options.derives_all || differing > gf_image_bytes(j->frame) / 4 / 2)
-        return derive(j, traits, NULL, out);
+        return derive(j, tolerance, NULL, out);
     if (differing || sample->verdict.bad_pixels)
-        GF_TRY(derive(j, traits, &j->wanted, out));
+        GF_TRY(derive(j, tolerance, &j->wanted, out));
     if (gf_tally_may_be_rearranged(out)) {
         gf_tally whole = begin_tally(j, false);
-        GF_TRY(derive(j, traits, NULL, &whole));
+        GF_TRY(derive(j, tolerance, NULL, &whole));
         out->ruled_out = whole.ruled_out;
     }
+    return GF_OK;
+}
+
+/* Counts the distant pixels that a narrower tolerance would be far from allowing. */
+static gf_status count_excused(const judgement *j, const gf_tolerance *narrower, size_t *count)
+{
+    gf_tally strict = begin_tally(j, false);
+    GF_TRY(derive(j, narrower, &j->distant, &strict));
+    *count = strict.very_bad_pixels;
     return GF_OK;
 }
 
 /* Under many layers, loose rounding would excuse almost anything, and a faulty frame could claim it for that alone. So
  * a colour is unjudged if it is far from what rounding to the nearest level gives, however few such pixels there are.
  */
-static gf_status distrust_rounding(const judgement *j, gf_traits traits, gf_tally *tally)
+static gf_status distrust_rounding(const judgement *j, gf_tolerance tolerance, gf_tally *tally)
 {
-    gf_tolerance tolerance = gf_traits_tolerance(traits);
     if (tally->verdict.bad_pixels || !tally->distant_pixels || tolerance.blend == GF_ROUND_EACH_STEP)
         return GF_OK;
     tolerance.blend = GF_ROUND_EACH_STEP;
-    gf_tally strict = begin_tally(j, false);
-    GF_TRY(gf_derive(&j->verifier->deriver, j->list, &tolerance, &j->distant, gf_tally_add_strip, &strict, j->error));
-    tally->verdict.unjudged_pixels = strict.very_bad_pixels;
-    return GF_OK;
+    return count_excused(j, &tolerance, &tally->verdict.unjudged_pixels);
+}
+
+/* A renderer that is not watertight loses a pixel here and there along a seam. One with a crack loses them all, so
+ * then the picture is judged again with no allowance for seams. */
+static gf_status distrust_seams(judgement *j, gf_tolerance tolerance, const gf_tally *sample, gf_tally *tally)
+{
+    size_t excused, most = (size_t)(j->frame->width + j->frame->height) / SEAM_SHARE;
+    if (tally->verdict.bad_pixels || tally->distant_pixels <= most || tolerance.is_watertight)
+        return GF_OK;
+    tolerance.is_watertight = true;
+    GF_TRY(count_excused(j, &tolerance, &excused));
+    return excused > most ? judge_differing(j, &tolerance, sample, tally) : GF_OK;
 }
 
 /* A sample of the pixels comes first. It gives the share of wide ones, holds even a picture that is just like the CPU's
@@ -125,13 +147,15 @@ static gf_status judge_under(judgement *j, gf_traits traits, gf_verdict *verdict
     GF_TRY(empty(j, &j->wanted));
     gf_mask_add_sample(&j->wanted);
     gf_tally sample = begin_tally(j, false);
-    GF_TRY(derive(j, traits, &j->wanted, &sample));
+    const gf_tolerance tolerance = gf_traits_tolerance(traits);
+    GF_TRY(derive(j, &tolerance, &j->wanted, &sample));
     gf_tally tally = sample;
     if (j->options.stops_early && gf_tally_has_wrong_color(&sample))
         tally.ruled_out = ~0u;
     else
-        GF_TRY(judge_differing(j, traits, &sample, &tally));
-    GF_TRY(distrust_rounding(j, traits, &tally));
+        GF_TRY(judge_differing(j, &tolerance, &sample, &tally));
+    GF_TRY(distrust_seams(j, tolerance, &sample, &tally));
+    GF_TRY(distrust_rounding(j, tolerance, &tally));
 
     gf_status status = gf_tally_conclude(&tally, j->error);
     *verdict = tally.verdict;
@@ -149,7 +173,8 @@ static gf_status keep_if_plausible(judgement *j, gf_traits traits, gf_traits_set
     if (!(*set & gf_traits_only(traits)))
         return GF_OK;
     gf_tally tally = begin_tally(j, true);
-    GF_TRY(derive(j, traits, &j->wanted, &tally));
+    const gf_tolerance tolerance = gf_traits_tolerance(traits);
+    GF_TRY(derive(j, &tolerance, &j->wanted, &tally));
     if (tally.verdict.bad_pixels)
         *set &= ~gf_traits_only(traits);
     return GF_OK;
@@ -238,7 +263,7 @@ gf_status gf_verifier_judge_with(gf_verifier *verifier, const gf_draw_list *list
     gf_status status = judge(&j, &found);
     gf_float_mode_leave(callers);
     gf_mask_free(&j.wanted);
-    gf_mask_free(&j.unjudged);
+    gf_free(j.unjudged);
     gf_mask_free(&j.distant);
     if (verdict && (status == GF_OK || status == GF_ERROR_MISMATCH))
         *verdict = found;

@@ -6,6 +6,7 @@
 #include "file/json/json_write.h"
 #include "render/draw/list.h"
 #include "render/image/image.h"
+#include "support/drawing.h"
 #include "support/test.h"
 
 #include <math.h>
@@ -41,12 +42,19 @@ static bool is_grid(const victim *v)
     return v->draw->origin.kind == GF_DRAW_MESH_GRID || v->draw->origin.kind == GF_DRAW_TILED_GRID;
 }
 
+static void shift(gf_draw_desc *desc, gf_viewport view, gf_vec2 pixels)
+{
+    for (int column = 0; column < 16; column += 4) {
+        desc->matrix.m[column] += 2 * pixels.x * desc->matrix.m[column + 3] / (float)view.width;
+        desc->matrix.m[column + 1] += 2 * pixels.y * desc->matrix.m[column + 3] / (float)view.height;
+    }
+}
+
 static bool shift_half_a_pixel(const victim *v)
 {
     if (v->pass->target != GF_TARGET_FRAME)
         return false;
-    for (int column = 0; column < 16; column += 4)
-        v->desc->matrix.m[column] += v->desc->matrix.m[column + 3] / (float)v->pass->viewport.width;
+    shift(v->desc, v->pass->viewport, (gf_vec2){0.5f, 0});
     return true;
 }
 
@@ -289,14 +297,41 @@ bool test_fault_draw(int kind, gf_scene *scene, int frame, gf_renderer *renderer
     return applies;
 }
 
+static bool is_far(const gf_image *a, const gf_image *b, size_t pixel)
+{
+    bool far = false;
+    for (size_t k = 4 * pixel; k < 4 * pixel + 4; k++)
+        far |= abs(a->pixels[k] - b->pixels[k]) > 3;
+    return far;
+}
+
 bool test_fault_counts(const gf_image *right, const gf_image *wrong)
 {
     int changed = 0;
-    for (size_t i = 0; i < gf_image_bytes(right) && changed < 8; i += 4) {
-        bool far = false;
-        for (size_t k = i; k < i + 4; k++)
-            far |= abs(right->pixels[k] - wrong->pixels[k]) > 3;
-        changed += far;
-    }
+    for (size_t i = 0; i < gf_image_bytes(right) / 4 && changed < 8; i++)
+        changed += is_far(right, wrong, i);
     return changed >= 8;
+}
+
+bool test_fault_has_gap(gf_scene *scene, int frame, gf_renderer *renderer, const gf_image *cracked)
+{
+    static const gf_vec2 nudges[] = {{0.002f, 0.0007f}, {-0.0007f, 0.002f}, {-0.002f, -0.0007f}, {0.0007f, -0.002f}};
+    gf_image *nudged[GF_COUNT(nudges)];
+    for (size_t n = 0; n < GF_COUNT(nudges); n++) {
+        gf_draw_list *list = snapshot_of(scene, frame);
+        for (const gf_pass *pass = list->passes; pass < list->passes + list->pass_count; pass++)
+            for (size_t i = 0; i < pass->draw_count; i++)
+                shift(&list->draws[pass->first_draw + i].desc, pass->desc.viewport, nudges[n]);
+        nudged[n] = test_draw_list(renderer, list);
+        gf_draw_list_destroy(list);
+    }
+    bool has_gap = false;
+    for (size_t i = 0; i < gf_image_bytes(cracked) / 4 && !has_gap; i++) {
+        has_gap = true;
+        for (size_t n = 0; n < GF_COUNT(nudges); n++)
+            has_gap &= is_far(nudged[n], cracked, i);
+    }
+    for (size_t n = 0; n < GF_COUNT(nudges); n++)
+        gf_image_destroy(nudged[n]);
+    return has_gap;
 }

@@ -16,4 +16,8 @@ bool test_fault_draw(int kind, gf_scene *scene, int frame, gf_renderer *renderer
 /* A fault counts if it changes at least 8 pixels by more than 3. */
 bool test_fault_counts(const gf_image *right, const gf_image *wrong);
 
+/* Whether some pixel is unlike the right frame's, whichever way that is moved by 0.002 of a pixel. If none is, the
+ * cracks took only centres that lie on an outline. Lists drawn from the scene go stale. */
+bool test_fault_has_gap(gf_scene *scene, int frame, gf_renderer *renderer, const gf_image *cracked);
+
 #endif

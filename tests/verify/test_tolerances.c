@@ -244,6 +244,23 @@ static size_t unjudged_in_texture(int width, int height, uint8_t red)
     return verdict.unjudged_pixels;
 }
 
+/* The texcoords are so huge that a pixel may have any colour. */
+static size_t unjudged_anywhere(int width, int height)
+{
+    add_sample(1e9f, GF_FILTER_NEAREST, 77)->index_count = 3;
+    draw();
+    for (int i = 0; i < width * height; i++)
+        gf_image_at(frame, 10 + i % width, 53 - i / width)[1] = 150;
+    assert_ok(judge(EITHER_WAY, true));
+    return verdict.unjudged_pixels;
+}
+
+static void a_small_or_a_thin_fault_cannot_hide_where_any_color_is_allowed(void **state)
+{
+    assert_true(unjudged_anywhere(5, 3) == 0 && unjudged_anywhere(4, 4) == 16);
+    assert_true(unjudged_anywhere(7, 2) == 0 && unjudged_anywhere(8, 2) == 16);
+}
+
 static void a_wide_range_is_noted_and_a_useless_one_passes_nothing(void **state)
 {
     assert_true(unjudged_under(6, 0, 0, 0) == 0 && verdict.wide_pixels == 0);
@@ -288,7 +305,8 @@ static bool may_crack(gf_traits traits, gf_vec3 left, gf_vec3 right)
     begin();
     gf_draw_desc mesh = test_rectangle(list, middle, 0);
     mesh.color = (gf_color){200, 0, 0, 255};
-    mesh.positions = (gf_attribute){corners, sizeof *corners};
+    mesh.positions =
+        (gf_attribute){gf_arena_copy(&list->arena, corners, GF_COUNT(corners), sizeof *corners), sizeof *corners};
     mesh.texcoords.data = mesh.indices = NULL;
     mesh.vertex_count = mesh.index_count = GF_COUNT(corners);
     test_add_draw(list, &mesh);
@@ -302,6 +320,16 @@ static void only_a_renderer_that_walks_edges_may_crack_and_only_past_a_corner(vo
     assert_true(may_crack(ONCE, left, right) && !may_crack(ONCE, above, below));
     assert_true(!may_crack(EACH_STEP, left, right) && !may_crack(FOUR_BITS, left, right));
     assert_true(!may_crack(EACH_STEP, clipped, right) && !may_crack(FOUR_BITS, clipped, right));
+}
+
+static void a_seam_excuses_a_few_pixels_but_not_a_whole_crack(void **state)
+{
+    assert_true(may_crack(ONCE, (gf_vec3){5, 30, 0}, (gf_vec3){60, 30, 0}));
+    draw();
+    for (int lost = 1; lost <= 17; lost++) {
+        gf_image_at(frame, 23 + lost, SIDE - 24 - lost)[0] = 0;
+        assert_int_equal(judge(ONCE, false), lost <= 16 ? GF_OK : GF_ERROR_MISMATCH);
+    }
 }
 
 static void check_shortcut(uint32_t number)
@@ -335,9 +363,11 @@ int main(void)
         cmocka_unit_test(tinting_rounds_as_the_traits_say_and_lowp_adds_a_level_to_each_value),
         cmocka_unit_test(blending_rounds_as_the_traits_say),
         cmocka_unit_test(a_wide_range_is_noted_and_a_useless_one_passes_nothing),
+        cmocka_unit_test(a_small_or_a_thin_fault_cannot_hide_where_any_color_is_allowed),
         cmocka_unit_test(a_quarter_of_a_hundred_faint_layers_cannot_be_missing),
         cmocka_unit_test(loose_rounding_excuses_six_levels_even_in_one_pixel),
         cmocka_unit_test(only_a_renderer_that_walks_edges_may_crack_and_only_past_a_corner),
+        cmocka_unit_test(a_seam_excuses_a_few_pixels_but_not_a_whole_crack),
         cmocka_unit_test(deriving_only_what_differs_finds_the_same_bad_pixels),
     };
     return cmocka_run_group_tests(tests, start, finish);

@@ -73,6 +73,7 @@ static inline void draw_over(gf_candidate *candidate, const gf_fragment_range *f
 {
     candidate->color =
         gf_range_pack(gf_range_blend(state, fragment->rounding, fragment->color, gf_range_unpack(candidate->color)));
+    candidate->is_boundless |= fragment->is_boundless;
     if (candidate->unknown && hides_target(fragment, state))
         candidate->unknown = 0;
     if (fragment->unknown && state->masked_channels != GF_CHANNEL_ALL)
@@ -169,6 +170,7 @@ static void merge(gf_candidate *into, const gf_candidate *other)
         into->side = 0;
     into->unsure_bits |= other->unsure_bits | (into->stencil ^ other->stencil);
     into->line = (into->line & other->line) | ((into->line | other->line) & (GF_LINE_REACHED | GF_LINE_TWICE));
+    into->is_boundless |= other->is_boundless;
     into->unknown = either(into->unknown, other->unknown);
     into->unknown_depth = either(into->unknown_depth, other->unknown_depth);
     into->unknown_bits |= other->unknown_bits;
@@ -226,6 +228,7 @@ void gf_pixel_allow_anything(const gf_pixels *pixels, size_t at)
     pixels->first[at] = (gf_candidate){.color = gf_range_pack(GF_ANY_COLOR),
                                        .depth = {0, GF_FAR_DEPTH, 0},
                                        .unsure_bits = 255,
+                                       .is_boundless = true,
                                        .unknown = gf_pixel_unknown(pixels, at)};
     pixels->other_count[at] = 0;
 }

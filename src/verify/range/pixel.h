@@ -34,6 +34,7 @@ typedef struct gf_candidate {
     uint8_t line;                 /* GF_LINE_ bits */
     gf_unknown unknown, unknown_depth, unknown_stencil;
     uint8_t unknown_bits; /* those of the stencil that the last applies to */
+    bool is_boundless;    /* a fragment that was has been drawn */
 } gf_candidate;
 
 /* Nearly every pixel has one candidate, so the rest are kept where they on_strip no room in the cache. */
@@ -52,6 +53,7 @@ typedef struct gf_fragment_range {
     uint8_t faces;        /* the GF_FACE_ bits of those that it may belong to */
     uint8_t line;
     bool has_any_stencil;
+    bool is_boundless;                 /* nothing at all is known of its texel */
     gf_unknown unknown, unknown_place; /* of its colour; and of its depth, or whether it is drawn at all */
 } gf_fragment_range;
 
