@@ -45,6 +45,8 @@ static void accept_case(void *context, size_t index, int worker)
         status = gf_accept_picture(all->folder, result, all->root, &changes, &error);
     else if (has_failed)
         status = gf_accept_case(all->folder, result, all->root, &all->readers, &changes, &error);
+    if (status != GF_OK)
+        gf_error_nest(&error, "cannot accept \"%s\"", result->name);
 
     pthread_mutex_lock(&all->lock);
     gf_progress_clear(&all->progress);

@@ -118,8 +118,6 @@ gf_status gf_accept_picture(const char *report_folder, const gf_result *result, 
     *changes = (gf_golden_changes){0};
     acceptance job = {0};
     gf_status status = take(&job, report_folder, result, root, changes, error);
-    if (status != GF_OK)
-        gf_error_nest(error, "cannot accept \"%s\"", result->name);
     gf_source_close(job.present);
     gf_source_close(job.wanted);
     gf_arena_free(&job.arena);

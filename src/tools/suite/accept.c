@@ -167,8 +167,6 @@ gf_status gf_accept_case(const char *report_folder, const gf_result *result, con
     *changes = (gf_golden_changes){0};
     acceptance job = {.readers = readers};
     gf_status status = take(&job, report_folder, result, root, changes, error);
-    if (status != GF_OK)
-        gf_error_nest(error, "cannot accept \"%s\"", result->name);
     gf_image_destroy(job.picture);
     gf_sum_free(&job.sum);
     gf_source_close(job.source);
