@@ -82,7 +82,7 @@ sources_in = $(filter-out $(FOREIGN_KERNELS),$(sort $(wildcard $(foreach room,$1
 objects_of = $(patsubst %.c,$(BUILD)/objects/%.o,$1)
 
 # A room includes only rooms that come before it here. The core needs nothing but libc.
-RENDER_ROOMS := render/image render/shader render/draw render/raster render/pipeline render/gl render
+RENDER_ROOMS := render/image render/shader render/draw render/raster render/raster/vector render/pipeline render/gl render
 FILE_ROOMS := file/io file/json file/codec/texture file/codec file/codec/png
 ORACLE_ROOMS := oracle oracle/compare oracle/runner oracle/golden oracle/diagnose oracle/trace
 SIMULATION_ROOMS := cocos/engine cocos/grid cocos/model cocos/node cocos/action cocos/stage

@@ -284,9 +284,16 @@ bool gf_bins_list_by_band(gf_bins *bins, size_t band_count)
     if (!GF_RESERVE(bins->order, bins->order_capacity, total))
         return false;
     uint32_t *order = bins->order;
-    for (uint32_t i = 0; i < count; i++)
-        for (size_t band = ranges[i].first, last = ranges[i].last; band <= last; band++)
+    for (uint32_t i = 0; i < count; i++) {
+        /* Most lie in one band or two, at random, so those two take no branch. */
+        size_t band = ranges[i].first, last = ranges[i].last;
+        uint32_t at_first = starts[band + 1], at_last = starts[last + 1];
+        order[at_first] = order[at_last] = i;
+        starts[band + 1] = at_first + 1;
+        starts[last + 1] = at_last + 1;
+        while (++band < last)
             order[starts[band + 1]++] = i;
+    }
     return true;
 }
 

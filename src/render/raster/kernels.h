@@ -38,12 +38,19 @@ typedef void gf_fill(void *values, size_t count, uint32_t value);
 /* Sets those bits of each word as they are in `value`. `count` is a multiple of GF_BAND_ROWS. */
 void gf_clear_depths(uint32_t *words, size_t count, uint32_t bits, uint32_t value, gf_fill *fill);
 
+/* The pixels of a thread's next band, and the texels that it will likely want. Memory is fastest when it is read in
+ * order, so they are prefetched from end to end, bit by bit, while this band is drawn. */
+typedef struct gf_lookahead {
+    const gf_color *pixels, *texels;            /* the same, until a texture is known */
+    ptrdiff_t pixel_offset, texel_offset, left; /* in pixels */
+} gf_lookahead;
+
 /* Some rows of a target, which one thread has to itself. */
 typedef struct gf_band {
     gf_color *pixels; /* of row `top` */
     size_t stride;    /* in pixels; a multiple of GF_BLOCK_SIDE if there are triangles */
     int top, rows;
-    ptrdiff_t ahead;     /* from a pixel to the same one in this thread's next band, for prefetching; or 0 */
+    gf_lookahead ahead;
     bool outgrows_cache; /* the whole target is larger than the cache */
     uint32_t *depths;    /* by gf_depth_index; NULL if no draw tests them */
 

@@ -5,8 +5,9 @@
 #include "render/raster/drawn_box.h"
 #include "render/raster/sweep.h"
 
-/* Threads bin side by side, each into bins of its own. The number of bins bounds the memory that any draw takes. */
-enum { TRIANGLES_PER_BINS = 4096, BINS_PER_SWEEP = 64, TRIANGLES_PER_SWEEP = TRIANGLES_PER_BINS * BINS_PER_SWEEP };
+/* Threads bin side by side, each into bins of its own. Few and long bins are the quickest to draw from. The triangles
+ * of one sweep bound the memory that any draw takes. */
+enum { FEWEST_PER_BINS = 4096, BINS_PER_HELPER = 4, BINS_PER_SWEEP = 64, TRIANGLES_PER_SWEEP = 256 * 1024 };
 
 struct gf_raster {
     gf_sweeper sweeper;
@@ -72,24 +73,27 @@ static bool flush_clear(gf_raster *raster, gf_target target)
 
 typedef struct binning {
     gf_raster *raster;
-    size_t first, end, band_count;
+    size_t first, end, per_bins, band_count;
 } binning;
 
 static void bin_job(void *context, size_t job, int worker)
 {
     (void)worker;
     const binning *work = context;
-    size_t first = work->first + job * TRIANGLES_PER_BINS;
-    gf_bins_fill(&work->raster->bins[job], &work->raster->batch, first,
-                 gf_min_size(first + TRIANGLES_PER_BINS, work->end), work->band_count);
+    size_t first = work->first + job * work->per_bins;
+    gf_bins_fill(&work->raster->bins[job], &work->raster->batch, first, gf_min_size(first + work->per_bins, work->end),
+                 work->band_count);
 }
 
 static bool draw_triangles(gf_raster *raster, gf_target target, size_t first, size_t end)
 {
     const gf_batch *batch = &raster->batch;
+    const size_t helpers = (size_t)gf_pool_size(raster->sweeper.pool) - 1;
+    const size_t most_bins = gf_min_size(gf_max_size(helpers * BINS_PER_HELPER, 1), BINS_PER_SWEEP);
+    const size_t per_bins = gf_max_size(gf_div_ceil(end - first, most_bins), FEWEST_PER_BINS);
     gf_band_sweep sweep = {.surface = &raster->targets.surfaces[target],
                            .bins = raster->bins,
-                           .bins_count = gf_div_ceil(end - first, TRIANGLES_PER_BINS),
+                           .bins_count = gf_div_ceil(end - first, per_bins),
                            .states = batch->states,
                            .rows_run_down = batch->view.rows_run_down,
                            .any_shaded = batch->any_shaded,
@@ -97,7 +101,7 @@ static bool draw_triangles(gf_raster *raster, gf_target target, size_t first, si
                            .is_one_run = batch->is_one_run,
                            .watch = watch_on(raster, target)};
     gf_pool_run(raster->sweeper.pool, sweep.bins_count, bin_job,
-                &(binning){raster, first, end, gf_count_bands(sweep.surface)});
+                &(binning){raster, first, end, per_bins, gf_count_bands(sweep.surface)});
     gf_box bounds = {0};
     for (size_t i = 0; i < sweep.bins_count; i++) {
         if (raster->bins[i].failed)

@@ -129,11 +129,12 @@ static void sweep_band(const sweep_state *sweep, int worker, size_t number, bool
     bool drawn = has_triangles(sweep, number);
     bool in_place = !drawn || (surface->stride % GF_BLOCK_SIDE == 0 && rows % GF_BLOCK_SIDE == 0);
     gf_color *home = surface->pixels + top * surface->stride;
+    const ptrdiff_t pixels = (ptrdiff_t)(rows * surface->stride);
     gf_band band = {.pixels = in_place ? home : scratch->pixels,
                     .stride = in_place ? surface->stride : band_stride(surface),
                     .top = (int)top,
                     .rows = (int)rows,
-                    .ahead = in_place && has_next ? (ptrdiff_t)(rows * surface->stride) : 0,
+                    .ahead = {home, home, pixels, pixels, has_next ? pixels : 0},
                     .outgrows_cache = in_place && surface->stride * (size_t)surface->stored.height > CACHED_PIXELS,
                     .depths = prepare_depths(sweep, scratch, number, drawn),
                     .clear_pending = surface->clear_pending,

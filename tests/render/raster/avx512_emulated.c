@@ -39,16 +39,6 @@ static emulated_words emulated_high_products(emulated_words a, emulated_words b)
     EACH_LANE(emulated_words, ((a[i] >> 16) * (b[i] >> 16) & 0xffff0000) | (a[i] & 0xffff) * (b[i] & 0xffff) >> 16);
 }
 
-static emulated_words emulated_shuffle_quads(emulated_words a, emulated_words b, int order)
-{
-    EACH_LANE(emulated_words, (i < 8 ? a : b)[(order >> (i / 4 * 2) & 3) * 4 + i % 4]);
-}
-
-static emulated_words emulated_shuffle_words(emulated_words a, int order)
-{
-    EACH_LANE(emulated_words, a[i / 4 * 4 + (order >> (i % 4 * 2) & 3)]);
-}
-
 static emulated_words emulated_widen(__m256i a)
 {
     uint16_t shorts[16];
@@ -94,11 +84,8 @@ static uint32_t emulated_test_shorts(emulated_words a, emulated_words b)
 #undef _mm512_mask_roundscale_ps
 #undef _mm512_cvtps_epi32
 #undef _mm512_cvtepu16_epi32
-#undef _mm512_shuffle_i32x4
-#undef _mm512_shuffle_epi32
 #undef _mm512_maskz_loadu_epi32
 #undef _mm512_mask_storeu_epi32
-#undef _mm512_knot
 #undef _mm_loadh_pi
 #undef _mm512_mulhi_epu16
 #undef _mm512_madd_epi16
@@ -108,20 +95,15 @@ static uint32_t emulated_test_shorts(emulated_words a, emulated_words b)
 #define _mm512_mask_roundscale_ps(kept, mask, a, mode) emulated_round(a)
 #define _mm512_cvtps_epi32 emulated_convert
 #define _mm512_cvtepu16_epi32 emulated_widen
-#define _mm512_shuffle_i32x4(a, b, order)                                                                              \
-    (__m512i) emulated_shuffle_quads((emulated_words)(a), (emulated_words)(b), order)
-#define _mm512_shuffle_epi32(a, order) (__m512i) emulated_shuffle_words((emulated_words)(a), order)
 #define _mm512_maskz_loadu_epi32 emulated_masked_load
 #define _mm512_mask_storeu_epi32(to, mask, a) emulated_masked_store(to, mask, (emulated_words)(a))
-#define _mm512_knot(mask) (__mmask16) ~(mask)
 #define _mm512_madd_epi16 simde_mm512_madd_epi16
 #define _mm512_mulhi_epu16(a, b) (__m512i) emulated_high_products((emulated_words)(a), (emulated_words)(b))
 #define _mm512_test_epi16_mask(a, b) emulated_test_shorts((emulated_words)(a), (emulated_words)(b))
 #define _mm512_stream_si512 _mm512_store_si512
 #define _mm_loadh_pi emulated_load_high
-#define _MM_PERM_BADC 0x4e
-#define _MM_PERM_CDAB 0xb1
 #define __mmask16 simde__mmask16
+#define __mmask32 simde__mmask32
 /* NOLINTEND(bugprone-reserved-identifier) */
 
 /* Left to itself the compiler inlines less, and is done much sooner. */

@@ -103,53 +103,6 @@ INLINE native load_two_pairs_a_quad(const gf_color *texels, const uint32_t *firs
     return join(load_four_pairs(texels, first), load_four_pairs(texels, first + 8));
 }
 
-/* Unless a texture is much shrunk, a block's 64 taps lie in one window of 8x8 texels. That is eight loads into four
- * registers, from which permutes pick the taps. */
-#define WINDOW_SIDE 8
-
-INLINE native least_shorts(native value)
-{
-    value = _mm512_min_epu16(value, _mm512_shuffle_i32x4(value, value, 0x4e));
-    value = _mm512_min_epu16(value, _mm512_shuffle_i32x4(value, value, 0xb1));
-    value = _mm512_min_epu16(value, _mm512_shuffle_epi32(value, _MM_PERM_BADC));
-    return _mm512_min_epu16(value, _mm512_shuffle_epi32(value, _MM_PERM_CDAB));
-}
-
-/* Gives the window's corner, as row << 16 | column, and the place in it of each lane's first tap. False if the taps of
- * the lanes in `mask` do not fit. Its top row is at most `lowest_top`. */
-INLINE bool find_window(ints columns, ints rows, unsigned mask, int lowest_top, uint32_t *window_corner, ints *places)
-{
-    native taps = (native)(rows << 16 | columns), limit = (native)splat(lowest_top << 16 | 0xffff);
-    native corner = least_shorts((native)pick(mask, (words)_mm512_min_epu16(taps, limit), (words)limit));
-    native inside = _mm512_sub_epi32(taps, corner);
-    *places = (ints)_mm512_madd_epi16(inside, (native)splat(WINDOW_SIDE << 16 | 1));
-    *window_corner = ((words)corner)[0];
-    native second_taps = (native)((words)inside + 0x00010001);
-    return !_mm512_mask_test_epi32_mask((__mmask16)mask, second_taps, (native)splat(~0x00070007));
-}
-
-/* The first permute leaves the places that it cannot serve as they are, for the second. */
-INLINE colors pick_taps(const native texels[4], ints places, __mmask16 in_second_half)
-{
-    native taps = _mm512_mask2_permutex2var_epi32(texels[0], (native)places, _mm512_knot(in_second_half), texels[1]);
-    return widen((words)_mm512_mask2_permutex2var_epi32(texels[2], taps, in_second_half, texels[3]));
-}
-
-INLINE void load_window(const gf_color *texture, size_t stride, uint32_t corner, ints first_places, texel_pair rows[2])
-{
-    const gf_color *first = texture + (corner >> 16) * stride + (corner & 0xffff);
-    native texels[4];
-    UNROLLED
-    for (size_t i = 0; i < 4; i++)
-        texels[i] = join(_mm256_loadu_si256((const void *)(first + 2 * i * stride)),
-                         _mm256_loadu_si256((const void *)(first + (2 * i + 1) * stride)));
-    UNROLLED
-    for (int row = 0; row < 2; row++) {
-        ints places = first_places + row * WINDOW_SIDE;
-        __mmask16 in_second_half = _mm512_test_epi32_mask((native)places, (native)splat(32));
-        rows[row] =
-            (texel_pair){pick_taps(texels, places, in_second_half), pick_taps(texels, places + 1, in_second_half)};
-    }
-}
+#include "render/raster/vector/window.h"
 
 #endif

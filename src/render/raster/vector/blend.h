@@ -133,11 +133,11 @@ INLINE words blend(const blender *self, gf_blend_kind kind, words source, words 
 {
     if (kind == GF_KIND_REPLACE)
         return source;
-    words alpha = alphas(source);
     if (kind == GF_KIND_PREMULTIPLIED)
-        return add_saturated(source, weigh(target, ~alpha));
+        return add_saturated(source, weigh_by_transparency(target, source));
     if (kind == GF_KIND_OTHER)
         return blend_in_any_way(self->output, source, target);
+    words alpha = alphas(source);
     return add_saturated(weigh(source, (alpha & self->source_from_alpha) ^ self->source_inverted),
                          weigh(target, (alpha & self->target_from_alpha) ^ self->target_inverted));
 }

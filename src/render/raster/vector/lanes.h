@@ -75,9 +75,10 @@ INLINE words narrow(colors wide);                /* saturates */
 INLINE colors spread(ints values);               /* each lane's low half, in all four channels */
 INLINE shorts scale_rounded(shorts a, shorts b); /* (a * b + 2^14) >> 15, signed */
 
-/* These four work on each byte. */
+/* These work on each byte. */
 INLINE words alphas(words pixels);
-INLINE words weigh(words pixels, words factors); /* (p + (p >> 8) + 128) >> 8 of the product p */
+INLINE words weigh(words pixels, words factors);              /* (p + (p >> 8) + 128) >> 8 of the product p */
+INLINE words weigh_by_transparency(words pixels, words over); /* weigh(pixels, ~alphas(over)) */
 INLINE words add_saturated(words a, words b);
 INLINE words subtract_saturated(words a, words b);
 

@@ -147,6 +147,11 @@ INLINE words weigh(words pixels, words factors)
     return (words)vrshrn_high_n_u16(vrshrn_n_u16(vsraq_n_u16(low, low, 8), 8), vsraq_n_u16(high, high, 8), 8);
 }
 
+INLINE words weigh_by_transparency(words pixels, words over)
+{
+    return weigh(pixels, ~alphas(over));
+}
+
 INLINE words subtract_saturated(words a, words b)
 {
     return (words)vqsubq_u8((uint8x16_t)a, (uint8x16_t)b);

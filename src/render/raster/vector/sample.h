@@ -5,13 +5,16 @@
 typedef enum fetch_method { FETCH_PAIRS, FETCH_WINDOW, FETCH_ACROSS_SEAM } fetch_method;
 
 typedef struct sample_plan {
-    uint32_t offsets[LANES];          /* of the first taps */
-    ints column_weights, row_weights; /* of the second taps, times 128 and -128, in 16 bits */
-    ints column_steps, row_steps;     /* to the second taps; only across a seam */
+    union {
+        struct {
+            uint32_t offsets[LANES];          /* of the first taps */
+            ints column_weights, row_weights; /* of the second taps, times 128 and -128, in 16 bits */
+            ints column_steps, row_steps;     /* to the second taps; only across a seam */
+        };
 #ifdef WINDOW_SIDE
-    ints places; /* in the window */
-    uint32_t window_corner;
+        texel_window window;
 #endif
+    };
     fetch_method method;
 } sample_plan;
 
@@ -21,6 +24,10 @@ typedef struct sampler {
     ints stride, last_first_row;
     const gf_color *texels, *second_row;
     ptrdiff_t ahead;
+    size_t row_step;
+#ifdef WINDOW_SIDE
+    int lowest_top;
+#endif
     const gf_texture *texture;
 } sampler;
 
@@ -41,13 +48,18 @@ INLINE sampler sampler_of(const gf_texture *texture)
                      .texels = texture->texels,
                      .second_row = v->stored > 1 ? texture->texels + texture->stride : texture->texels,
                      .ahead = texture->ahead,
+                     .row_step = texture->stride,
+#ifdef WINDOW_SIDE
+                     .lowest_top = v->stored - (WINDOW_SIDE - 1),
+#endif
                      .texture = texture};
 }
 
-/* Stopping the coordinate at the outermost centres gives the same colour as stopping each tap at the edge. */
+/* Stopping the coordinate at the outermost centres gives the same colour as stopping each tap at the edge. The sum
+ * is rounded to a whole number, which is then in its low three bytes. */
 INLINE ints plain_steps(floats u, floats scale, floats last)
 {
-    return nearest_int(clamp_lanes(u * scale, splat_float(128), last)) - 128;
+    return (ints)(clamp_lanes(u * scale, splat_float(128), last) + (0x1p23f - 128));
 }
 
 /* Any wrap and filter. A repeating axis gives steps up to its very end, where the second tap is texel 0. */
@@ -111,6 +123,13 @@ INLINE void plan_sample(const sampler *self, bool plain, floats u, floats v, uns
         s = min_lanes(s, splat((texture->u.stored - 1) * GF_TEXEL_STEPS));
         t = min_lanes(t, splat((texture->v.stored - 1) * GF_TEXEL_STEPS));
     }
+#ifdef WINDOW_SIDE
+    plan->method = FETCH_WINDOW;
+    if (__builtin_expect(self->lowest_top >= 0 && find_window(s, t, mask, self->lowest_top, &plan->window), true))
+        return;
+#endif
+    s &= 0xffffff;
+    t &= 0xffffff;
     /* The texel after the last column is read, but weighs nothing. There is no row after the last, so that one is
      * taken as a second tap at full weight. */
     ints columns = s >> 8, rows = min_lanes(t >> 8, self->last_first_row);
@@ -118,16 +137,18 @@ INLINE void plan_sample(const sampler *self, bool plain, floats u, floats v, uns
     plan->column_weights = (ints)((shorts)s << 8 >> 1);
     plan->row_weights = (ints)((words)((rows << 8) - t) << 7);
     plan->method = FETCH_PAIRS;
-#ifdef WINDOW_SIDE
-    int lowest_top = texture->v.stored - WINDOW_SIDE;
-    if (lowest_top >= 0 && find_window(columns, rows, mask, lowest_top, &plan->window_corner, &plan->places))
-        plan->method = FETCH_WINDOW;
-#endif
 }
 
 /* Blocks side by side share cache lines, so each takes its turn at one row for the next band. */
 INLINE void prefetch_sample(const sampler *self, const sample_plan *plan, size_t turn)
 {
+#ifdef WINDOW_SIDE
+    if (plan->method == FETCH_WINDOW) {
+        prefetch_window(window_start(&plan->window, self->texels, self->row_step), (ptrdiff_t)self->row_step,
+                        self->ahead, turn);
+        return;
+    }
+#endif
     uint32_t offset = plan->offsets[turn % BLOCK_ROWS * BLOCK_COLUMNS];
     UNROLLED
     for (int row = 0; row < BLOCK_ROWS; row++)
@@ -148,7 +169,7 @@ static void load_across_seam(const gf_color *texels, const sample_plan *plan, wo
     memcpy(taps, found, sizeof found);
 }
 
-/* a + (((b - a) * weight + 128) >> 8). For rows both factors are negated, so that a weight of 256 fits. */
+/* a + (((b - a) * weight + 128) >> 8). mix_rows negates both factors, so that a weight of 256 fits. */
 INLINE colors mix_columns(texel_pair pair, colors weights)
 {
     return (colors){pair.left.low + scale_rounded(pair.right.low - pair.left.low, weights.low),
@@ -164,15 +185,19 @@ INLINE colors mix_rows(colors a, colors b, colors weights)
 INLINE colors sample(const sampler *self, bool plain, const sample_plan *plan)
 {
     texel_pair rows[2];
+#ifdef WINDOW_SIDE
+    if (__builtin_expect(plan->method == FETCH_WINDOW, true)) {
+        load_window(&plan->window, self->texels, self->row_step, self->lowest_top, rows);
+        colors across = spread_high(plan->window.weights);
+        return mix_rows(mix_rows(rows[0].left, rows[0].right, across), mix_rows(rows[1].left, rows[1].right, across),
+                        spread((ints)plan->window.weights));
+    }
+#endif
     if (!plain && plan->method == FETCH_ACROSS_SEAM) {
         words taps[4];
         load_across_seam(self->texels, plan, taps);
         rows[0] = (texel_pair){widen(taps[0]), widen(taps[1])};
         rows[1] = (texel_pair){widen(taps[2]), widen(taps[3])};
-#ifdef WINDOW_SIDE
-    } else if (plan->method == FETCH_WINDOW) {
-        load_window(self->texels, self->texture->stride, plan->window_corner, plan->places, rows);
-#endif
     } else {
         rows[0] = load_pairs(self->texels, plan->offsets);
         rows[1] = load_pairs(self->second_row, plan->offsets);

@@ -34,6 +34,7 @@ typedef struct triangle_lanes {
     unsigned medium;              /* or larger: it fills many blocks by itself */
     unsigned big;                 /* it has few blocks to share with its neighbours */
     unsigned small;               /* one tile holds it, and it is not level and needs no fallback */
+    unsigned affine;              /* q is the same all over it */
     unsigned level;               /* wide, and without perspective, so it may be drawn by rows */
     unsigned upright;             /* level, and u hardly changes down a column, nor v along a row */
 } triangle_lanes;
@@ -152,6 +153,7 @@ INLINE void set_up_coverage(const gf_band *band, const corner_lanes *a, const co
     out->big = negatives(to_floats(width) * to_floats(height) > (float)BIG_AREA);
     out->medium = negatives(to_floats(width) * to_floats(height) > (float)MEDIUM_AREA);
     const ints is_affine = (out->q.per_column == 0.0f) & (out->q.per_row == 0.0f);
+    out->affine = negatives(is_affine);
     out->upright = negatives(is_affine & (width >= UPRIGHT_WIDE));
     if (out->upright)
         out->upright &= negatives(hardly_leans(out->uq.per_row, out->uq.per_column, out->uq.origin, out->q.origin) &

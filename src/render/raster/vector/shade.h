@@ -122,16 +122,29 @@ APART void test_run(const gf_band *band, const gf_draw_state *state, block_queue
     }
 }
 
-INLINE void blend_blocks(const gf_band *band, const gf_output *output, gf_blend_kind kind, bool full,
-                         block_queue *queue, const run *now)
+/* The step for the next `count` calls of fetch_ahead, which is 0 once the whole band is on its way. */
+INLINE ptrdiff_t lookahead_step(gf_lookahead *ahead, ptrdiff_t count)
+{
+    const ptrdiff_t step = ahead->left > 0 ? LANES : 0;
+    ahead->left -= count * step;
+    return step;
+}
+
+INLINE void fetch_ahead(gf_lookahead *ahead, ptrdiff_t step)
+{
+    prefetch_far(ahead->pixels, ahead->pixel_offset += step);
+    prefetch_far(ahead->texels, ahead->texel_offset += step);
+}
+
+INLINE void blend_blocks(gf_band *band, const gf_output *output, gf_blend_kind kind, bool full, block_queue *queue,
+                         const run *now)
 {
     const blender how = blender_of(output);
     const size_t stride = band->stride * sizeof(gf_color), count = now->count;
     const uint32_t *quads = queue->quads + now->first, *masks = queue->masks + now->first;
     gf_color *const pixels = band->pixels;
-    ptrdiff_t ahead[BLOCK_ROWS]; /* blocks side by side share cache lines, so each fetches one row of the next band */
-    for (size_t row = 0; row < BLOCK_ROWS; row++)
-        ahead[row] = band->ahead + (ptrdiff_t)(row * band->stride);
+    gf_lookahead ahead = band->ahead;
+    const ptrdiff_t step = lookahead_step(&ahead, (ptrdiff_t)count);
     PAIRED
     for (size_t i = 0; i < count; i++) {
         size_t quad = quads[i];
@@ -139,8 +152,9 @@ INLINE void blend_blocks(const gf_band *band, const gf_output *output, gf_blend_
         words target = load_block(corner, stride), result = blend(&how, kind, now->fragments[i], target);
         store_block(corner, stride, full ? result : pick(masks[i], result, target));
         queue->latest[quad] = CLOSED;
-        prefetch(corner, ahead[i % BLOCK_ROWS]);
+        fetch_ahead(&ahead, step);
     }
+    band->ahead = ahead;
 }
 
 /* Whether it has all its blocks, and each of them all its pixels. */
@@ -155,7 +169,7 @@ INLINE bool is_full(const block_queue *queue, const run *now)
     return !negatives((ints)common - ALL_LANES);
 }
 
-APART void blend_run(const gf_band *band, const gf_output *output, block_queue *queue, const run *now)
+APART void blend_run(gf_band *band, const gf_output *output, block_queue *queue, const run *now)
 {
     gf_blend_kind kind = output->blend_kind;
     bool hides = hides_target(kind, now->common_bits, ALL_LANES);

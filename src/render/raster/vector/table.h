@@ -62,17 +62,29 @@ INLINE void prefetch_sets(const gf_triangle *triangles, const uint32_t *order)
     }
 }
 
+/* A texture of about the target's size, such as a grid's, is mostly drawn near its own place. */
+INLINE void expect_texels(gf_band *band, const gf_texture *texture)
+{
+    enum { BANDS_AHEAD = 3, SPARE_COLUMNS = 32 };
+    if (band->ahead.texels != band->ahead.pixels || !texture->texels || texture->stride - band->stride > SPARE_COLUMNS)
+        return;
+    const ptrdiff_t band_number = band->top / GF_BAND_ROWS + BANDS_AHEAD;
+    band->ahead.texels = texture->texels;
+    band->ahead.texel_offset = band_number * texture->ahead;
+    if (texture->ahead < 0)
+        band->ahead.texel_offset += texture->ahead + texture->v.stored * (ptrdiff_t)texture->stride;
+}
+
 static void draw(gf_band *band, const gf_triangle *triangles, const uint32_t *order, size_t count)
 {
     workspace *work = band->scratch;
     work->band = band;
     /* Streaming pays only if nothing is about to be drawn over it: here, if the band has one quad. */
     work->may_stream = band->outgrows_cache && count <= 2;
-    work->ahead =
-        (lookahead){band->pixels, band->pixels, band->ahead, band->ahead, band->outgrows_cache ? band->ahead : 0};
     if (work->layout.stride != band->stride)
         lay_out_tiles(&work->layout, band->stride);
     work->state = &band->states[triangles[order[0]].state];
+    expect_texels(band, &work->state->texture);
     for (size_t done = 0; done < count;) {
         if (done + 3 * LANES <= count)
             prefetch_sets(triangles, order + done + LANES);

@@ -20,9 +20,9 @@ INLINE unsigned test_depth(const depth_test *test, size_t index, ints depth, uns
     uint32_t *stored = test->depths + index;
     words before = load(stored);
     ints change = depth - (ints)(before & GF_FARTHEST_DEPTH);
-    mask &= negatives(change - test->lets_ties_pass);
-    store(stored, pick(mask & test->writes, before + (words)change, before));
-    return mask;
+    /* The next triangle often waits for this store, so it does not wait for the mask. */
+    store(stored, before + pick(mask & test->writes, (words)min_lanes(change, splat(0)), (words){0}));
+    return mask & negatives(change - test->lets_ties_pass);
 }
 
 INLINE unsigned compare_lanes(gf_compare_func func, ints incoming, ints stored)

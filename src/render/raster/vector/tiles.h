@@ -25,13 +25,6 @@ typedef struct tile_layout {
     size_t stride; /* of the band */
 } tile_layout;
 
-/* The next band's pixels, and the texels of its background. Copying a background waits on memory and blending
- * sprites does not, so they are fetched bit by bit while this band's sprites are drawn. */
-typedef struct lookahead {
-    const gf_color *pixels, *texels;
-    ptrdiff_t pixel_offset, texel_offset, left; /* in pixels */
-} lookahead;
-
 /* A thread's scratch memory. */
 typedef struct workspace {
     block_queue queue;
@@ -40,7 +33,6 @@ typedef struct workspace {
     tile_layout layout;
     gf_band *band;
     bool may_stream;
-    lookahead ahead;
     const gf_draw_state *state; /* of all the tiles, and all in the queue */
     size_t tile_count;
     tile tiles[MAX_TILES];
@@ -75,12 +67,23 @@ INLINE floats plane_at(plane_lanes plane, floats columns, floats rows)
     return fused(plane.per_row, rows, fused(plane.per_column, columns, plane.origin));
 }
 
-/* Joins the block's newest place, or opens another if they overlap. A branch here would be mispredicted. */
-INLINE size_t join_place(block_queue *queue, size_t quad, unsigned mask, size_t *end)
+/* What a loop over a tile's blocks is compiled for. */
+typedef struct queueing {
+    bool tests_depth;
+    bool extras;     /* the draw may have vertex colours or late tests */
+    bool overwrites; /* a fragment hides any that it is drawn over, so those need never be shaded */
+    bool shares;     /* blocks may join places that are in the queue already */
+    bool affine;
+} queueing;
+
+/* Joins the block's newest place, or opens another if they overlap. A branch here would be mispredicted. A new place
+ * takes all the lanes, so that those outside the mask lie near the others in the texture. */
+INLINE size_t join_place(block_queue *queue, size_t quad, bool overwrites, unsigned *mask, size_t *end)
 {
     uint32_t latest = queue->latest[quad], fresh = (uint32_t)*end << PLACE_SHIFT | ALL_LANES;
-    uint32_t opens = (mask & ~latest) != 0;
-    latest ^= ((latest ^ fresh) & -opens) ^ mask;
+    uint32_t opens = overwrites ? latest == CLOSED : (*mask & ~latest) != 0;
+    latest = (latest ^ ((latest ^ fresh) & -opens)) & ~*mask;
+    *mask |= -opens;
     size_t place = latest >> PLACE_SHIFT;
     queue->latest[quad] = latest;
     queue->masks[place] = ~latest & ALL_LANES;
@@ -93,10 +96,8 @@ INLINE void put(bool shares, unsigned mask, void *kept, words value)
     store(kept, shares ? pick(mask, value, load(kept)) : value);
 }
 
-/* Queues those of a tile's blocks that have a bit in `blocks`. With `extras`, the draw may have vertex colours or
- * late tests. Gives the queue's new end. */
-INLINE size_t queue_tile(workspace *work, const tile *part, uint32_t blocks, size_t end, bool shares, bool tests_depth,
-                         bool extras)
+/* Queues those of a tile's blocks that have a bit in `blocks`. Gives the queue's new end. */
+INLINE size_t queue_tile(workspace *work, const tile *part, uint32_t blocks, size_t end, queueing how)
 {
     const triangle_lanes *set = &work->set;
     const size_t lane = part->lane, first_quad = quad_index(part->column, part->row, work->layout.stride);
@@ -105,7 +106,9 @@ INLINE size_t queue_tile(workspace *work, const tile *part, uint32_t blocks, siz
     const plane_lanes uq = in_all_lanes(&set->uq, lane), vq = in_all_lanes(&set->vq, lane);
     const floats left = to_floats(splat(part->column)), top = to_floats(splat(work->band->top + part->row));
     const depth_test test = depth_test_of(work->band, &work->state->output->fixed);
-    const bool shaded = extras && work->state->shaded, tests_later = extras && work->state->output->tests_late;
+    const bool shares = how.shares, tests_depth = how.tests_depth;
+    const bool shaded = how.extras && work->state->shaded, tests_later = how.extras && work->state->output->tests_late;
+    const floats affine_w = 1.0f / q.origin;
     block_queue *queue = &work->queue;
 
     for (uint64_t filled = blocks; filled; filled &= filled - 1) {
@@ -121,13 +124,13 @@ INLINE size_t queue_tile(workspace *work, const tile *part, uint32_t blocks, siz
             continue;
 
         if (shares) {
-            place = join_place(queue, quad, mask, &end);
+            place = join_place(queue, quad, how.overwrites, &mask, &end);
         } else {
             queue->latest[quad] = CLOSED;
             queue->masks[end++] = mask;
         }
         queue->quads[place] = (uint32_t)quad;
-        floats w = 1.0f / plane_at(q, columns, rows);
+        floats w = how.affine ? affine_w : 1.0f / plane_at(q, columns, rows);
         put(shares, mask, &queue->texcoords[place][0], (words)(plane_at(uq, columns, rows) * w));
         put(shares, mask, &queue->texcoords[place][1], (words)(plane_at(vq, columns, rows) * w));
         for (int c = 0; shaded && c < 4; c++)
@@ -170,8 +173,10 @@ INLINE size_t queue_whole_tile(workspace *work, const tile *part, size_t end)
     return end + TILE_BLOCKS;
 }
 
-INLINE void queue_tiles_as(workspace *work, bool tests_depth, bool extras)
+INLINE void queue_tiles_as(workspace *work, const queueing how)
 {
+    queueing shared = how, affine = how;
+    shared.shares = affine.affine = true;
     size_t end = work->queue.end;
     for (const tile *part = work->tiles, *last = part + work->tile_count; part < last; part++) {
         bool big = work->set.big >> part->lane & 1;
@@ -180,15 +185,17 @@ INLINE void queue_tiles_as(workspace *work, bool tests_depth, bool extras)
             shade_queue(work->band, work->state, &work->queue, work->runs);
             end = 0;
         }
-        if (extras || !(work->set.medium >> part->lane & 1)) {
-            end = queue_tile(work, part, part->filled, end, true, tests_depth, extras);
-        } else if (big && !tests_depth && part->filled == UINT32_MAX) {
+        if (how.extras || !(work->set.medium >> part->lane & 1)) {
+            end = queue_tile(work, part, part->filled, end, shared);
+        } else if (big && !how.tests_depth && part->filled == UINT32_MAX) {
             end = queue_whole_tile(work, part, end);
+        } else if (big && !how.tests_depth && work->set.affine >> part->lane & 1) {
+            end = queue_tile(work, part, part->filled, end, affine);
         } else {
             /* A big triangle does not look for places to share, as it would find few. */
-            uint32_t shared = big ? 0 : part->filled & ~full_blocks(part->masks);
-            end = queue_tile(work, part, part->filled ^ shared, end, false, tests_depth, false);
-            end = queue_tile(work, part, shared, end, true, tests_depth, false);
+            uint32_t partial = big ? 0 : part->filled & ~full_blocks(part->masks);
+            end = queue_tile(work, part, part->filled ^ partial, end, how);
+            end = queue_tile(work, part, partial, end, shared);
         }
     }
     work->queue.end = end;
@@ -199,11 +206,13 @@ static void queue_tiles(workspace *work)
 {
     const gf_draw_state *state = work->state;
     if (state->shaded || state->output->tests_late)
-        queue_tiles_as(work, state->output->uses_depths, true);
+        queue_tiles_as(work, (queueing){.tests_depth = state->output->uses_depths, .extras = true});
+    else if (state->output->uses_depths && state->output->blend_kind == GF_KIND_REPLACE)
+        queue_tiles_as(work, (queueing){.tests_depth = true, .overwrites = true});
     else if (state->output->uses_depths)
-        queue_tiles_as(work, true, false);
+        queue_tiles_as(work, (queueing){.tests_depth = true});
     else
-        queue_tiles_as(work, false, false);
+        queue_tiles_as(work, (queueing){0});
 }
 
 /* Brings the band's pixels up to date. */

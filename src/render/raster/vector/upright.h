@@ -104,19 +104,17 @@ INLINE words strip_texels(const strips *self, bool is_mixed, const strip_source 
 
 /* The usual strip: whole, untinted and premultiplied. A branch on its texels would cost more than it saved. */
 INLINE void blend_plain_strip(const strips *self, bool is_mixed, const strip_source *source, gf_color *pixels,
-                              lookahead *ahead)
+                              gf_lookahead *ahead)
 {
     const size_t stride = self->stride;
     const int rows = self->rows;
-    const ptrdiff_t step = ahead->left > 0 ? LANES : 0;
-    lookahead next = *ahead;
+    gf_lookahead next = *ahead;
+    const ptrdiff_t step = lookahead_step(&next, rows);
     PAIRED
     for (int row = 0; row < rows; row++, pixels += stride) {
-        prefetch_far(next.pixels, next.pixel_offset += step);
-        prefetch_far(next.texels, next.texel_offset += step);
+        fetch_ahead(&next, step);
         store(pixels, blend(NULL, GF_KIND_PREMULTIPLIED, strip_texels(self, is_mixed, source, row), load(pixels)));
     }
-    next.left -= rows * step;
     *ahead = next;
 }
 
@@ -178,7 +176,7 @@ INLINE strip_source source_of_strip(const strips *self, const int32_t *column_st
 }
 
 APART void draw_strips(const strips *self, gf_color *pixels, int left, int width, const int32_t *column_steps,
-                       lookahead *ahead)
+                       gf_lookahead *ahead)
 {
     const gf_draw_state *state = self->state;
     const bool is_plain_blend =
@@ -226,8 +224,8 @@ static bool draw_upright_box(workspace *work, size_t lane, size_t count, gf_box 
             texture->texels + (size_t)(row_steps[0] >> 8) * texture->stride + (column_steps[0] >> 8);
         const ptrdiff_t row_step = direction * (ptrdiff_t)texture->stride;
         draw_rows(band, state, box, spans, corner, row_step, work->may_stream);
-        work->ahead.texels = corner;
-        work->ahead.texel_offset = row_step * (direction < 0 ? rows + GF_BAND_ROWS - 1 : rows);
+        band->ahead.texels = corner;
+        band->ahead.texel_offset = row_step * (direction < 0 ? rows + GF_BAND_ROWS - 1 : rows);
         return true;
     }
     strips plan;
@@ -249,7 +247,7 @@ static bool draw_upright_box(workspace *work, size_t lane, size_t count, gf_box 
     plan.mixes_rows = !is_zero(any_steps & 255);
     gf_band_flush_clear(band, fill);
     draw_strips(&plan, band->pixels + (size_t)(box.top - band->top) * band->stride + box.left, box.left, width,
-                column_steps, &work->ahead);
+                column_steps, &band->ahead);
     return true;
 }
 

@@ -94,6 +94,17 @@ INLINE words weigh(words pixels, words factors)
     return narrow((colors){(low + 128) >> 8, (high + 128) >> 8});
 }
 
+/* With the even and the odd bytes apart, one vector of factors serves both. */
+INLINE words weigh_by_transparency(words pixels, words over)
+{
+    shorts factors = shuffle((native)~over, _mm_setr_epi8(-1, 3, -1, 3, -1, 7, -1, 7, -1, 11, -1, 11, -1, 15, -1, 15));
+    shorts even = shuffle((native)pixels, _mm_setr_epi8(0, 0, 2, 2, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 14, 14));
+    shorts odd = shuffle((native)pixels, _mm_setr_epi8(1, 1, 3, 3, 5, 5, 7, 7, 9, 9, 11, 11, 13, 13, 15, 15));
+    even = (shorts)X86(mulhi_epu16)((native)even, (native)factors) + 128;
+    odd = (shorts)X86(mulhi_epu16)((native)odd, (native)factors) + 128;
+    return (words)(even >> 8 | (odd & 0xff00));
+}
+
 INLINE words add_saturated(words a, words b)
 {
     return (words)X86(adds_epu8)((native)a, (native)b);
