@@ -12,8 +12,9 @@ typedef enum gf_glsl_base {
     GF_GLSL_BOOL, /* any word but 0 is true */
     GF_GLSL_SAMPLER_2D,
     GF_GLSL_SAMPLER_CUBE,
-    GF_GLSL_SAMPLER_RECT,  /* its lookups' coordinates are in texels */
-    GF_GLSL_SAMPLER_OTHER, /* may be declared, but a lookup is refused */
+    GF_GLSL_SAMPLER_RECT,   /* its lookups' coordinates are in texels */
+    GF_GLSL_SAMPLER_SHADOW, /* 2D; its lookups' third coordinate is compared with the depth */
+    GF_GLSL_SAMPLER_OTHER,  /* may be declared, but a lookup is refused */
 } gf_glsl_base;
 
 /* A vertex shader's input. Column c's component r is slot + 4 * c + r. Built-in ones have GL's names: gl_Vertex,

@@ -132,6 +132,7 @@ static const glsl_type *sampler_type(glsl_compiler *c, const char *name)
         if (strncmp(kind, kinds[i], length) != 0 || (kind[length] && strcmp(kind + length, "Shadow") != 0))
             continue;
         int base = i < 3 && !is_integer && !kind[length] ? GF_GLSL_SAMPLER_2D + (int)i : GF_GLSL_SAMPLER_OTHER;
+        base = strcmp(name, "sampler2DShadow") == 0 ? GF_GLSL_SAMPLER_SHADOW : base;
         return finish_type(c, (glsl_type){.base = base, .columns = 1, .rows = 1, .name = name}, 1);
     }
     return NULL;

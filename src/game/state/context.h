@@ -32,7 +32,7 @@ typedef struct gf_buffer_object {
 
 /* GL's own values. */
 typedef struct gf_sampling {
-    uint32_t min_filter, mag_filter, wrap_s, wrap_t, compare_mode;
+    uint32_t min_filter, mag_filter, wrap_s, wrap_t, compare_mode, compare_func;
     float min_lod, max_lod, lod_bias;
     float border[4];
     bool skips_decode, is_anisotropic;

@@ -40,8 +40,8 @@ gf_status gf_buffer_store(gf_buffer_object *buffer, uint64_t size, const gf_gl_v
     return GF_OK;
 }
 
-static const gf_sampling first_sampling = {GL_NEAREST_MIPMAP_LINEAR, GL_LINEAR,      GL_REPEAT, GL_REPEAT,
-                                           .min_lod = -1000,         .max_lod = 1000};
+static const gf_sampling first_sampling = {GL_NEAREST_MIPMAP_LINEAR,  GL_LINEAR,        GL_REPEAT,      GL_REPEAT,
+                                           .compare_func = GL_LEQUAL, .min_lod = -1000, .max_lod = 1000};
 
 static void init_sampler(gf_object *object)
 {

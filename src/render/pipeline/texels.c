@@ -151,11 +151,15 @@ gf_rgba gf_sample_deep(const gf_sampler *sampler, int level, int face, gf_filter
                        found.down);
 }
 
-static float depth_at(const gf_sampler *sampler, int column, int row)
+static float depth_at(const gf_sampler *sampler, int column, int row, float reference)
 {
-    if (column == BORDER || row == BORDER)
-        return (float)sampler->border.r * GF_BYTE_TO_FLOAT;
-    return gf_depth_buffer_read(sampler->depths, column, row);
+    float depth = column == BORDER || row == BORDER ? (float)sampler->border.r * GF_BYTE_TO_FLOAT
+                                                    : gf_depth_buffer_read(sampler->depths, column, row);
+    if (!sampler->compare)
+        return depth;
+    /* A function has a bit for each outcome that passes. */
+    reference = gf_clamp_float(reference, 0, 1);
+    return (float)(sampler->compare >> (reference < depth ? 0 : reference == depth ? 1 : 2) & 1);
 }
 
 static float between(float from, float to, int weight)
@@ -163,14 +167,16 @@ static float between(float from, float to, int weight)
     return from + (to - from) * ((float)weight / GF_TEXEL_STEPS);
 }
 
-float gf_sample_depth(const gf_sampler *sampler, gf_vec2 place)
+float gf_sample_depth(const gf_sampler *sampler, gf_vec2 place, float reference)
 {
     bool nearest = sampler->mag_filter == GF_FILTER_NEAREST;
     gf_taps s = taps_by(sampler, sampler->wrap_s, sampler->depths->width, nearest, place.x);
     gf_taps t = taps_by(sampler, sampler->wrap_t, sampler->depths->height, nearest, place.y);
     if (nearest)
-        return depth_at(sampler, s.first, t.first);
-    return between(between(depth_at(sampler, s.first, t.first), depth_at(sampler, s.second, t.first), s.weight),
-                   between(depth_at(sampler, s.first, t.second), depth_at(sampler, s.second, t.second), s.weight),
+        return depth_at(sampler, s.first, t.first, reference);
+    return between(between(depth_at(sampler, s.first, t.first, reference),
+                           depth_at(sampler, s.second, t.first, reference), s.weight),
+                   between(depth_at(sampler, s.first, t.second, reference),
+                           depth_at(sampler, s.second, t.second, reference), s.weight),
                    t.weight);
 }

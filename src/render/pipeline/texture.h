@@ -75,6 +75,7 @@ typedef struct gf_sampler {
     gf_filter min_filter, mag_filter;
     gf_mipmap mipmap;
     gf_sampler_wrap wrap_s, wrap_t;
+    gf_compare_func compare; /* of a shadow sampler's third coordinate with each depth; or 0 */
     gf_color border;
     float deep_border[4];             /* for images with floats */
     float min_lod, max_lod, lod_bias; /* GL's defaults are -1000, 1000 and 0 */

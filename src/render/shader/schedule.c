@@ -150,11 +150,11 @@ static gf_register place_of(scheduler *s, gf_ssa value)
     return s->values[value].place;
 }
 
-static void place_vector(scheduler *s, gf_ssa vector, bool is_cube, gf_register places[3])
+static void place_vector(scheduler *s, gf_ssa vector, bool has_third, gf_register places[3])
 {
     places[0] = place_of(s, s->code[vector].a);
     places[1] = place_of(s, s->code[vector].b);
-    places[2] = is_cube ? place_of(s, s->code[vector].c) : GF_NO_REGISTER;
+    places[2] = has_third ? place_of(s, s->code[vector].c) : GF_NO_REGISTER;
 }
 
 /* Its TEXELs follow it at once. */
@@ -163,7 +163,7 @@ static void schedule_lookup(scheduler *s, gf_ssa at)
     const gf_instruction *x = &s->code[at];
     gf_lookup_step *lookup = &s->shader->lookups[s->lookup_count];
     gf_lookup_mode mode = lookup->mode = (gf_lookup_mode){.bits = x->k};
-    place_vector(s, x->a, mode.is_cube, lookup->coord);
+    place_vector(s, x->a, mode.is_cube || mode.is_shadow, lookup->coord);
     if (mode.kind == GF_LOOKUP_GRADIENT) {
         place_vector(s, x->b, mode.is_cube, lookup->dx);
         place_vector(s, x->c, mode.is_cube, lookup->dy);

@@ -68,7 +68,7 @@ typedef enum gf_lookup_kind {
 typedef struct gf_lookup {
     gf_lookup_kind kind;
     int sampler;
-    const gf_lanes *coord[3]; /* already divided by q; the third is NULL unless it is a cube map */
+    const gf_lanes *coord[3]; /* already divided by q; the third is NULL but in a cube map or a shadow sampler */
     const gf_lanes *lod, *dx[3], *dy[3];
     int offset[2];       /* in texels */
     uint64_t lanes;      /* whole quads whose results matter. The others hold any bits, and may be given any. */

@@ -261,7 +261,15 @@ static void targets(void)
     glBindFramebuffer(GL_FRAMEBUFFER, 0);
     glUseProgram(textured);
     cell(4, 0, 1);
-    glBindTexture(GL_TEXTURE_2D, color);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
+    program_with("uniform sampler2DShadow map; varying vec4 at; "
+                 "void main() { gl_FragColor = shadow2DProj(map, vec4(at.xy, 0.6 + at.x, 2)); }");
+    cell(9, 0, 2);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_FUNC, GL_GREATER);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
+    cell(10, 0.5f, 1.5f);
+    glUseProgram(textured), glBindTexture(GL_TEXTURE_2D, color);
     cell(5, 0, 1);
     texture_of(GL_TEXTURE_2D, GL_NEAREST);
     glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 16, 16, 32, 32, 0);

@@ -42,10 +42,11 @@ static bool convert_arguments(glsl_compiler *c, uint32_t flags, glsl_expression 
     int base = flags & (FETCH | SIZE) ? GF_GLSL_INT : GF_GLSL_FLOAT;
     const glsl_type *wanted[8];
     size_t needed = 1;
+    bool is_shadow = sampler == GF_GLSL_SAMPLER_SHADOW;
     if (flags & PROJECTED)
-        wanted[needed++] = glsl_vector(c, base, count > 1 && arguments[1]->type->rows == 3 ? 3 : 4);
+        wanted[needed++] = glsl_vector(c, base, count > 1 && arguments[1]->type->rows == 3 && !is_shadow ? 3 : 4);
     else if (!(flags & SIZE))
-        wanted[needed++] = glsl_vector(c, base, sides);
+        wanted[needed++] = glsl_vector(c, base, sides + is_shadow);
     if (flags & LOD || (base == GF_GLSL_INT && sampler != GF_GLSL_SAMPLER_RECT))
         wanted[needed++] = glsl_vector(c, base, 1);
     for (int i = 0; i < 2 && flags & GRADIENT; i++)
@@ -76,9 +77,9 @@ glsl_expression *glsl_call_lookup(glsl_compiler *c, const char *name, glsl_expre
     return node;
 }
 
-static gf_ssa vector_of(glsl_compiler *c, const gf_ssa *values, bool is_cube)
+static gf_ssa vector_of(glsl_compiler *c, const gf_ssa *values, bool has_third)
 {
-    return glsl_emit(c, GF_OP_VECTOR, values[0], values[1], is_cube ? values[2] : GF_FALSE);
+    return glsl_emit(c, GF_OP_VECTOR, values[0], values[1], has_third ? values[2] : GF_FALSE);
 }
 
 static unsigned char offset_of(glsl_compiler *c, gf_ssa value)
@@ -96,13 +97,14 @@ static gf_instruction describe(glsl_compiler *c, const glsl_expression *node, gf
     gf_lookup_mode mode = {.bits = 0};
     gf_instruction lookup = {0};
     mode.is_cube = node->operands[0]->type->base == GF_GLSL_SAMPLER_CUBE;
+    mode.is_shadow = node->operands[0]->type->base == GF_GLSL_SAMPLER_SHADOW;
     gf_ssa none[3] = {0}, *coord = flags & SIZE ? none : *++arguments;
     if (flags & PROJECTED) {
         gf_ssa scale = GLSL_OP2(DIV, GLSL_FLOAT(1), coord[node->operands[1]->type->size - 1]);
-        for (int i = 0; i < 2; i++)
+        for (int i = 0; i < 2 + mode.is_shadow; i++)
             coord[i] = GLSL_OP2(MUL, coord[i], scale);
     }
-    lookup.a = vector_of(c, coord, mode.is_cube);
+    lookup.a = vector_of(c, coord, mode.is_cube || mode.is_shadow);
     arguments++;
     if (flags & GRADIENT) {
         lookup.b = vector_of(c, *arguments++, mode.is_cube);

@@ -123,6 +123,9 @@ static void set_sampling(const gf_context *context, gf_sampling *sampling, const
             sampling->border[c] = gf_number_normalize(first->kind == GF_VALUE_REAL ? GL_FLOAT : GL_INT,
                                                       gf_value_real(gf_value_item(values, c)));
         break;
+    case GL_TEXTURE_COMPARE_FUNC:
+        sampling->compare_func = value >= GL_NEVER && value <= GL_ALWAYS ? value : sampling->compare_func;
+        break;
     case GL_TEXTURE_COMPARE_MODE:
         sampling->compare_mode = value;
         break;

@@ -61,7 +61,8 @@ static binding binding_of(const gf_machine *machine, size_t index)
 {
     const gf_draw_scratch *scratch = machine->scratch;
     const gf_glsl_sampler *sampler = &scratch->program->executable.program->samplers[index];
-    gf_texture_kind kind = sampler->base == GF_GLSL_SAMPLER_2D     ? GF_TEXTURE_2D
+    gf_texture_kind kind = sampler->base == GF_GLSL_SAMPLER_2D || sampler->base == GF_GLSL_SAMPLER_SHADOW
+                               ? GF_TEXTURE_2D
                            : sampler->base == GF_GLSL_SAMPLER_CUBE ? GF_TEXTURE_CUBE
                            : sampler->base == GF_GLSL_SAMPLER_RECT ? GF_TEXTURE_RECTANGLE
                                                                    : GF_TEXTURE_OTHER;
@@ -100,9 +101,8 @@ static gf_status check_surface(gf_machine *machine, const binding *bound, gf_gl_
     GF_TRY(gf_surface_use(machine, surface, error));
     if (format->flags & GF_FORMAT_SRGB && !bound->sampling->skips_decode)
         return gf_refuse(machine, error, "sampling %s with sRGB conversion", format->name);
-    if (surface->depth && (bound->level_count * bound->face_count > 1 || bound->sampling->compare_mode != GL_NONE ||
-                           !(format->flags & GF_FORMAT_DEPTH)))
-        return gf_refuse(machine, error, "sampling stencil, or depth with mipmaps, faces or a comparison");
+    if (surface->depth && (bound->level_count * bound->face_count > 1 || !(format->flags & GF_FORMAT_DEPTH)))
+        return gf_refuse(machine, error, "sampling stencil, or depth with mipmaps or faces");
     return GF_OK;
 }
 
@@ -154,7 +154,8 @@ void gf_survey_samplers(gf_machine *machine, gf_shader_constants *constants)
             texture->is_drawn |= surface_at(&bound, at)->is_drawn;
         }
         machine->scratch->samplers[i] = (gf_sampler){0};
-        if (bound.level_count && find_solid_color(machine, &bound, constants->colors[i]))
+        if (bound.level_count && program->samplers[i].base != GF_GLSL_SAMPLER_SHADOW &&
+            find_solid_color(machine, &bound, constants->colors[i]))
             constants->solid |= 1u << i;
     }
 }
@@ -201,6 +202,12 @@ static gf_status prepare(gf_machine *machine, size_t index, bool flush, gf_error
         images[i] = surface->image;
     }
     const gf_gl_surface *base = surface_at(&bound, 0);
+    const gf_glsl_sampler *declared = &machine->scratch->program->executable.program->samplers[index];
+    bool compares = base->depth && sampling->compare_mode != GL_NONE;
+    if (compares != (declared->base == GF_GLSL_SAMPLER_SHADOW))
+        return gf_refuse(machine, error, "giving \"%s\" a texture that %s depths, which GL leaves undefined,",
+                         declared->name, compares ? "compares" : "does not compare");
+    sampler->compare = compares ? (gf_compare_func)sampling->compare_func : 0;
     uint32_t min = sampling->min_filter;
     sampler->depths = base->depth;
     sampler->images = base->depth ? NULL : images;
