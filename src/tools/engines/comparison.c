@@ -1,13 +1,14 @@
 #include "tools/engines/comparison.h"
 
 #include "cocos/scene/source.h"
+#include "render/image/image.h"
 #include "tools/engines/states.h"
 #include "tools/output/canvas.h"
 #include "tools/output/terminal.h"
 
 #include <stdlib.h>
 
-enum { VARIANT = 2 }; /* its place among the pictures */
+enum { VARIANT = 4 }; /* its place among the pictures */
 
 static gf_status load(const gf_engine_comparison *comparison, int side, gf_rules toggled, bool full_length,
                       gf_source **out, gf_error *error)
@@ -54,7 +55,7 @@ gf_status gf_engines_open(gf_engine_comparison *comparison, gf_error *error)
     }
     const gf_source *first = comparison->sources[0];
     for (size_t i = 0; i < GF_COUNT(comparison->pictures); i++)
-        GF_TRY(gf_image_create(first->width, first->height, &comparison->pictures[i], error));
+        GF_TRY(gf_image_create_unset(first->width, first->height, &comparison->pictures[i], error));
     return GF_OK;
 }
 
@@ -74,16 +75,17 @@ static gf_status draw(const gf_engine_comparison *comparison, gf_source *source,
     return gf_renderer_draw(comparison->renderer, list, comparison->pictures[picture], error);
 }
 
-static gf_status draw_both(const gf_engine_comparison *comparison, int frame, gf_error *error)
+static gf_status draw_both(const gf_engine_comparison *comparison, int frame, int first_picture, gf_error *error)
 {
     for (int side = 0; side < 2; side++)
-        GF_TRY(under_engine(draw(comparison, comparison->sources[side], frame, side, error), comparison, side, error));
+        GF_TRY(under_engine(draw(comparison, comparison->sources[side], frame, first_picture + side, error), comparison,
+                            side, error));
     return GF_OK;
 }
 
 static gf_status compare_frame(gf_engine_comparison *comparison, int frame, gf_error *error)
 {
-    GF_TRY(draw_both(comparison, frame, error));
+    GF_TRY(draw_both(comparison, frame, 0, error));
     comparison->compared++;
     gf_comparison pixels = gf_compare(comparison->pictures[0], comparison->pictures[1], (gf_compare_limits){0});
     gf_engine_finding *first = &comparison->findings[GF_FIRST_PICTURE],
@@ -115,29 +117,39 @@ static gf_status measure(const gf_engine_comparison *comparison, gf_engine_findi
         *change = gf_stages_differ(stage_of(comparison->sources[side]), stage_of(variant)).key != NULL;
     } else {
         GF_TRY(draw(comparison, variant, frame, VARIANT, error));
-        *change = gf_compare(comparison->pictures[side], comparison->pictures[VARIANT], (gf_compare_limits){0}).changed;
+        *change = gf_compare(comparison->pictures[2 * (int)kind + side], comparison->pictures[VARIANT],
+                             (gf_compare_limits){0})
+                      .changed;
     }
     return GF_OK;
 }
 
-static gf_status try_rule(gf_engine_comparison *comparison, gf_engine_finding_kind kind, gf_rule rule, gf_error *error)
+/* A mix of rules that no engine has may refuse the scene; that shows nothing either way. */
+static gf_status unless_refused(gf_status status)
 {
-    int64_t most = 0;
-    for (int side = 0; side < 2; side++) {
+    return status == GF_ERROR_ARGUMENT ? GF_OK : status;
+}
+
+/* Loading is most of the cost, so one variant plays on through the frames of all these findings. */
+static gf_status try_rule(gf_engine_comparison *comparison, const gf_engine_finding_kind *kinds, size_t count,
+                          gf_rule rule, gf_error *error)
+{
+    int64_t changes[GF_FINDING_KINDS][2] = {0};
+    for (int side = 0; side < 2 && count; side++) {
         gf_source *variant;
-        int64_t change = 0;
-        gf_status status = load(comparison, side, gf_rule_bit(rule), kind != GF_LENGTH, &variant, error);
-        if (status == GF_OK)
-            status = measure(comparison, kind, side, variant, &change, error);
+        gf_status status =
+            unless_refused(load(comparison, side, gf_rule_bit(rule), kinds[0] != GF_LENGTH, &variant, error));
+        for (size_t i = 0; i < count && variant && status == GF_OK; i++)
+            status = unless_refused(measure(comparison, kinds[i], side, variant, &changes[i][side], error));
         gf_source_close(variant);
-        /* A mix of rules that no engine has may refuse the scene; that shows nothing either way. */
-        if (status != GF_OK && status != GF_ERROR_ARGUMENT)
-            return status;
-        most = change > most ? change : most;
+        GF_TRY(status);
     }
-    gf_engine_finding *finding = &comparison->findings[kind];
-    if (most > 0)
-        finding->blames[finding->blame_count++] = (gf_blame){rule, kind <= GF_WORST_PICTURE ? most : 0};
+    for (size_t i = 0; i < count; i++) {
+        gf_engine_finding *finding = &comparison->findings[kinds[i]];
+        int64_t most = changes[i][changes[i][1] > changes[i][0]];
+        if (most > 0)
+            finding->blames[finding->blame_count++] = (gf_blame){rule, kinds[i] <= GF_WORST_PICTURE ? most : 0};
+    }
     return GF_OK;
 }
 
@@ -149,31 +161,56 @@ static int by_pixels(const void *a, const void *b)
     return (int)first->rule - (int)second->rule;
 }
 
-static gf_status blame(gf_engine_comparison *comparison, gf_engine_finding_kind kind, gf_error *error)
+/* Lists the findings that have a frame, earliest first, and puts each engine's answer to them in place. */
+static gf_status prepare_findings(const gf_engine_comparison *comparison, gf_engine_finding_kind *kinds, size_t *count,
+                                  gf_error *error)
 {
-    gf_engine_finding *finding = &comparison->findings[kind];
-    if (!finding->found)
-        return GF_OK;
-    GF_TRY(draw_both(comparison, finding->frame, error));
+    const gf_engine_finding *findings = comparison->findings;
+    for (gf_engine_finding_kind kind = 0; kind <= GF_FIRST_STATE; kind++) {
+        if (!findings[kind].found)
+            continue;
+        size_t at = (*count)++;
+        for (; at > 0 && findings[kinds[at - 1]].frame > findings[kind].frame; at--)
+            kinds[at] = kinds[at - 1];
+        kinds[at] = kind;
+        if (kind != GF_FIRST_STATE)
+            GF_TRY(draw_both(comparison, findings[kind].frame, 2 * (int)kind, error));
+        for (int side = 0; side < 2 && kind == GF_FIRST_STATE; side++)
+            GF_TRY(gf_scene_seek(gf_source_scene(comparison->sources[side]), findings[kind].frame, error));
+    }
+    return GF_OK;
+}
+
+static gf_status compare_and_blame(gf_engine_comparison *comparison, const gf_frame_list *frames, gf_progress *progress,
+                                   gf_error *error)
+{
+    for (size_t i = 0; i < frames->count; i++) {
+        GF_TRY(compare_frame(comparison, frames->numbers[i], error));
+        gf_progress_advance(progress, 1);
+    }
+    gf_engine_finding *findings = comparison->findings;
+    findings[GF_LENGTH].found = comparison->lengths[0] != comparison->lengths[1];
+    gf_engine_finding_kind kinds[GF_FINDING_KINDS];
+    size_t count = 0;
+    GF_TRY(prepare_findings(comparison, kinds, &count, error));
     gf_rules apart = gf_engine_rules(comparison->engines[0]) ^ gf_engine_rules(comparison->engines[1]);
-    for (gf_rule rule = 0; rule < GF_RULE_COUNT; rule++)
+    for (gf_rule rule = 0; rule < GF_RULE_COUNT; rule++) {
         if (gf_has_rule(apart, rule))
-            GF_TRY(try_rule(comparison, kind, rule, error));
-    qsort(finding->blames, finding->blame_count, sizeof(gf_blame), by_pixels);
+            GF_TRY(try_rule(comparison, kinds, count, rule, error));
+        if (gf_has_rule(apart, rule) && findings[GF_LENGTH].found)
+            GF_TRY(try_rule(comparison, &(gf_engine_finding_kind){GF_LENGTH}, 1, rule, error));
+        gf_progress_advance(progress, 1);
+    }
+    for (int kind = 0; kind < GF_FINDING_KINDS; kind++)
+        qsort(findings[kind].blames, findings[kind].blame_count, sizeof(gf_blame), by_pixels);
     return GF_OK;
 }
 
 gf_status gf_engines_compare(gf_engine_comparison *comparison, const gf_frame_list *frames, gf_error *error)
 {
     gf_progress progress;
-    gf_progress_begin(&progress, "comparing", frames->count + GF_FINDING_KINDS);
-    comparison->findings[GF_LENGTH].found = comparison->lengths[0] != comparison->lengths[1];
-    gf_status status = GF_OK;
-    for (size_t i = 0; i < frames->count + GF_FINDING_KINDS && status == GF_OK; i++) {
-        status = i < frames->count ? compare_frame(comparison, frames->numbers[i], error)
-                                   : blame(comparison, (gf_engine_finding_kind)(i - frames->count), error);
-        gf_progress_advance(&progress, 1);
-    }
+    gf_progress_begin(&progress, "comparing", frames->count + GF_RULE_COUNT);
+    gf_status status = compare_and_blame(comparison, frames, &progress, error);
     gf_progress_end(&progress);
     return status;
 }
@@ -203,7 +240,7 @@ static gf_status lay_out(const gf_engine_comparison *comparison, int frame, cons
 gf_status gf_engines_picture(gf_engine_comparison *comparison, int frame, gf_image **out, gf_error *error)
 {
     gf_image *difference;
-    GF_TRY(draw_both(comparison, frame, error));
+    GF_TRY(draw_both(comparison, frame, 0, error));
     GF_TRY(gf_difference_picture(comparison->pictures[0], comparison->pictures[1], (gf_compare_limits){0}, &difference,
                                  error));
     gf_status status = lay_out(comparison, frame, difference, out, error);

@@ -42,7 +42,7 @@ typedef struct gf_engine_comparison {
     /* Filled by gf_engines_open. Both scenes are made as long as the longer. */
     int lengths[2];
     gf_source *sources[2];
-    gf_image *pictures[3]; /* one for each engine, and one for trying a rule */
+    gf_image *pictures[5]; /* one for each engine; the same for the worst frame; and one for trying a rule */
 
     /* Filled by gf_engines_compare. */
     size_t compared, differing;
