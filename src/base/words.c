@@ -19,11 +19,6 @@ bool gf_starts_with_word(const char *text, const char *start)
     return true;
 }
 
-bool gf_same_word(const char *a, const char *b)
-{
-    return gf_starts_with_word(a, b) && a[strlen(b)] == '\0';
-}
-
 bool gf_ends_with_word(const char *text, const char *end)
 {
     size_t text_length = strlen(text), end_length = strlen(end);

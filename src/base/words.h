@@ -4,8 +4,16 @@
 
 #include <goldframe/base.h>
 
-bool gf_same_word(const char *a, const char *b);
+#include <string.h>
+
 bool gf_starts_with_word(const char *text, const char *start);
+
+/* Scenes and traces are read by trying each key of a table, so the usual miss is told without a call. */
+static inline bool gf_same_word(const char *a, const char *b)
+{
+    return ((*a ^ *b) & ~0x20) == 0 && gf_starts_with_word(a, b) && a[strlen(b)] == '\0';
+}
+
 bool gf_ends_with_word(const char *text, const char *end);
 bool gf_ends_with_any(const char *text, const char *const *ends, size_t count);
 

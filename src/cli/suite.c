@@ -2,7 +2,7 @@
 
 #include "base/digits.h"
 #include "cli/scene_flags.h"
-#include "cocos/scene/picture_cache.h"
+#include "cocos/scene/asset_cache.h"
 #include "oracle/trace/foreign_trace.h"
 #include "tools/output/terminal.h"
 
@@ -87,13 +87,13 @@ gf_status gf_cli_run_suite(const gf_arguments *arguments, gf_cases *cases, gf_su
     bool is_shard = options.mode != GF_SUITE_VERIFY && gf_option_given(arguments, "--shard");
     gf_status status = gf_results_describe_run(arguments, &options, &report, error);
     if (status == GF_OK)
-        status = gf_picture_cache_create(GF_CACHED_PIXELS, &options.source_options.picture_cache, error);
+        status = gf_asset_cache_create(GF_CACHED_PIXELS, &options.source_options.asset_cache, error);
     if (status == GF_OK && is_shard)
         status = keep_shard(arguments, &options.source_options, cases, runner, &report, error);
     if (status == GF_OK)
         status = gf_suite_run(cases, runner, &options, &report, error);
     gf_runner_destroy(runner);
-    gf_picture_cache_destroy(options.source_options.picture_cache);
+    gf_asset_cache_destroy(options.source_options.asset_cache);
     if (status == GF_OK)
         warn_of_altered_goldens(&options, &report);
     if (status == GF_OK)

@@ -15,7 +15,7 @@ struct gf_action_type_desc;
 struct gf_causes;
 struct gf_difference;
 struct gf_hasher;
-struct gf_picture_cache;
+struct gf_asset_cache;
 struct gf_sum;
 
 typedef struct gf_source gf_source;
@@ -113,7 +113,7 @@ typedef struct gf_source_options {
     /* Opened from the same path, and closed no earlier than this call returns. What it decoded may be shared. */
     const gf_source *sibling;
 
-    struct gf_picture_cache *picture_cache; /* for the scenes of one run; may be NULL */
+    struct gf_asset_cache *asset_cache; /* for the scenes of one run; may be NULL */
 } gf_source_options;
 
 /* Each type has such a function. Nothing in `options` need outlive the call. On failure *out is NULL. */

@@ -205,6 +205,12 @@ static gf_status read_frames(gf_arena *arena, const gf_json *frames, int format,
             GF_TRY(gf_json_as_string(gf_json_item(aliases, j), "aliases", &alias->name, error));
         }
     }
+    out->by_name = gf_arena_alloc(arena, total, sizeof *out->by_name);
+    if (!out->by_name)
+        return gf_fail_memory(error);
+    for (size_t i = 0; i < total; i++)
+        out->by_name[i] = (gf_name_entry){out->frames[i].name, i};
+    gf_names_sort(out->by_name, total);
     out->frame_count = total;
     return GF_OK;
 }
@@ -288,12 +294,7 @@ static gf_status fail_unknown(const gf_atlas *atlas, const char *name, gf_error 
 
 gf_status gf_atlas_find(const gf_atlas *atlas, const char *name, const gf_atlas_frame **out, gf_error *error)
 {
-    *out = NULL;
-    for (size_t i = 0; i < atlas->frame_count; i++) {
-        if (strcmp(atlas->frames[i].name, name) != 0)
-            continue;
-        *out = &atlas->frames[i];
-        return GF_OK;
-    }
-    return fail_unknown(atlas, name, error);
+    size_t index = gf_names_find(atlas->by_name, atlas->frame_count, name);
+    *out = index < atlas->frame_count ? &atlas->frames[index] : NULL;
+    return *out ? GF_OK : fail_unknown(atlas, name, error);
 }

@@ -4,6 +4,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/words.h"
 #include "file/codec/texture/texels.h"
 
 typedef struct gf_atlas_polygon {
@@ -32,6 +33,7 @@ typedef struct gf_atlas {
     gf_texel_format pixel_format; /* that it asks for, if the engine knows it; else RGBA8888 */
     gf_atlas_frame *frames;       /* in file order, then one for each alias */
     size_t frame_count;
+    gf_name_entry *by_name;
 } gf_atlas;
 
 gf_status gf_atlas_parse(gf_arena *arena, const void *data, size_t size, gf_atlas *out, gf_error *error);

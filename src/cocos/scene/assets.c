@@ -6,11 +6,12 @@
 #include "cocos/import/model_file.h"
 #include "cocos/model/model.h"
 #include "cocos/node/polygon.h"
-#include "cocos/scene/picture_cache.h"
+#include "cocos/scene/asset_cache.h"
 #include "file/codec/picture.h"
 #include "file/io/file.h"
 #include "file/io/path.h"
 #include "file/json/json.h"
+#include "oracle/compare/hash.h"
 #include "render/image/image.h"
 
 /* One file can be needed in several ways, which are loaded apart. */
@@ -22,10 +23,11 @@ typedef struct gf_asset_use {
     gf_file_id file, folder;      /* the folder decides which files this one names */
     bool premultiplied;
     gf_atlas atlas;
-    const char *picture; /* the path of the sheet's own, once it has been needed */
+    const char *picture;      /* the path of the sheet's own, once it has been needed */
+    uint16_t earlier_of_hash; /* goes on from last_of_hash */
 } gf_asset_use;
 
-static void release(gf_asset *asset)
+void gf_asset_release(gf_asset *asset)
 {
     gf_image_destroy((gf_image *)asset->image);
     gf_model_destroy((gf_model *)asset->model);
@@ -35,7 +37,7 @@ static void release(gf_asset *asset)
 void gf_assets_free(gf_assets *assets)
 {
     for (size_t i = 0; i < assets->count; i++)
-        release(&assets->list[i]);
+        gf_asset_release(&assets->list[i]);
     for (size_t i = 0; i < assets->polygon_count; i++)
         gf_polygon_destroy(assets->polygons[i]);
     gf_free((void *)assets->polygons);
@@ -62,9 +64,9 @@ static gf_status refuse_separate_alpha(const gf_asset *asset, gf_error *error)
     return status;
 }
 
-static gf_status decode_picture(gf_picture_cache *cache, gf_picture_total *total, gf_asset *asset, gf_error *error)
+static gf_status decode_picture(gf_asset_cache *cache, gf_picture_total *total, gf_asset *asset, gf_error *error)
 {
-    GF_TRY(gf_picture_cache_load(cache, total, asset, error));
+    GF_TRY(gf_asset_cache_load_picture(cache, total, asset, error));
     return asset->facts.format == GF_PICTURE_PKM ? refuse_separate_alpha(asset, error) : GF_OK;
 }
 
@@ -128,10 +130,18 @@ gf_status gf_texture_load_straight(const char *path, gf_engine engine, gf_image 
     return load_texture(path, STRAIGHT_SPRITE, engine, out, premultiplied, error);
 }
 
-static const gf_asset *find_given(const gf_assets *assets, const char *name)
+static bool stands_in(const gf_asset *given, const gf_asset *wanted, role as)
+{
+    if (as == MODEL || as == BARE_MODEL)
+        return given->model && given->skips_textures == wanted->skips_textures &&
+               given->premultiplies_only_color_png == wanted->premultiplies_only_color_png;
+    return as <= STRAIGHT_SPRITE && given->image && !given->prepared;
+}
+
+static const gf_asset *find_given(const gf_assets *assets, const gf_asset *wanted, role as)
 {
     for (size_t i = 0; i < assets->given_count; i++)
-        if (assets->given[i].image && !assets->given[i].prepared && strcmp(assets->given[i].name, name) == 0)
+        if (stands_in(&assets->given[i], wanted, as) && strcmp(assets->given[i].name, wanted->name) == 0)
             return &assets->given[i];
     return NULL;
 }
@@ -144,10 +154,11 @@ static gf_status take_given(gf_assets *assets, const gf_asset *given, gf_asset *
     asset->name = name;
     asset->image = gf_image_retain(given->image);
     asset->texture = gf_image_retain(given->texture);
+    gf_model_retain(asset->model);
     asset->path = given->path ? gf_arena_string(&assets->arena, given->path) : NULL;
     if (given->path && !asset->path)
         return gf_fail_memory(error);
-    return prepare_texture(asset, assets->rules, use, error);
+    return asset->model ? GF_OK : prepare_texture(asset, assets->rules, use, error);
 }
 
 /* Shares what was read under another spelling of the same file, if there is one. */
@@ -175,31 +186,26 @@ static gf_status read_file(gf_assets *assets, const gf_model *for_model, gf_asse
                            gf_error *error)
 {
     if (use->as <= STRAIGHT_SPRITE) {
-        GF_TRY(decode_picture(assets->picture_cache, &assets->pictures, asset, error));
+        GF_TRY(decode_picture(assets->asset_cache, &assets->pictures, asset, error));
         GF_TRY(prepare_texture(asset, assets->rules, use, error));
-        gf_picture_cache_keep_texture(assets->picture_cache, asset);
+        gf_asset_cache_keep_texture(assets->asset_cache, asset);
         return GF_OK;
     }
     if (use->as == SHEET)
         return gf_atlas_load(&assets->arena, asset->path, &use->atlas, error);
-    gf_model_options options = {.skip_textures = use->as == BARE_MODEL,
+    gf_model_options options = {.skip_textures = asset->skips_textures,
                                 .pictures = &assets->pictures,
-                                .premultiply_only_color_png =
-                                    gf_has_rule(assets->rules, GF_RULE_PREMULTIPLY_COLOR_PNG_ONLY)};
+                                .premultiply_only_color_png = asset->premultiplies_only_color_png};
     if (for_model) {
         GF_TRY(gf_model_load_texture(for_model, asset->path, options, &asset->texture, error));
         asset->image = gf_image_retain(asset->texture);
         asset->prepared = true;
         return GF_OK;
     }
-    gf_model *model;
-    GF_TRY(gf_model_load_with(asset->path, options, &model, error));
-    asset->model = model;
-    return GF_OK;
+    return gf_asset_cache_load_model(assets->asset_cache, options, asset, error);
 }
 
-/* An estimate, for the limit on memory. */
-static size_t bytes_of_meshes(const gf_model *model)
+size_t gf_mesh_bytes(const gf_model *model)
 {
     enum { BYTES_OF_A_VERTEX = 48 };
     return model ? model->vertex_count * BYTES_OF_A_VERTEX + model->index_count * sizeof(uint32_t) : 0;
@@ -207,7 +213,9 @@ static size_t bytes_of_meshes(const gf_model *model)
 
 static gf_status load(gf_assets *assets, const gf_model *for_model, gf_asset *asset, gf_asset_use *use, gf_error *error)
 {
-    const gf_asset *given = use->as <= STRAIGHT_SPRITE ? find_given(assets, asset->name) : NULL;
+    asset->skips_textures = use->as == BARE_MODEL;
+    asset->premultiplies_only_color_png = gf_has_rule(assets->rules, GF_RULE_PREMULTIPLY_COLOR_PNG_ONLY);
+    const gf_asset *given = find_given(assets, asset, use->as);
     if (given)
         return take_given(assets, given, asset, use, error);
     if (!asset->path)
@@ -225,7 +233,7 @@ static gf_status load(gf_assets *assets, const gf_model *for_model, gf_asset *as
         assets->pictures.decodes_all = true;
     }
     GF_TRY(read_file(assets, for_model, asset, use, error));
-    assets->mesh_bytes += bytes_of_meshes(asset->model);
+    assets->mesh_bytes += gf_mesh_bytes(asset->model);
     if (assets->mesh_bytes + 4 * assets->pictures.pixels > GF_MAX_SCENE_FILE_MEMORY)
         return gf_fail(error, GF_ERROR_LIMIT, "with this one, the scene's files take over %d bytes once decoded",
                        GF_MAX_SCENE_FILE_MEMORY);
@@ -236,10 +244,16 @@ static gf_status load(gf_assets *assets, const gf_model *for_model, gf_asset *as
 static gf_status fetch(gf_assets *assets, gf_asset wanted, gf_asset_use use, const gf_model *for_model, size_t *index,
                        gf_error *error)
 {
-    for (*index = 0; *index < assets->count; ++*index)
+    _Static_assert(GF_MAX_SCENE_FILES <= UINT16_MAX, "a place must fit in last_of_hash");
+    uint16_t *last =
+        &assets->last_of_hash[gf_hash_bytes(wanted.name, strlen(wanted.name)).low % GF_COUNT(assets->last_of_hash)];
+    for (size_t link = *last; link; link = assets->uses[*index].earlier_of_hash) {
+        *index = link - 1;
         if (assets->uses[*index].as == use.as && assets->uses[*index].pixel_format == use.pixel_format &&
             strcmp(assets->list[*index].name, wanted.name) == 0)
             return GF_OK;
+    }
+    *index = assets->count;
     if (assets->count == GF_MAX_SCENE_FILES)
         return gf_fail(error, GF_ERROR_LIMIT, "a scene may name at most %d files", GF_MAX_SCENE_FILES);
     wanted.name = gf_arena_string(&assets->arena, wanted.name);
@@ -248,11 +262,13 @@ static gf_status fetch(gf_assets *assets, gf_asset wanted, gf_asset_use use, con
         return gf_fail_memory(error);
     gf_status status = load(assets, for_model, &wanted, &use, error);
     if (status != GF_OK) {
-        release(&wanted);
+        gf_asset_release(&wanted);
         return status;
     }
     assets->list[assets->count] = wanted;
+    use.earlier_of_hash = *last;
     assets->uses[assets->count++] = use;
+    *last = (uint16_t)assets->count;
     return GF_OK;
 }
 

@@ -14,11 +14,12 @@ typedef struct gf_assets {
     const gf_asset *given;
     size_t given_count;
     gf_picture_total pictures;
-    struct gf_picture_cache *picture_cache; /* may be NULL */
+    struct gf_asset_cache *asset_cache; /* may be NULL */
 
     gf_asset *list;
     struct gf_asset_use *uses; /* one for each in the list */
     size_t count, list_capacity, use_capacity;
+    uint16_t last_of_hash[1024]; /* by a hash of the name: 1 + a place in the list, or 0 */
     gf_polygon **polygons;
     size_t polygon_count, polygon_capacity;
     uint64_t mesh_bytes;
@@ -45,5 +46,9 @@ gf_status gf_assets_model_texture(gf_assets *assets, const gf_model *model, cons
 gf_status gf_assets_parse(gf_assets *assets, const char *json, struct gf_json **out, gf_error *error);
 
 void gf_assets_free(gf_assets *assets);
+void gf_asset_release(gf_asset *asset);
+
+/* An estimate, for limits on memory. 0 for NULL. */
+size_t gf_mesh_bytes(const gf_model *model);
 
 #endif

@@ -54,7 +54,7 @@ static gf_status make_scene(const scene_load *load, gf_picture_total *pictures, 
     if (extras) {
         scene->assets.given = extras->given;
         scene->assets.given_count = extras->given_count;
-        scene->assets.picture_cache = extras->picture_cache;
+        scene->assets.asset_cache = extras->asset_cache;
         scene->toggled_rules = extras->toggled_rules;
     }
     gf_float_mode callers = gf_float_mode_enter();
@@ -63,7 +63,7 @@ static gf_status make_scene(const scene_load *load, gf_picture_total *pictures, 
                            : gf_fail_memory(error);
     gf_float_mode_leave(callers);
     scene->assets.given_count = 0; /* the scene has its own hold on those that it needs */
-    scene->assets.picture_cache = NULL;
+    scene->assets.asset_cache = NULL;
     *pictures = scene->assets.pictures;
     if (status == GF_OK) {
         *out = scene;

@@ -9,7 +9,7 @@
 #include "file/codec/texture/texels.h"
 
 struct gf_json;
-struct gf_picture_cache;
+struct gf_asset_cache;
 
 /* What the engine does to a picture, to make a sprite's texture of it. */
 typedef struct gf_texture_conversion {
@@ -22,7 +22,8 @@ typedef struct gf_asset {
     const char *name; /* as the scene has it */
     const char *path; /* where it was found; NULL for one that never was a file */
     const gf_model *model;
-    const gf_image *image; /* as decoded, top row first */
+    bool skips_textures, premultiplies_only_color_png; /* how the model was loaded */
+    const gf_image *image;                             /* as decoded, top row first */
     gf_picture_facts facts;
     bool prepared; /* a model's "texture", which is no longer as decoded */
 
@@ -32,11 +33,12 @@ typedef struct gf_asset {
 } gf_asset;
 
 typedef struct gf_scene_extras {
-    /* Images to take by name in place of reading a file: ones made in memory, or an earlier load's assets. */
+    /* Images and models to take by name in place of reading a file: ones made in memory, or an earlier load's assets.
+     */
     const gf_asset *given;
     size_t given_count;
 
-    struct gf_picture_cache *picture_cache; /* may be NULL */
+    struct gf_asset_cache *asset_cache; /* may be NULL */
 
     gf_rules toggled_rules; /* the rules to invert, against the engine's own */
 } gf_scene_extras;

@@ -129,7 +129,6 @@ gf_status gf_scene_source_open(const char *path, const gf_source_options *option
     gf_scene_options known;
     gf_scene *scene;
     GF_TRY(gf_scene_options_of(options, &known, error));
-    GF_TRY(
-        gf_scene_load_with(path, &known, &(gf_scene_extras){.picture_cache = options->picture_cache}, &scene, error));
+    GF_TRY(gf_scene_load_with(path, &known, &(gf_scene_extras){.asset_cache = options->asset_cache}, &scene, error));
     return gf_scene_source_create(scene, out, error);
 }

@@ -23,7 +23,7 @@ static gf_json_member *find_member(const gf_json *object, const char *key, bool 
 {
     size_t count = gf_json_is(object, GF_JSON_OBJECT) ? object->count : 0;
     for (size_t i = 0; i < count; i++)
-        if (strcmp(object->members[i].key, key) == 0)
+        if (*object->members[i].key == *key && strcmp(object->members[i].key, key) == 0)
             return &object->members[i];
     for (size_t i = 0; i < count && any_case; i++)
         if (gf_same_word(object->members[i].key, key))

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "oracle/compare/hash_kernel.h"
+#include "render/image/image.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -14,22 +15,32 @@ struct gf_hasher {
     size_t pending_size;
 };
 
-gf_hash gf_hash_image(const gf_image *image, gf_isa isa)
+static gf_hash_kernel *kernel_for(gf_isa isa)
 {
 #ifdef __x86_64__
     if (isa == GF_ISA_BEST)
         gf_isa_resolve(isa, &isa, NULL);
     if (isa == GF_ISA_AVX512)
-        return gf_hash_image_avx512(image);
+        return gf_hash_avx512;
     if (isa == GF_ISA_AVX2)
-        return gf_hash_image_avx2(image);
+        return gf_hash_avx2;
 #endif
     (void)isa;
-    return gf_hash_image_here(image);
+    return gf_hash_here;
+}
+
+gf_hash gf_hash_image(const gf_image *image, gf_isa isa)
+{
+    uint8_t size[8];
+    gf_put_little_endian(size, (uint32_t)image->width);
+    gf_put_little_endian(size + 4, (uint32_t)image->height);
+    return kernel_for(isa)(size, sizeof size, image->pixels, gf_image_bytes(image));
 }
 
 gf_hash gf_hash_bytes(const void *data, size_t size)
 {
+    if (size > 1024 * 1024) /* enough to pay for asking the processor */
+        return kernel_for(GF_ISA_BEST)("", 0, data, size);
     XXH128_hash_t hash = XXH3_128bits(data, size);
     return (gf_hash){hash.high64, hash.low64};
 }

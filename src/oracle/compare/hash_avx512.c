@@ -1,6 +1,6 @@
 #include "oracle/compare/hash_kernel.h"
 
-gf_hash gf_hash_image_avx512(const gf_image *image)
+gf_hash gf_hash_avx512(const void *head, size_t head_size, const void *data, size_t size)
 {
-    return gf_hash_image_here(image);
+    return gf_hash_here(head, head_size, data, size);
 }

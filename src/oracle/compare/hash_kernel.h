@@ -4,13 +4,14 @@
 #define GF_ORACLE_COMPARE_HASH_KERNEL_H
 
 #include "oracle/compare/hash.h"
-#include "render/image/image.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-gf_hash gf_hash_image_avx2(const gf_image *image);
-gf_hash gf_hash_image_avx512(const gf_image *image);
+/* The hash of `head` and then `data`. */
+typedef gf_hash gf_hash_kernel(const void *head, size_t head_size, const void *data, size_t size);
+
+gf_hash_kernel gf_hash_avx2, gf_hash_avx512;
 
 static inline void gf_put_little_endian(uint8_t bytes[4], uint32_t number)
 {
@@ -24,15 +25,12 @@ static inline gf_hash gf_hash_digest(const XXH3_state_t *state)
     return (gf_hash){hash.high64, hash.low64};
 }
 
-static inline gf_hash gf_hash_image_here(const gf_image *image)
+static inline gf_hash gf_hash_here(const void *head, size_t head_size, const void *data, size_t size)
 {
-    uint8_t size[8];
-    gf_put_little_endian(size, (uint32_t)image->width);
-    gf_put_little_endian(size + 4, (uint32_t)image->height);
     XXH3_state_t state = {0};
     XXH3_128bits_reset(&state);
-    XXH3_128bits_update(&state, size, sizeof size);
-    XXH3_128bits_update(&state, image->pixels, gf_image_bytes(image));
+    XXH3_128bits_update(&state, head, head_size);
+    XXH3_128bits_update(&state, data, size);
     return gf_hash_digest(&state);
 }
 

@@ -19,7 +19,7 @@ static gf_status load(const gf_engine_comparison *comparison, int side, gf_rules
     gf_variation variation = {&(const char *){frames}, full_length ? 1 : 0, {.toggled_rules = toggled}};
     gf_scene_spec spec = *comparison->spec;
     spec.options.engine = comparison->engines[side];
-    spec.sibling = gf_source_scene(comparison->sources[0]);
+    spec.sibling = gf_source_scene(comparison->sources[comparison->sources[side] ? side : 0]);
     gf_scene *scene;
     *out = NULL;
     GF_TRY(gf_scene_spec_load(&spec, &variation, &scene, error));

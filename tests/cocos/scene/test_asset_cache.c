@@ -1,6 +1,6 @@
 #include "support/test.h"
 
-#include "cocos/scene/picture_cache.h"
+#include "cocos/scene/asset_cache.h"
 #include "render/image/image.h"
 
 #include <stdio.h>
@@ -23,15 +23,15 @@ static void save(const char *name, int level)
     gf_image_destroy(image);
 }
 
-static gf_scene *load(gf_picture_cache *cache, const char *name, bool straight_alpha)
+static gf_scene *load(gf_asset_cache *cache, const char *name, bool straight_alpha)
 {
     char text[200];
     int size =
         snprintf(text, sizeof text, "{\"nodes\": [{\"type\": \"sprite\", \"image\": \"%s\", \"straight_alpha\": %s}]}",
                  name, straight_alpha ? "true" : "false");
     gf_scene *scene;
-    assert_ok(gf_scene_parse(text, (size_t)size, path_of("scene.json"), NULL,
-                             &(gf_scene_extras){.picture_cache = cache}, &scene, &test_error));
+    assert_ok(gf_scene_parse(text, (size_t)size, path_of("scene.json"), NULL, &(gf_scene_extras){.asset_cache = cache},
+                             &scene, &test_error));
     return scene;
 }
 
@@ -43,15 +43,15 @@ static const gf_asset *art_of(const gf_scene *scene)
 
 static void only_the_same_bytes_are_shared(void **state)
 {
-    gf_picture_cache *cache;
-    assert_ok(gf_picture_cache_create(GF_CACHED_PIXELS, &cache, &test_error));
+    gf_asset_cache *cache;
+    assert_ok(gf_asset_cache_create(GF_CACHED_PIXELS, &cache, &test_error));
     save("a.png", 128);
     save("copy.png", 128);
     gf_scene *first = load(cache, "a.png", false), *copy = load(cache, "copy.png", false);
     gf_scene *straight = load(cache, "a.png", true);
     save("a.png", 255);
     gf_scene *changed = load(cache, "a.png", false);
-    gf_picture_cache_destroy(cache);
+    gf_asset_cache_destroy(cache);
 
     assert_ptr_equal(art_of(copy)->texture, art_of(first)->texture);
     assert_int_equal(art_of(copy)->texture->pixels[0], 64);
@@ -66,8 +66,8 @@ static void only_the_same_bytes_are_shared(void **state)
 
 static void the_picture_that_was_used_longest_ago_is_dropped(void **state)
 {
-    gf_picture_cache *cache;
-    assert_ok(gf_picture_cache_create((uint64_t)2 * SIDE * SIDE, &cache, &test_error));
+    gf_asset_cache *cache;
+    assert_ok(gf_asset_cache_create((uint64_t)2 * SIDE * SIDE, &cache, &test_error));
     save("a.png", 1);
     save("b.png", 2);
     save("c.png", 3);
@@ -79,7 +79,7 @@ static void the_picture_that_was_used_longest_ago_is_dropped(void **state)
     assert_ptr_not_equal(art_of(scenes[5])->image, art_of(scenes[1])->image);
     for (size_t i = 0; i < GF_COUNT(names); i++)
         gf_scene_destroy(scenes[i]);
-    gf_picture_cache_destroy(cache);
+    gf_asset_cache_destroy(cache);
 }
 
 int main(void)
