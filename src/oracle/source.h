@@ -16,6 +16,7 @@ struct gf_causes;
 struct gf_difference;
 struct gf_hasher;
 struct gf_asset_cache;
+struct gf_json;
 struct gf_sum;
 
 typedef struct gf_source gf_source;
@@ -69,6 +70,9 @@ typedef struct gf_source_type {
 
     /* Plays to a frame, and appends its line of a trace to `line` unless that is NULL. */
     gf_status (*trace)(gf_source *source, int number, gf_buffer *line, gf_frame_state *out, gf_error *error);
+
+    /* The same line as a tree, which lasts until the next call. */
+    gf_status (*trace_tree)(gf_source *source, int number, gf_arena *arena, struct gf_json *out, gf_error *error);
 } gf_source_type;
 
 struct gf_source {

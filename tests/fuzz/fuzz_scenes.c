@@ -33,17 +33,18 @@ static void judge_trace(gf_foreign_trace *trace)
 {
     gf_scene *scene;
     FUZZ_REQUIRE(gf_scene_load("tests/fuzz/seeds/scene.json", NULL, &scene, &fuzz_error) == GF_OK);
-    gf_buffer ours = {0};
+    gf_arena arena = {0};
     for (int frame; (frame = gf_foreign_trace_next_frame(trace)) >= 0 && frame < gf_scene_frame_count(scene);) {
-        gf_buffer_truncate(&ours, 0);
+        gf_json ours;
+        gf_arena_reset(&arena);
         FUZZ_REQUIRE(gf_scene_seek(scene, frame, &fuzz_error) == GF_OK);
-        FUZZ_REQUIRE(gf_trace_line(&ours, gf_scene_stage(scene), frame, &fuzz_error) == GF_OK);
+        FUZZ_REQUIRE(gf_trace_tree(&arena, gf_scene_stage(scene), &ours, &fuzz_error) == GF_OK);
         gf_trace_fault fault;
-        gf_status status = gf_foreign_trace_judge(trace, ours.data, GF_DEFAULT_TRACE_TOLERANCE, &fault, &fuzz_error);
+        gf_status status = gf_foreign_trace_judge(trace, &ours, GF_DEFAULT_TRACE_TOLERANCE, &fault, &fuzz_error);
         if (status == GF_ERROR_MISMATCH || !fuzz_ok(status))
             break;
     }
-    gf_buffer_free(&ours);
+    gf_arena_free(&arena);
     gf_scene_destroy(scene);
 }
 

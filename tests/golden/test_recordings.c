@@ -43,22 +43,23 @@ static void check_each(const recordings *engine, recording_check *check, void *c
 static void check_trace(const char *folder, gf_scene *scene, void *context)
 {
     gf_foreign_trace *trace;
-    gf_buffer line = {0};
+    gf_arena arena = {0};
     assert_ok(gf_foreign_trace_open(test_format("%s/trace.jsonl.gz", folder), scene->longest_trace_line, &trace,
                                     &test_error));
     for (int frame = 0; frame < gf_scene_frame_count(scene); frame++) {
         assert_int_equal(gf_foreign_trace_next_frame(trace), frame);
         assert_ok(gf_scene_seek(scene, frame, &test_error));
-        gf_buffer_truncate(&line, 0);
-        assert_ok(gf_trace_line(&line, gf_scene_stage(scene), frame, &test_error));
+        gf_json line;
+        gf_arena_reset(&arena);
+        assert_ok(gf_trace_tree(&arena, gf_scene_stage(scene), &line, &test_error));
         gf_trace_fault fault;
-        gf_status status = gf_foreign_trace_judge(trace, line.data, TRACE_TOLERANCE, &fault, &test_error);
+        gf_status status = gf_foreign_trace_judge(trace, &line, TRACE_TOLERANCE, &fault, &test_error);
         if (status != GF_OK)
             fail_msg("%s, frame %d: %s", folder, frame, status == GF_ERROR_MISMATCH ? fault.text : test_error.message);
     }
     assert_int_equal(gf_foreign_trace_next_frame(trace), -1);
     gf_foreign_trace_close(trace);
-    gf_buffer_free(&line);
+    gf_arena_free(&arena);
 }
 
 static void the_buffers_and_node_states_are_the_engines(void **state)

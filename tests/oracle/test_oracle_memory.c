@@ -19,7 +19,6 @@
 static gf_source *source;
 static gf_scene *scene;
 static const gf_draw_list *list;
-static gf_buffer our_line;
 static gf_sum stored, drawn;
 static gf_difference difference;
 static const char *difference_path;
@@ -70,7 +69,12 @@ static gf_status judge_a_trace(gf_error *error)
     gf_foreign_trace *trace;
     gf_trace_fault fault;
     GF_TRY(gf_foreign_trace_open(STORED "trace-1.jsonl", 1 << 20, &trace, error));
-    gf_status status = gf_foreign_trace_judge(trace, our_line.data, GF_DEFAULT_TRACE_TOLERANCE, &fault, error);
+    gf_arena arena = {0};
+    gf_json ours;
+    gf_status status = gf_trace_tree(&arena, gf_scene_stage(scene), &ours, error);
+    if (status == GF_OK)
+        status = gf_foreign_trace_judge(trace, &ours, GF_DEFAULT_TRACE_TOLERANCE, &fault, error);
+    gf_arena_free(&arena);
     gf_foreign_trace_close(trace);
     return status;
 }
@@ -80,8 +84,6 @@ static void judging_and_explaining(void **state)
     difference_path = test_format("%s/difference.png", test_folder());
     assert_ok(gf_scene_source_open(STORED "scene-1", &(gf_source_options){0}, &source, &test_error));
     scene = gf_source_scene(source);
-    assert_ok(gf_scene_seek(scene, 0, &test_error));
-    assert_ok(gf_trace_line(&our_line, gf_scene_stage(scene), 0, &test_error));
     assert_ok(gf_source_read_list(source, 2, &list, &test_error));
     assert_ok(gf_sum_load(STORED "scene-1/frames.sum", &stored, &test_error));
     assert_ok(gf_sum_load(STORED "report-1/cases/scene-1-8da44d69b1f5af15/new.sum", &drawn, &test_error));
@@ -93,13 +95,13 @@ static void judging_and_explaining(void **state)
     test_each_allocation(follow_a_pixel);
     test_each_allocation(compare_files);
     test_each_allocation(find_frames);
+    assert_ok(gf_scene_seek(scene, 0, &test_error));
     test_each_allocation(judge_a_trace);
 
     gf_image_destroy(expected);
     gf_image_destroy(actual);
     gf_sum_free(&stored);
     gf_sum_free(&drawn);
-    gf_buffer_free(&our_line);
     gf_source_close(source);
 }
 

@@ -54,6 +54,13 @@ static gf_status locate(gf_source *source, const gf_difference *difference, gf_c
     return gf_causes_from_draws(causes, difference, list, error);
 }
 
+static gf_status trace_tree(gf_source *source, int number, gf_arena *arena, gf_json *out, gf_error *error)
+{
+    gf_scene *scene = ((scene_source *)source)->scene;
+    GF_TRY(gf_scene_seek(scene, number, error));
+    return gf_trace_tree(arena, scene->stage, out, error);
+}
+
 static gf_status trace(gf_source *source, int number, gf_buffer *line, gf_frame_state *out, gf_error *error)
 {
     gf_scene *scene = ((scene_source *)source)->scene;
@@ -73,6 +80,7 @@ static const gf_source_type scene_type = {
     .compare_records = gf_scene_compare_records,
     .locate = locate,
     .trace = trace,
+    .trace_tree = trace_tree,
 };
 
 gf_scene *gf_source_scene(const gf_source *source)

@@ -1,7 +1,7 @@
 #include "cocos/trace/trace.h"
 
 #include "cocos/grid/grid.h"
-#include "cocos/node/node.h"
+#include "cocos/trace/fields.h"
 #include "file/io/file.h"
 #include "file/io/number.h"
 #include "file/json/json_write.h"
@@ -14,28 +14,54 @@ struct gf_trace_writer {
     gf_status failure;
 };
 
-static void write_pair(gf_buffer *out, const char *key, gf_vec2 pair)
+typedef struct printer {
+    gf_trace_sink sink;
+    gf_buffer *out;
+} printer;
+
+static gf_buffer *after_key(gf_trace_sink *sink, const char *key)
 {
+    gf_buffer *out = ((printer *)sink)->out;
     gf_json_write_key(out, key);
-    gf_json_write_floats(out, (float[]){pair.x, pair.y}, 2);
+    return out;
 }
 
-static void write_attribute(gf_buffer *out, const char *key, gf_attribute attribute, size_t count, size_t width)
+static void print_opening(gf_trace_sink *sink, const char *key, size_t most_members)
 {
-    if (!attribute.data)
-        return;
-    attribute.stride = attribute.stride ? attribute.stride : width * sizeof(float);
-    gf_json_write_key(out, key);
-    gf_json_write_float_rows(out, attribute.data, attribute.stride, count, width);
+    (void)most_members;
+    gf_buffer_add(after_key(sink, key), "{", 1);
+}
+
+static void print_closing(gf_trace_sink *sink)
+{
+    gf_buffer_add(((printer *)sink)->out, "}", 1);
+}
+
+static void print_word(gf_trace_sink *sink, const char *key, gf_json word)
+{
+    gf_json_write(after_key(sink, key), &word, GF_JSON_COMPACT);
+}
+
+static void print_count(gf_trace_sink *sink, const char *key, size_t count)
+{
+    char text[GF_NUMBER_TEXT];
+    gf_buffer_add(after_key(sink, key), text, (size_t)(gf_count_print(count, text) - text));
+}
+
+static void print_number(gf_trace_sink *sink, const char *key, float number)
+{
+    gf_json_write_float(after_key(sink, key), number);
 }
 
 /* These are half of a grid's numbers, and printf would take longer over them than all the rest takes. */
-static void write_indices(gf_buffer *out, const gf_draw_desc *indexed, size_t count)
+static void print_counts(gf_trace_sink *sink, const char *key, const void *counts, gf_index_type type, size_t count)
 {
+    const gf_draw_desc indexed = {.index_type = type, .indices = counts};
+    gf_buffer *out = after_key(sink, key);
     char text[2048], *at = text;
-    gf_buffer_add_text(out, ",\"indices\":[");
+    *at++ = '[';
     for (size_t i = 0; i < count; i++) {
-        at = gf_count_print((uint32_t)gf_draw_index(indexed, i), at);
+        at = gf_count_print(gf_draw_index(&indexed, i), at);
         *at++ = i + 1 < count ? ',' : ']';
         if (i + 1 == count || at + GF_NUMBER_TEXT > text + sizeof text) {
             gf_buffer_add(out, text, (size_t)(at - text));
@@ -44,61 +70,15 @@ static void write_indices(gf_buffer *out, const gf_draw_desc *indexed, size_t co
     }
 }
 
-static void write_grid(gf_buffer *out, const gf_trace_grid *grid)
+static void print_floats(gf_trace_sink *sink, const char *key, gf_attribute rows, size_t count, size_t width)
 {
-    size_t columns = (size_t)grid->columns, rows = (size_t)grid->rows;
-    size_t vertex_count = grid->kind == GF_GRID_MESH ? (columns + 1) * (rows + 1) : 4 * columns * rows;
-    gf_buffer_printf(out, ",\"grid\":{\"kind\":\"%s\",\"size\":[%zu,%zu]", gf_grid_kind_name(grid->kind), columns,
-                     rows);
-    write_attribute(out, "vertices", grid->vertices, vertex_count, 3);
-    write_attribute(out, "texcoords", grid->texcoords, vertex_count, 2);
-    if (grid->indices)
-        write_indices(out, &(gf_draw_desc){.index_type = grid->index_type, .indices = grid->indices},
-                      6 * columns * rows);
-    gf_buffer_add_text(out, "}");
+    gf_json_write_float_rows(after_key(sink, key), rows.data, rows.stride, count, width);
 }
 
-static void write_model(gf_buffer *out, const gf_node_state *state)
+static printer printer_to(gf_buffer *out)
 {
-    write_attribute(out, "vertices", (gf_attribute){state->vertices, 0}, state->vertex_count, 3);
-    if (state->bone_count > 0 && (!state->bone_names || !state->bone_frames))
-        return;
-    gf_buffer_add_text(out, ",\"bones\":{");
-    for (size_t i = 0; i < state->bone_count; i++) {
-        gf_json_write_key(out, state->bone_names[i] ? state->bone_names[i] : "");
-        gf_json_write_floats(out, state->bone_frames[i].m, 16);
-    }
-    gf_buffer_add_text(out, "}");
-}
-
-static void write_node(gf_buffer *out, const gf_node_state *state, const gf_trace_grid *grid)
-{
-    gf_json_write_key(out, state->name);
-    gf_buffer_add_text(out, "{");
-    write_pair(out, "position", state->position);
-    gf_json_write_key(out, "rotation");
-    gf_json_write_float(out, state->rotation);
-    write_pair(out, "scale", state->scale);
-    write_pair(out, "skew", state->skew);
-    gf_buffer_printf(out, ",\"visible\":%s", state->visible ? "true" : "false");
-    if (state->running_actions != GF_TRACE_UNKNOWN)
-        gf_buffer_printf(out, ",\"running_actions\":%zu", state->running_actions);
-    if (gf_node_type_has_color(state->type, state->cascades))
-        gf_buffer_printf(out, ",\"color\":[%d,%d,%d],\"opacity\":%d", state->color.r, state->color.g, state->color.b,
-                         state->color.a);
-    const gf_grid_view *view = state->grid;
-    if (grid)
-        write_grid(out, grid);
-    else if (view)
-        write_grid(out, &(gf_trace_grid){.kind = view->kind,
-                                         .columns = view->columns,
-                                         .rows = view->rows,
-                                         .indices = view->indices,
-                                         .vertices = {view->current, 0},
-                                         .texcoords = {view->texcoords, 0}});
-    if (state->type == GF_NODE_MODEL)
-        write_model(out, state);
-    gf_buffer_add_text(out, "}");
+    return (printer){{print_opening, print_closing, print_word, print_count, print_number, print_counts, print_floats},
+                     out};
 }
 
 /* A line is written in two parts, since nodes and calls may come in any order. */
@@ -125,12 +105,8 @@ static gf_status end_line(gf_buffer *line, const gf_buffer *calls, gf_error *err
 
 static gf_status write_stage(gf_buffer *line, gf_buffer *calls, const gf_stage *stage, gf_error *error)
 {
-    for (gf_node node = gf_stage_next_named(stage, (gf_node){0}); gf_node_exists(stage, node);
-         node = gf_stage_next_named(stage, node)) {
-        gf_node_state state = gf_node_state_defaults();
-        GF_TRY(gf_node_get_state(stage, node, &state, error));
-        write_node(line, &state, NULL);
-    }
+    printer nodes = printer_to(line);
+    GF_TRY(gf_trace_tell_nodes(&nodes.sink, stage, error));
     size_t count;
     const char *const *labels = gf_stage_calls(stage, &count);
     for (size_t i = 0; i < count; i++)
@@ -221,7 +197,8 @@ gf_status gf_trace_add_node(gf_trace_writer *writer, const gf_node_state *state,
         GF_TRY(gf_grid_check_size(buffers.columns, buffers.rows, error));
     if ((unsigned)buffers.kind > GF_GRID_TILED || (unsigned)buffers.index_type > GF_INDEX_U16)
         return gf_fail(error, GF_ERROR_ARGUMENT, "a traced grid's kind or index_type is none of its GF_ values");
-    write_node(&writer->line, &node, grid ? &buffers : NULL);
+    printer nodes = printer_to(&writer->line);
+    gf_trace_tell_node(&nodes.sink, &node, grid ? &buffers : NULL);
     return gf_buffer_status(&writer->line, error);
 }
 

@@ -137,14 +137,36 @@ __attribute__((noinline)) static const char *scan_any_decimal(const char *at, gf
     return at;
 }
 
+/* Appends a run of digits to *whole. A loop over each would mispredict its end, so it takes eight bytes at a time up to
+ * `limit`. */
+static inline const char *take_digits(const char *at, const char *limit, uint64_t *whole)
+{
+    static const uint32_t tens[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, 100000000};
+    while (limit - at >= 8) {
+        uint64_t digits;
+        memcpy(&digits, at, sizeof digits);
+        digits ^= 0x3030303030303030;
+        uint64_t others = ((digits + 0x7676767676767676) | digits) & 0x8080808080808080;
+        int count = others ? __builtin_ctzll(others) / 8 : 8;
+        digits = digits << (32 - 4 * count) << (32 - 4 * count);
+        uint64_t pairs = (digits * 10 + (digits >> 8)) & 0x00FF00FF00FF00FF;
+        uint64_t fours = (pairs * 100 + (pairs >> 16)) & 0x0000FFFF0000FFFF;
+        *whole = *whole * tens[count] + (uint32_t)(fours * 10000 + (fours >> 32));
+        at += count;
+        if (!gf_is_digit(*at))
+            return at;
+    }
+    for (; gf_is_digit(*at); at++)
+        *whole = *whole * 10 + (uint64_t)(*at - '0');
+    return at;
+}
+
 /* Most numbers have few digits and no exponent. NULL for any other. */
-static const char *scan_short_decimal(const char *start, gf_number *out)
+static inline const char *scan_short_decimal(const char *start, const char *limit, gf_number *out)
 {
     enum { MOST_LETTERS = 19 }; /* whose digits fit in 64 bits */
     uint64_t whole = 0;
-    const char *at = start;
-    for (; gf_is_digit(*at); at++)
-        whole = whole * 10 + (uint64_t)(*at - '0');
+    const char *at = take_digits(start, limit, &whole);
     if (at == start)
         return NULL;
     if (*at == ',' && at - start < FLT_DECIMAL_DIG) {
@@ -152,27 +174,27 @@ static const char *scan_short_decimal(const char *start, gf_number *out)
         return at;
     }
     const char *fraction = at + (*at == '.');
-    for (at = fraction; gf_is_digit(*at); at++)
-        whole = whole * 10 + (uint64_t)(*at - '0');
+    at = take_digits(fraction, limit, &whole);
     if (at - start > MOST_LETTERS || (*at | 0x20) == 'e')
         return NULL;
     return convert_exactly(whole, fraction - at, out) || whole == 0 ? at : NULL;
 }
 
-__attribute__((noinline)) const char *gf_number_scan_in_mode(const char *text, gf_number *out)
+__attribute__((noinline)) const char *gf_number_scan_in_mode(const char *text, size_t size, gf_number *out)
 {
-    const char *start = text + (*text == '-' || *text == '+'), *end = scan_short_decimal(start, out);
+    static const float signs[] = {1, -1};
+    const char *start = text + ((*text == '-') | (*text == '+')), *end = scan_short_decimal(start, text + size, out);
     if (!end)
         end = scan_any_decimal(start, out);
-    if (end && *text == '-')
-        *out = (gf_number){-out->as_double, -out->as_float};
+    if (end)
+        *out = (gf_number){out->as_double * signs[*text == '-'], out->as_float * signs[*text == '-']};
     return end;
 }
 
 const char *gf_number_scan(const char *text, gf_number *out)
 {
     gf_float_mode callers = gf_float_mode_enter();
-    const char *end = gf_number_scan_in_mode(text, out);
+    const char *end = gf_number_scan_in_mode(text, 0, out);
     gf_float_mode_leave(callers);
     return end;
 }
@@ -288,7 +310,7 @@ __attribute__((noinline)) static void print(const float *narrow, const double *w
 }
 
 /* The digits of a number below 10^8, one in each byte, with the first in the lowest. */
-static uint64_t spread_digits(uint32_t number)
+static inline uint64_t spread_digits(uint32_t number)
 {
     uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
     uint64_t hundreds = (fours * 10486 >> 20) & 0x7F0000007F, pairs = hundreds | (fours - 100 * hundreds) << 16;
@@ -296,12 +318,12 @@ static uint64_t spread_digits(uint32_t number)
     return tens | (pairs - 10 * tens) << 8;
 }
 
-char *gf_count_print(uint32_t count, char *out)
+char *gf_count_print(size_t count, char *out)
 {
-    if (count == 0 || count >= 100000000)
-        return out + snprintf(out, GF_NUMBER_TEXT, "%lu", (unsigned long)count);
-    uint64_t digits = spread_digits(count);
-    int zeros = __builtin_ctzll(digits) / 8;
+    if (count >= 100000000)
+        return out + snprintf(out, GF_NUMBER_TEXT, "%zu", count);
+    uint64_t digits = spread_digits((uint32_t)count);
+    int zeros = __builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
     digits = (digits | 0x3030303030303030) >> 8 * zeros;
     memcpy(out, &digits, sizeof digits);
     return out + 8 - zeros;
@@ -321,21 +343,21 @@ static uint32_t find_nine_digits(float value, int *point)
     *point = decade - 4;
     const double *powers = &powers_of_ten[FLT_DIG - *point];
 
-    double wholes[4];
-    unsigned fits = 1 << 3;
-    bool is_safe = true;
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++)
-        wholes[i] = value * powers[i] + rounder - rounder;
+    /* A decimal reads back if it is nearer than half the step to the next float. At a power of two, the step down is
+     * half as long. */
+    bool lopsided = (bits & 0x7FFFFF) == 0, is_safe = true;
+    uint64_t reach_bits = (uint64_t)((bits >> 23) - 127 - FLT_MANT_DIG - lopsided + 1023) << 52;
+    double reach;
+    memcpy(&reach, &reach_bits, sizeof reach);
+    int shortest = 3;
 #pragma GCC unroll 3
     for (int i = 0; i < 3; i++) {
-        double read = wholes[i] / powers[i];
-        fits |= (unsigned)((float)read == value) << i;
-        is_safe &= !lies_between_floats(read);
+        double scaled = value * powers[i], most = reach * powers[i];
+        double room = most - fabs(scaled + rounder - rounder - scaled);
+        shortest -= room > 0;
+        is_safe &= fabs(room) > scaled * 0x1p-45;
     }
-    int shortest = __builtin_ctz(fits);
-    bool lopsided = (bits & 0x7FFFFF) == 0;
-    uint32_t digits = (uint32_t)wholes[shortest] * padding[shortest];
+    uint32_t digits = (uint32_t)(value * powers[shortest] + rounder - rounder) * padding[shortest];
     return is_safe && !(lopsided && shortest > 0) && digits < 1000000000 ? digits : 0;
 }
 
@@ -344,6 +366,8 @@ char *gf_float_print_in_mode(float value, char *out)
     float size = fabsf(value);
     int point = 0;
     uint32_t digits = size >= 1e-5 && size < 1e6f ? find_nine_digits(size, &point) : 0;
+    if (value == 0)
+        return stpcpy(out, signbit(value) ? "-0" : "0");
     if (!digits) {
         print(&value, NULL, out);
         return out + strlen(out);

@@ -14,8 +14,8 @@ typedef struct gf_number {
  * is none. Takes no leading space, hexadecimal, "inf" or "nan". */
 const char *gf_number_scan(const char *text, gf_number *out);
 
-/* The same, for a caller that is in the exact float mode. */
-const char *gf_number_scan_in_mode(const char *text, gf_number *out);
+/* The same, for a caller that is in the exact float mode. It is faster if told of `size` bytes that may be read. */
+const char *gf_number_scan_in_mode(const char *text, size_t size, gf_number *out);
 
 /* Whether the whole string is one finite number. */
 bool gf_parse_double(const char *text, double *out);
@@ -37,7 +37,7 @@ gf_number_text gf_double_text(double value);
 char *gf_float_print_in_mode(float value, char *out);
 
 /* Likewise for a whole number, in any mode. */
-char *gf_count_print(uint32_t count, char *out);
+char *gf_count_print(size_t count, char *out);
 
 /* As "%.*f" in the C locale, for figures that people read. `decimals` is at most 9. */
 gf_number_text gf_fixed_text(double value, int decimals);

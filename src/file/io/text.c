@@ -39,6 +39,8 @@ size_t gf_utf8_write(uint32_t code, char out[4])
 size_t gf_utf8_span(const char *text, size_t size)
 {
     size_t at = 0, length;
+    while (at < size && (uint8_t)text[at] < 0x80)
+        at++;
     while ((length = gf_utf8_read(text + at, size - at, NULL)))
         at += length;
     return at;

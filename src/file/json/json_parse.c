@@ -11,12 +11,12 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { LAST_LINE = (1 << 29) - 1 };
+enum { LAST_LINE = (1 << 29) - 1, FEW_KEYS = 16 };
 
 typedef struct parser {
     gf_arena *arena;
     gf_error *error;
-    const char *text, *at;
+    const char *text, *at, *end;
     int line, depth;
     bool counts_lines;
     bool *had_repeats; /* NULL if a repeated key is an error */
@@ -49,7 +49,7 @@ static size_t blank_length(const char *at)
     return *at == ' ' || (*at >= '\t' && *at <= '\r') || (*at == '\x1A' && !at[1]);
 }
 
-static void skip_blanks(parser *p)
+static void skip_some_blanks(parser *p)
 {
     for (;;) {
         while (*p->at == ' ')
@@ -61,6 +61,12 @@ static void skip_blanks(parser *p)
             if (*p->at++ == '\n' && p->counts_lines && p->line < LAST_LINE)
                 p->line++;
     }
+}
+
+static inline void skip_blanks(parser *p)
+{
+    if ((signed char)*p->at <= ' ' || *p->at == '/')
+        skip_some_blanks(p);
 }
 
 static gf_status read_escape(parser *p, uint32_t *code)
@@ -114,8 +120,12 @@ static gf_status fail_open_string(const parser *p, const char *end)
 
 static gf_status parse_string(parser *p, gf_json *out)
 {
-    const char *end = find_string_end(++p->at);
-    if (!gf_is_utf8(p->at, (size_t)(end - p->at)))
+    const char *end = ++p->at;
+    while ((signed char)*end >= ' ' && *end != '"' && *end != '\\')
+        end++;
+    bool is_plain = *end == '"';
+    end = is_plain ? end : find_string_end(end);
+    if (!is_plain && !gf_is_utf8(p->at, (size_t)(end - p->at)))
         return fail_at(p, p->line, GF_NOT_UTF8);
     if (*end != '"')
         return fail_open_string(p, end);
@@ -123,7 +133,7 @@ static gf_status parse_string(parser *p, gf_json *out)
     if (!start)
         return gf_fail_memory(p->error);
     while (p->at < end) {
-        const char *escape = memchr(p->at, '\\', (size_t)(end - p->at));
+        const char *escape = is_plain ? NULL : memchr(p->at, '\\', (size_t)(end - p->at));
         size_t plain = (size_t)((escape ? escape : end) - p->at);
         memcpy(to, p->at, plain);
         to += plain;
@@ -186,7 +196,7 @@ __attribute__((noinline)) static void take_numbers(parser *p)
     const char *at = p->at, *first = at + (*at == '-');
     while (gf_is_digit(first[0]) && !(first[0] == '0' && gf_is_digit(first[1]))) {
         gf_number number;
-        const char *end = gf_number_scan_in_mode(at, &number);
+        const char *end = gf_number_scan_in_mode(at, (size_t)(p->end - at), &number);
         if (*end != ',' || !isfinite(number.as_double))
             break;
         end += 1 + (end[1] == ' ');
@@ -241,10 +251,21 @@ static int by_key_then_line(const void *a, const void *b)
     return order ? order : first->line - second->line;
 }
 
+static bool has_few_keys_all_unlike(const gf_json_member *members, size_t count)
+{
+    for (size_t i = 1; i < count && count <= FEW_KEYS; i++)
+        for (size_t j = 0; j < i; j++)
+            if (*members[i].key == *members[j].key && strcmp(members[i].key, members[j].key) == 0)
+                return false;
+    return count <= FEW_KEYS;
+}
+
 /* Sorts the members, so that an object with a million keys takes no longer than it should. */
 static gf_status check_repeats(const parser *p, gf_json_member *members, gf_json *object)
 {
     size_t count = object->count;
+    if (has_few_keys_all_unlike(members, count))
+        return GF_OK;
     qsort(members, count, sizeof *members, by_key_then_line);
     for (size_t i = 1; i < count; i++) {
         const gf_json_member *first = &members[i - 1], *again = &members[i];
@@ -321,7 +342,7 @@ static gf_status parse_value(parser *p, gf_json *out)
     if (*p->at == '{' || *p->at == '[')
         return parse_container(p, *p->at == '{', out);
     gf_number number;
-    const char *end = gf_number_scan_in_mode(p->at, &number);
+    const char *end = gf_number_scan_in_mode(p->at, (size_t)(p->end - p->at), &number);
     if (end)
         return parse_number(p, end, number, out);
     if (take_word(p, "null"))
@@ -350,6 +371,7 @@ static gf_status parse_text(gf_arena *arena, const char *text, int first_line, g
         return gf_fail_memory(error);
     parser p = {
         .arena = arena, .error = error, .text = text, .at = text, .line = first_line, .counts_lines = first_line > 0};
+    p.end = text + strlen(text);
     p.had_repeats = had_repeats;
     gf_float_mode callers = gf_float_mode_enter();
     gf_status status = parse_document(&p, root);

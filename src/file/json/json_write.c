@@ -19,10 +19,24 @@ static void write_escape(gf_buffer *out, uint32_t code)
         gf_buffer_printf(out, "\\u%04" PRIx32, code);
 }
 
+static bool needs_no_escape(uint32_t code)
+{
+    return code >= 0x20 && code != '"' && code != '\\' && code != '<';
+}
+
 void gf_json_write_string(gf_buffer *out, const char *text)
 {
     if (!text) {
         gf_buffer_add_text(out, "null");
+        return;
+    }
+    size_t size = 0;
+    while ((uint8_t)text[size] < 0x80 && needs_no_escape((uint8_t)text[size]))
+        size++;
+    char *room = text[size] ? NULL : gf_buffer_extend(out, size + 2);
+    if (room) {
+        room[0] = room[size + 1] = '"';
+        memcpy(room + 1, text, size);
         return;
     }
     gf_buffer_add_text(out, "\"");
@@ -30,8 +44,7 @@ void gf_json_write_string(gf_buffer *out, const char *text)
     while (text < end) {
         uint32_t code = 0xFFFD;
         size_t length = gf_utf8_read(text, (size_t)(end - text), &code);
-        bool plain = length && code >= 0x20 && code != '"' && code != '\\' && code != '<';
-        if (!plain) {
+        if (!length || !needs_no_escape(code)) {
             gf_buffer_add(out, unwritten, (size_t)(text - unwritten));
             write_escape(out, code);
             unwritten = text + (length = 1);
@@ -42,9 +55,17 @@ void gf_json_write_string(gf_buffer *out, const char *text)
     gf_buffer_add_text(out, "\"");
 }
 
+static char *print_float(float value, char *at)
+{
+    return isfinite(value) ? gf_float_print_in_mode(value, at) : stpcpy(at, "null");
+}
+
 void gf_json_write_float(gf_buffer *out, float value)
 {
-    gf_buffer_add_text(out, isfinite(value) ? gf_float_text(value).text : "null");
+    char text[GF_NUMBER_TEXT];
+    gf_float_mode callers = gf_float_mode_enter();
+    gf_buffer_add(out, text, (size_t)(print_float(value, text) - text));
+    gf_float_mode_leave(callers);
 }
 
 void gf_json_write_double(gf_buffer *out, double value)
@@ -62,53 +83,61 @@ void gf_json_write_bool(gf_buffer *out, bool value)
     gf_buffer_add_text(out, value ? "true" : "false");
 }
 
-enum { RECENT_BITS = 9, LONGEST_FLOAT = sizeof "-100000000000000000000," };
+enum { RECENT_BITS = 9, FEW_FLOATS = 16, TEXT_BYTES = 16 * 1024 };
 
-/* A grid has the same few coordinates in each row and column, so their text is kept, by a hash of their bits. */
-typedef struct recent_floats {
-    uint8_t lengths[1 << RECENT_BITS]; /* with the comma; 0 for an empty place */
-    uint32_t bits[1 << RECENT_BITS];
-    char texts[1 << RECENT_BITS][GF_NUMBER_TEXT];
-} recent_floats;
+/* A grid has the same few coordinates in each row and column, so their text is found again, by a hash of their bits. */
+typedef struct float_text {
+    struct {
+        uint32_t bits;
+        uint16_t start, length; /* with the comma; 0 for an empty place */
+    } recent[1 << RECENT_BITS];
+    char letters[TEXT_BYTES + GF_NUMBER_TEXT];
+} float_text;
 
-static char *print_item(recent_floats *recent, const char *item, char *at)
+static inline char *print_item(float_text *text, bool recalls, const char *item, char *at)
 {
     uint32_t bits;
+    float value;
     memcpy(&bits, item, sizeof bits);
+    memcpy(&value, item, sizeof value);
     uint32_t place = bits * 0x9E3779B1u >> (32 - RECENT_BITS);
-    char *text = recent->texts[place];
-    if (!recent->lengths[place] || recent->bits[place] != bits) {
-        float value;
-        memcpy(&value, &bits, sizeof value);
-        char *end = isfinite(value) ? gf_float_print_in_mode(value, text) : stpcpy(text, "null");
-        *end++ = ',';
-        recent->bits[place] = bits;
-        recent->lengths[place] = (uint8_t)(end - text);
+    if (recalls && text->recent[place].bits == bits && text->recent[place].length) {
+        char earlier[GF_NUMBER_TEXT];
+        memcpy(earlier, text->letters + text->recent[place].start, sizeof earlier);
+        memcpy(at, earlier, sizeof earlier);
+        return at + text->recent[place].length;
     }
-    memcpy(at, text, LONGEST_FLOAT);
-    return at + recent->lengths[place];
+    char *end = print_float(value, at);
+    *end++ = ',';
+    text->recent[place].bits = bits;
+    text->recent[place].start = (uint16_t)(at - text->letters);
+    text->recent[place].length = (uint16_t)(end - at);
+    return end;
 }
 
 void gf_json_write_float_rows(gf_buffer *out, const void *first, size_t stride, size_t rows, size_t width)
 {
-    char text[2048], *at = text;
+    float_text text;
+    char *at = text.letters;
     *at++ = '[';
-    recent_floats recent;
-    memset(recent.lengths, 0, sizeof recent.lengths);
+    bool recalls = rows * width > FEW_FLOATS;
+    if (recalls)
+        memset(text.recent, 0, sizeof text.recent);
     gf_float_mode callers = gf_float_mode_enter();
     for (size_t row = 0; row < rows; row++) {
         for (size_t i = 0; i < width; i++) {
-            if (at + LONGEST_FLOAT >= text + sizeof text) {
-                gf_buffer_add(out, text, (size_t)(at - text));
-                at = text;
+            if (at >= text.letters + TEXT_BYTES) {
+                gf_buffer_add(out, text.letters, (size_t)(at - text.letters));
+                memset(text.recent, 0, sizeof text.recent);
+                at = text.letters;
             }
-            at = print_item(&recent, (const char *)first + row * stride + i * sizeof(float), at);
+            at = print_item(&text, recalls, (const char *)first + row * stride + i * sizeof(float), at);
         }
     }
     gf_float_mode_leave(callers);
     at -= at[-1] == ',';
     *at++ = ']';
-    gf_buffer_add(out, text, (size_t)(at - text));
+    gf_buffer_add(out, text.letters, (size_t)(at - text.letters));
 }
 
 void gf_json_write_floats(gf_buffer *out, const float *values, size_t count)
@@ -121,8 +150,9 @@ void gf_json_write_comma(gf_buffer *out)
     size_t end = out->size;
     while (end && (out->data[end - 1] == ' ' || out->data[end - 1] == '\n'))
         end--;
-    if (end && !strchr("[{,:", out->data[end - 1]))
-        gf_buffer_add_text(out, ",");
+    int last = end ? out->data[end - 1] : ',';
+    if (last != '[' && last != '{' && last != ',' && last != ':')
+        gf_buffer_add(out, ",", 1);
 }
 
 void gf_json_write_text_item(gf_buffer *out, const char *text)
@@ -134,7 +164,7 @@ void gf_json_write_text_item(gf_buffer *out, const char *text)
 void gf_json_write_key(gf_buffer *out, const char *key)
 {
     gf_json_write_text_item(out, key);
-    gf_buffer_add_text(out, ":");
+    gf_buffer_add(out, ":", 1);
 }
 
 void gf_json_write_text_member(gf_buffer *out, const char *key, const char *text)

@@ -184,15 +184,13 @@ static bool line_matches(gf_foreign_trace *trace, const gf_json *ours, double to
     return !trace->has_calls || calls_match(their_calls, our_calls, fault);
 }
 
-gf_status gf_foreign_trace_judge(gf_foreign_trace *trace, const char *ours, double tolerance, gf_trace_fault *fault,
+gf_status gf_foreign_trace_judge(gf_foreign_trace *trace, const gf_json *ours, double tolerance, gf_trace_fault *fault,
                                  gf_error *error)
 {
-    gf_json *our_line;
     if (!trace->waiting)
         return gf_fail(error, GF_ERROR_ARGUMENT, "the trace has no line left to judge");
-    GF_TRY(gf_json_parse_text(&trace->arena, ours, 0, &our_line, error));
     gf_float_mode callers = gf_float_mode_enter();
-    bool matches = line_matches(trace, our_line, tolerance, fault);
+    bool matches = line_matches(trace, ours, tolerance, fault);
     gf_float_mode_leave(callers);
     GF_TRY(move_on(trace, error));
     return matches ? GF_OK : gf_fail(error, GF_ERROR_MISMATCH, "%s", fault->text);

@@ -8,7 +8,7 @@
 #ifndef GF_ORACLE_TRACE_FOREIGN_TRACE_H
 #define GF_ORACLE_TRACE_FOREIGN_TRACE_H
 
-#include <goldframe/base.h>
+#include "file/json/json.h"
 
 #define GF_DEFAULT_TRACE_TOLERANCE 0.001
 
@@ -47,7 +47,7 @@ int gf_foreign_trace_next_frame(const gf_foreign_trace *trace);
 
 /* Compares the waiting line with `ours`, our own trace's line of that frame, and moves on. Gives GF_ERROR_MISMATCH and
  * fills `fault` if something is off by more than `tolerance`; any other failure means that the file is damaged. */
-gf_status gf_foreign_trace_judge(gf_foreign_trace *trace, const char *ours, double tolerance, gf_trace_fault *fault,
+gf_status gf_foreign_trace_judge(gf_foreign_trace *trace, const gf_json *ours, double tolerance, gf_trace_fault *fault,
                                  gf_error *error);
 
 /* Of the line that was judged last. */

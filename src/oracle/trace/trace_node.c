@@ -121,6 +121,15 @@ static gf_number_text rough_text(double value)
     return gf_double_text(rounded);
 }
 
+/* From our number as a trace prints it, so that 240.1 and 240.1021 are 0.0021 apart. */
+static gf_number_text distance_text(const gf_json *theirs, const gf_json *ours)
+{
+    double printed;
+    bool are_numbers = theirs->type == GF_JSON_NUMBER && ours->type == GF_JSON_NUMBER &&
+                       gf_parse_double(gf_float_text(ours->as_float).text, &printed);
+    return rough_text(are_numbers ? fabs(theirs->number - printed) : INFINITY);
+}
+
 static double tolerance_at(numbers_rule rule, const gf_json *ours, size_t index, double turning_tolerance)
 {
     if (rule.layout != MATRIX || index >= 12)
@@ -131,13 +140,13 @@ static double tolerance_at(numbers_rule rule, const gf_json *ours, size_t index,
 static bool numbers_match(const comparison *c, const char *key, const gf_json *their_value, const gf_json *our_value,
                           numbers_rule rule)
 {
-    size_t count, their_count, first = 0, bad = 0;
+    size_t count, their_count, first = 0, worst = 0, bad = 0;
     const gf_json *ours = items_of(our_value, &count), *theirs = items_of(their_value, &their_count);
     if (their_count != count)
         return differ(c, key, "has %zu number%s, but should have %zu", their_count, gf_plural((int64_t)their_count),
                       count);
     c->tally->compared += count;
-    double most = 0, first_off = 0;
+    double most = 0;
     for (size_t i = count; i-- > 0;) {
         if (theirs[i].type == GF_JSON_NUMBER && ours[i].type == GF_JSON_NUMBER &&
             theirs[i].as_float == ours[i].as_float)
@@ -147,7 +156,7 @@ static bool numbers_match(const comparison *c, const char *key, const gf_json *t
         double off = off_by(&theirs[i], &ours[i], tolerance_at(rule, ours, i, c->tolerance));
         if (off > 0) {
             first = i;
-            first_off = off;
+            worst = off > most ? i : worst;
             most = fmax(most, off);
             bad++;
         }
@@ -164,9 +173,10 @@ static bool numbers_match(const comparison *c, const char *key, const gf_json *t
     if (ours[first].type != GF_JSON_NUMBER)
         return differ(c, part, "is %s, but should not be finite", gf_double_text(theirs[first].number).text);
     if (bad > 1)
-        snprintf(others, sizeof others, "; %zu of %zu numbers are off, by up to %s", bad, count, rough_text(most).text);
+        snprintf(others, sizeof others, "; %zu of %zu numbers are off, by up to %s", bad, count,
+                 distance_text(&theirs[worst], &ours[worst]).text);
     return differ(c, part, "is %s, but should be %s: off by %s%s", gf_float_text(theirs[first].as_float).text,
-                  gf_float_text(ours[first].as_float).text, rough_text(first_off).text, others);
+                  gf_float_text(ours[first].as_float).text, distance_text(&theirs[first], &ours[first]).text, others);
 }
 
 static bool value_matches(const comparison *c, const char *key, const gf_json *theirs, const gf_json *ours,
@@ -297,9 +307,9 @@ static double model_tolerance(const comparison *c)
 {
     const gf_json *vertices = gf_json_get(c->ours, "vertices");
     double reach = 100;
-    for (size_t i = 0; i < gf_json_count(vertices); i++)
-        if (vertices->items[i].type == GF_JSON_NUMBER)
-            reach = fmax(reach, fabs(vertices->items[i].number));
+    for (size_t i = 0, count = gf_json_count(vertices); i < count; i++)
+        if (vertices->items[i].type == GF_JSON_NUMBER && fabs(vertices->items[i].number) > reach)
+            reach = fabs(vertices->items[i].number);
     return c->tolerance * reach / 100;
 }
 

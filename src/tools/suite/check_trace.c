@@ -10,7 +10,7 @@ typedef struct trace_check {
     int first_frame; /* lines before it are passed over */
 
     gf_foreign_trace *trace;
-    gf_buffer ours;
+    gf_arena arena; /* for our line */
     int good_lines, bad_lines;
     gf_trace_fault first_fault;
     int frame_past_end; /* 0 if there is none */
@@ -37,12 +37,13 @@ static gf_status judge_line(trace_check *read, int frame, gf_error *error)
     gf_case_run *run = read->run;
     int our_frame = frame - read->late;
     bool counts = frame >= read->first_frame && run->chosen[frame] && our_frame >= 0 && our_frame < run->frame_count;
-    gf_buffer_truncate(&read->ours, 0);
+    gf_arena_reset(&read->arena);
+    gf_json ours;
     int played = our_frame < 0 ? 0 : our_frame < run->frame_count ? our_frame : frame;
-    GF_TRY(run->source->type->trace(run->source, played, &read->ours, &(gf_frame_state){0}, error));
+    GF_TRY(run->source->type->trace_tree(run->source, played, &read->arena, &ours, error));
     gf_trace_fault fault;
     gf_error why;
-    gf_status status = gf_foreign_trace_judge(read->trace, read->ours.data, run->options->tolerance, &fault, &why);
+    gf_status status = gf_foreign_trace_judge(read->trace, &ours, run->options->tolerance, &fault, &why);
     if (status != GF_OK && status != GF_ERROR_MISMATCH)
         return gf_propagate(&why, error);
     if (!counts)
@@ -72,7 +73,7 @@ static gf_status read_trace(trace_check *read, gf_error *error)
         status = judge_line(read, frame, error);
     }
     gf_foreign_trace_close(read->trace);
-    gf_buffer_free(&read->ours);
+    gf_arena_free(&read->arena);
     return status;
 }
 

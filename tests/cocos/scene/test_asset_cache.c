@@ -82,11 +82,70 @@ static void the_picture_that_was_used_longest_ago_is_dropped(void **state)
     gf_asset_cache_destroy(cache);
 }
 
+static gf_scene *load_model(const gf_scene_extras *extras, const char *name, const char *more_keys)
+{
+    const char *text = test_format("{\"nodes\": [{\"type\": \"model\", \"file\": \"%s\"%s}]}", name, more_keys);
+    gf_scene *scene;
+    assert_ok(gf_scene_parse(text, strlen(text), path_of("scene.json"), NULL, extras, &scene, &test_error));
+    return scene;
+}
+
+static void write_model(const char *into, int level)
+{
+    assert_exit(test_run("mkdir -p %s", path_of(into)), 0);
+    test_write_text(path_of(into), "m.obj",
+                    "mtllib m.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n");
+    test_write_text(path_of(into), "m.mtl", "newmtl m\nmap_Kd skin.png\n");
+    save(test_format("%s/skin.png", into), level);
+}
+
+static void a_model_is_shared_only_while_all_its_files_are_the_same(void **state)
+{
+    gf_scene_extras extras = {0};
+    assert_ok(gf_asset_cache_create(GF_CACHED_PIXELS, &extras.asset_cache, &test_error));
+    write_model("one", 10);
+    write_model("other", 127);
+    gf_scene *scenes[5] = {load_model(&extras, "one/m.obj", "")};
+    scenes[1] = load_model(&extras, "other/../one/m.obj", "");
+    scenes[2] = load_model(&extras, "one/m.obj", ", \"texture\": null");
+    scenes[3] = load_model(&extras, "other/m.obj", "");
+    save("one/skin.png", 255);
+    scenes[4] = load_model(&extras, "one/m.obj", "");
+    gf_asset_cache_destroy(extras.asset_cache);
+
+    assert_ptr_equal(art_of(scenes[1])->model, art_of(scenes[0])->model);
+    assert_int_equal(art_of(scenes[2])->model->image_count, 0);
+    assert_int_equal(art_of(scenes[3])->model->images[0]->pixels[0], 63);
+    assert_int_equal(art_of(scenes[4])->model->images[0]->pixels[0], 255);
+    for (size_t i = 0; i < GF_COUNT(scenes); i++)
+        gf_scene_destroy(scenes[i]);
+}
+
+static void a_given_model_stands_in_only_for_one_that_is_loaded_alike(void **state)
+{
+    write_model("given", 10);
+    gf_scene *first = load_model(NULL, "given/m.obj", "");
+    gf_scene_extras extras = {.given = art_of(first), .given_count = 1};
+    gf_scene *alike = load_model(&extras, "given/m.obj", ""),
+             *bare = load_model(&extras, "given/m.obj", ", \"texture\": null");
+    extras.toggled_rules = gf_rule_bit(GF_RULE_PREMULTIPLY_COLOR_PNG_ONLY);
+    gf_scene *later = load_model(&extras, "given/m.obj", "");
+    assert_ptr_equal(art_of(alike)->model, art_of(first)->model);
+    assert_ptr_not_equal(art_of(bare)->model, art_of(first)->model);
+    assert_ptr_not_equal(art_of(later)->model, art_of(first)->model);
+    gf_scene_destroy(first);
+    gf_scene_destroy(alike);
+    gf_scene_destroy(bare);
+    gf_scene_destroy(later);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_the_same_bytes_are_shared),
         cmocka_unit_test(the_picture_that_was_used_longest_ago_is_dropped),
+        cmocka_unit_test(a_model_is_shared_only_while_all_its_files_are_the_same),
+        cmocka_unit_test(a_given_model_stands_in_only_for_one_that_is_loaded_alike),
     };
     folder = test_folder();
     return cmocka_run_group_tests(tests, NULL, NULL);

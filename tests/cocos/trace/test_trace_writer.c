@@ -1,5 +1,7 @@
 #include "support/stage.h"
 
+#include "cocos/trace/trace.h"
+
 static void an_engine_records_its_own_buffers(void **state)
 {
     static const struct {
@@ -109,10 +111,58 @@ static void nodes_may_come_in_any_order(void **state)
     }
 }
 
+static void assert_same_value(const gf_json *tree, const gf_json *read)
+{
+    assert_non_null(read);
+    assert_int_equal(tree->type, read->type);
+    assert_int_equal(tree->count, read->count); /* or a number's bits, as a float */
+    if (tree->type == GF_JSON_STRING)
+        assert_string_equal(tree->string, read->string);
+    if (tree->type == GF_JSON_BOOL)
+        assert_int_equal(tree->boolean, read->boolean);
+    for (size_t i = 0; i < gf_json_count(tree); i++) {
+        if (tree->type == GF_JSON_ARRAY)
+            assert_same_value(&tree->items[i], &read->items[i]);
+        else
+            assert_same_value(&tree->members[i].value, gf_json_get(read, tree->members[i].key));
+    }
+}
+
+/* The grid is long enough for the printer to empty its buffer, and repeats enough for it to recall a text. */
+static void the_tree_of_a_line_is_what_reading_the_line_gives(void **state)
+{
+    gf_scene *scene;
+    const char *folder = test_folder();
+    test_write_text(folder, "m.obj", "v 0 0 0.1\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    assert_ok(gf_scene_load_text(
+        "{\"nodes\": [{\"name\": \"m\", \"type\": \"model\", \"file\": \"m.obj\", \"rotation\": -0.1}, "
+        "{\"name\": \"<\", \"type\": \"color\", \"opacity\": 0, \"visible\": false, \"actions\": "
+        "[{\"type\": \"Waves3D\", \"grid\": [70, 50]}, {\"type\": \"CallFunc\", \"label\": \"x\"}]}]}",
+        test_format("%s/scene.json", folder), NULL, &scene, &test_error));
+    gf_stage *stage = gf_scene_stage(scene);
+    gf_node_desc desc = gf_node_defaults(GF_NODE_PLAIN);
+    desc.name = "caf\xE9";
+    assert_ok(gf_node_create(stage, gf_stage_root(stage), &desc, &(gf_node){0}, &test_error));
+    assert_ok(gf_scene_seek(scene, 0, &test_error));
+
+    gf_arena arena = {0};
+    gf_buffer line = {0};
+    gf_json tree, *read;
+    assert_ok(gf_trace_tree(&arena, stage, &tree, &test_error));
+    assert_ok(gf_trace_line(&line, stage, 0, &test_error));
+    assert_ok(gf_json_parse_text(&arena, line.data, 0, &read, &test_error));
+    assert_same_value(gf_json_get(&tree, "nodes"), gf_json_get(read, "nodes"));
+    assert_same_value(gf_json_get(&tree, "calls"), gf_json_get(read, "calls"));
+    gf_buffer_free(&line);
+    gf_arena_free(&arena);
+    gf_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_engine_records_its_own_buffers),
+        cmocka_unit_test(the_tree_of_a_line_is_what_reading_the_line_gives),
         cmocka_unit_test(a_recorded_stage_passes_verify),
         cmocka_unit_test(nodes_may_come_in_any_order),
         cmocka_unit_test(a_trace_that_is_not_finished_leaves_the_old_one),

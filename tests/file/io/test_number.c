@@ -14,6 +14,12 @@ static void assert_reads_as_libc_does(const char *text)
     const char *end = gf_number_scan(text, &got);
     if (!end || *end || got.as_double != wide || got.as_float != narrow || signbit(got.as_double) != signbit(wide))
         fail_msg("%s is misread", text);
+    char in_list[1024];
+    int size = snprintf(in_list, sizeof in_list, "%s,12345678", text);
+    end = gf_number_scan_in_mode(in_list, (size_t)size, &got);
+    if (end != in_list + strlen(text) || got.as_double != wide || got.as_float != narrow ||
+        signbit(got.as_double) != signbit(wide))
+        fail_msg("%s is misread in a list", text);
 }
 
 static void check_random_decimal(uint32_t number)
@@ -26,6 +32,8 @@ static void check_random_decimal(uint32_t number)
             text[length++] = '.';
         text[length++] = (char)test_random_int(&seed, '0', '9');
     }
+    text[length] = '\0';
+    assert_reads_as_libc_does(text);
     int reach = number % 4 ? 25 : 340;
     snprintf(text + length, sizeof text - (size_t)length, "e%d", test_random_int(&seed, -reach, reach));
     assert_reads_as_libc_does(text);

@@ -50,11 +50,15 @@ static gf_trace_fault fault;
 /* Judges every line against `ours`, up to the first that fails. */
 static gf_status judge_file(const char *path)
 {
+    gf_arena arena = {0};
+    gf_json *our_line;
+    assert_ok(gf_json_parse_text(&arena, json(ours), 0, &our_line, &test_error));
     gf_foreign_trace *trace;
     gf_status status = gf_foreign_trace_open(path, 1 << 20, &trace, &test_error);
     while (status == GF_OK && gf_foreign_trace_next_frame(trace) >= 0)
-        status = gf_foreign_trace_judge(trace, json(ours), GF_DEFAULT_TRACE_TOLERANCE, &fault, &test_error);
+        status = gf_foreign_trace_judge(trace, our_line, GF_DEFAULT_TRACE_TOLERANCE, &fault, &test_error);
     gf_foreign_trace_close(trace);
+    gf_arena_free(&arena);
     return status;
 }
 
