@@ -72,7 +72,9 @@ void gf_flags_guard(const gf_arguments *arguments, gf_guard *guard)
     gf_guard_add_file(guard, gf_option_text(arguments, "--to"));
     for (size_t i = 0; gf_plugin_path_at(i); i++)
         gf_guard_add_file(guard, gf_plugin_path_at(i));
-    gf_guard_add_case(guard, arguments->operands[0], NULL);
+    /* This may load the scene again, and otherwise the run's own source has all its files. */
+    if (gf_option_given(arguments, "--set") || gf_option_given(arguments, "--vary"))
+        gf_guard_add_case(guard, arguments->operands[0], NULL);
 }
 
 gf_status gf_flags_frames(const gf_arguments *arguments, const gf_source *source, const char *otherwise,
