@@ -61,7 +61,8 @@ enum {
 
 /* A game's GL calls, and an apitrace file of them. */
 enum {
-    GF_MAX_GL_MEBIBYTES = 4096, /* of its buffers, textures and targets at one time */
+    GF_MAX_LISTED_CALLS = 4 * 1024 * 1024, /* that display lists make for one of its own */
+    GF_MAX_GL_MEBIBYTES = 4096,            /* of its buffers, textures and targets at one time */
     GF_MAX_GL_OBJECTS = 1000000,
     GF_MAX_PROGRAM_NAMES = 16384,  /* of one program's attributes, or of its uniforms */
     GF_MAX_VERIFIED_STEPS = 65536, /* that a target builds on, for the verifier */

@@ -29,6 +29,9 @@ struct gf_machine;
 
 typedef gf_status gf_call_handler(struct gf_machine *machine, const struct gf_gl_call *call, gf_error *error);
 
+/* What becomes of a call while a display list is being made. */
+typedef enum gf_listing { GF_LISTING_NONE, GF_LISTING_KEPT, GF_LISTING_WITH_ARRAYS, GF_LISTING_REFUSED } gf_listing;
+
 /* What a function's name means. Find it once, with gf_function_find. */
 typedef struct gf_function {
     const char *name;
@@ -36,6 +39,7 @@ typedef struct gf_function {
     int variant;              /* for the handler, where several functions share one */
     bool ends_frame, draws, clears, blits;
     bool needs_no_context;
+    gf_listing listing;
 } gf_function;
 
 enum { GF_CALL_ARGUMENTS = 20 };
@@ -48,7 +52,8 @@ typedef struct gf_gl_call {
     gf_gl_value arguments[GF_CALL_ARGUMENTS], result;
 } gf_gl_call;
 
-/* The result keeps `name`. Any name has a meaning: an unknown function stops whatever is drawn after it. */
+/* The result keeps `name`, as a display list may. Any name has a meaning: an unknown function stops whatever is drawn
+ * after it. */
 gf_function gf_function_find(const char *name);
 
 /* These take a value of any kind, so a damaged call is only a wrong one. */

@@ -6,6 +6,7 @@
 
 #include "base/buffer.h"
 #include "base/matrix.h"
+#include "game/state/fixed.h"
 #include "game/state/numbers.h"
 #include "game/state/objects.h"
 #include "game/state/surface.h"
@@ -78,7 +79,7 @@ typedef struct gf_framebuffer_object {
 } gf_framebuffer_object;
 
 /* The generic attributes come first. gl_Vertex is generic attribute 0, but has an array of its own as well. */
-enum { GF_GENERIC_ATTRIBUTES = 16, GF_TEXCOORD_SETS = 8 };
+enum { GF_GENERIC_ATTRIBUTES = 16 };
 enum {
     GF_ARRAY_VERTEX = GF_GENERIC_ATTRIBUTES,
     GF_ARRAY_NORMAL,
@@ -167,7 +168,7 @@ typedef struct gf_program_object {
 
 typedef struct gf_share_group {
     gf_object object;
-    gf_table buffers, textures, renderbuffers, programs, samplers;
+    gf_table buffers, textures, renderbuffers, programs, samplers, lists;
 } gf_share_group;
 
 typedef struct gf_drawable {
@@ -182,8 +183,7 @@ typedef struct gf_drawable {
 typedef struct gf_texture_unit {
     gf_texture_object *textures[GF_TEXTURE_KINDS]; /* NULL stands for the context's default */
     gf_sampler_object *sampler;
-    unsigned enabled; /* for fixed function: a bit for each kind */
-    uint32_t env_mode;
+    unsigned enabled, generated; /* for fixed function: a bit for each kind, and for each of s, t, r and q */
     float lod_bias;
     bool replaces_coords;
 } gf_texture_unit;
@@ -194,6 +194,7 @@ typedef struct gf_buffer_range {
 } gf_buffer_range;
 
 enum { GF_TEXTURE_UNITS = 192, GF_UNIFORM_BINDINGS = 96, GF_FEEDBACK_BINDINGS = 4, GF_MATRIX_DEPTH = 32 };
+enum { GF_FIXED_PROGRAMS = 64 };
 enum { GF_MATRIX_MODELVIEW, GF_MATRIX_PROJECTION, GF_MATRIX_TEXTURE, GF_MATRICES = GF_MATRIX_TEXTURE + 8 };
 
 typedef enum gf_buffer_target {
@@ -209,7 +210,7 @@ typedef enum gf_buffer_target {
     GF_BUFFER_TARGETS
 } gf_buffer_target;
 
-/* What glEnable turns on. Those from GF_CAP_FIRST_REFUSED on are not drawn, where they would matter. */
+/* What glEnable turns on. Those from GF_CAP_FIRST_REFUSED on are refused in some draws, or in all that they bear on. */
 typedef enum gf_capability {
     GF_CAP_BLEND,
     GF_CAP_CULL_FACE,
@@ -225,7 +226,15 @@ typedef enum gf_capability {
     GF_CAP_RESTART,
     GF_CAP_FIXED_RESTART,
     GF_CAP_SRGB,
-    GF_CAP_FIRST_REFUSED,
+    GF_CAP_COLOR_MATERIAL,
+    GF_CAP_NORMALIZE,
+    GF_CAP_RESCALE_NORMAL,
+    GF_CAP_LIGHT,
+    GF_CAP_FIRST_REFUSED = GF_CAP_LIGHT + GF_LIGHTS,
+    GF_CAP_LIGHTING = GF_CAP_FIRST_REFUSED,
+    GF_CAP_FOG,
+    GF_CAP_COLOR_SUM,
+    GF_CAP_CLIP_PLANE,
 } gf_capability;
 
 /* What a draw is made of, for telling which refused capabilities matter to it. */
@@ -236,6 +245,9 @@ enum {
     GF_USES_FIXED_VERTEX = 8,
     GF_USES_FIXED_FRAGMENT = 16,
     GF_USES_COLORS = 32, /* gl_Color or gl_SecondaryColor, on triangles */
+    GF_USES_PROGRAM = 64,
+    GF_USES_LONE_VERTEX_SHADER = 128,
+    GF_USES_LONE_FRAGMENT_SHADER = 256,
 };
 
 typedef struct gf_unpack_state {
@@ -278,10 +290,22 @@ typedef struct gf_context {
     gf_framebuffer_object *draw_framebuffer, *read_framebuffer; /* NULL is the window */
     uint32_t window_draw_buffer;
 
-    gf_program_object *program, *fixed_programs[3];
+    gf_program_object *program;
+    struct gf_fixed_program *fixed_programs[GF_FIXED_PROGRAMS];
+    gf_fixed_values values;
+    gf_light_model light_model;
+    gf_fog_model fog_model;
+    gf_texture_env envs[GF_TEXCOORD_SETS];
+    bool has_varying_material; /* since glBegin */
+    bool has_set_q;            /* ever, to a texture coordinate other than 1 */
     gf_mat4 matrices[GF_MATRICES][GF_MATRIX_DEPTH];
     int matrix_depths[GF_MATRICES];
     uint32_t matrix_mode;
+
+    struct gf_saved_state *saved, *saved_client; /* the tops of the attribute stacks */
+    struct gf_display_list *open_list;
+    bool only_compiles;
+    uint32_t list_base;
 
     gf_buffer groups; /* as gf_drawn has them */
     size_t group_starts[64], group_count;
@@ -306,6 +330,7 @@ struct gf_machine {
     int frame;
     gf_error *unknown_call; /* the first, after which nothing can be drawn */
     unsigned warned;
+    size_t list_depth, listed_calls; /* under the game's own call */
 
     gf_buffer_object *mapped;
     gf_gl_surface *dead_surfaces;
@@ -322,6 +347,9 @@ void gf_machine_place(const gf_machine *machine, gf_error *error);
 
 /* Keeps a copy of `error` in *slot, unless an earlier one is there. */
 gf_status gf_keep_refusal(gf_error **slot, gf_error *error);
+
+/* Stops the next draw, clear or swap. */
+gf_status gf_refuse_later(gf_machine *machine, const char *what, gf_error *error);
 
 /* Fails with the kept refusal, if it is not NULL. */
 static inline gf_status gf_raise_refusal(const gf_error *refusal, gf_error *error)
@@ -368,6 +396,9 @@ void gf_executable_free(gf_executable *executable);
 
 /* capabilities.c */
 void gf_capability_set(gf_context *context, uint32_t value, bool is_on);
+
+/* The bits of those that glPopAttrib restores for these groups. */
+uint64_t gf_capabilities_in(uint32_t groups);
 
 /* Refuses a capability that is on, is not drawn, and matters to a draw of these GF_USES_ bits. */
 gf_status gf_capabilities_check(gf_machine *machine, unsigned uses, gf_error *error);

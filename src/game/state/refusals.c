@@ -33,6 +33,12 @@ gf_status gf_keep_refusal(gf_error **slot, gf_error *error)
     return GF_OK;
 }
 
+gf_status gf_refuse_later(gf_machine *machine, const char *what, gf_error *error)
+{
+    gf_refusal_set(machine, error, "%s", what);
+    return gf_keep_refusal(&machine->unknown_call, error);
+}
+
 void gf_machine_warn(gf_machine *machine, gf_warning warning)
 {
     static const char *const texts[] = {

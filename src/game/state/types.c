@@ -123,10 +123,38 @@ static void free_window(gf_object *object)
 static void free_share_group(gf_object *object)
 {
     gf_share_group *shared = (gf_share_group *)object;
-    gf_table *tables[] = {&shared->buffers, &shared->textures, &shared->renderbuffers, &shared->programs,
-                          &shared->samplers};
+    gf_table *tables[] = {&shared->buffers,  &shared->textures, &shared->renderbuffers,
+                          &shared->programs, &shared->samplers, &shared->lists};
     for (size_t i = 0; i < GF_COUNT(tables); i++)
         gf_table_free(tables[i]);
+}
+
+static void init_fixed_function(gf_context *context)
+{
+    static const float material[GF_MATERIAL_PARTS][4] = {
+        {0.2f, 0.2f, 0.2f, 1}, {0.8f, 0.8f, 0.8f, 1}, {[3] = 1}, {[3] = 1}};
+    gf_fixed_values *values = &context->values;
+    *values = (gf_fixed_values){.scene_ambient = {0.2f, 0.2f, 0.2f, 1}, .fog_range = {1, 0, 1}};
+    for (int i = 0; i < GF_LIGHTS; i++) {
+        float level = i == 0 ? 1.0f : 0.0f;
+        values->lights[i] = (gf_light){
+            {{0, 0, 0, 1}, {level, level, level, 1}, {level, level, level, 1}}, {0, 0, 1, 0}, {0, 0, -1}, -1, {1}, 0};
+    }
+    memcpy(values->materials[0], material, sizeof material);
+    memcpy(values->materials[1], material, sizeof material);
+    context->light_model = (gf_light_model){GL_FRONT_AND_BACK, GL_AMBIENT_AND_DIFFUSE, false, false, GL_SINGLE_COLOR};
+    context->fog_model = (gf_fog_model){GL_EXP, GL_FRAGMENT_DEPTH};
+    for (int unit = 0; unit < GF_TEXCOORD_SETS; unit++) {
+        context->envs[unit] =
+            (gf_texture_env){GL_MODULATE,
+                             {GL_MODULATE, GL_MODULATE},
+                             {1, 1},
+                             {{GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT}, {GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT}},
+                             {{GL_SRC_COLOR, GL_SRC_COLOR, GL_SRC_ALPHA}, {GL_SRC_ALPHA, GL_SRC_ALPHA, GL_SRC_ALPHA}},
+                             {GL_EYE_LINEAR, GL_EYE_LINEAR, GL_EYE_LINEAR, GL_EYE_LINEAR}};
+        for (int c = 0; c < 2; c++)
+            values->texgen_planes[unit][c][0][c] = values->texgen_planes[unit][c][1][c] = 1;
+    }
 }
 
 static void init_context(gf_object *object)
@@ -141,8 +169,7 @@ static void init_context(gf_object *object)
     context->matrix_mode = GL_MODELVIEW;
     for (int i = 0; i < GF_MATRICES; i++)
         context->matrices[i][0] = gf_mat4_identity();
-    for (int i = 0; i < GF_TEXTURE_UNITS; i++)
-        context->units[i].env_mode = GL_MODULATE;
+    init_fixed_function(context);
     for (int i = 0; i < GF_ARRAYS; i++)
         context->current[i].f[3] = 1;
     context->current[GF_ARRAY_NORMAL].f[2] = 1;
@@ -167,9 +194,12 @@ static void free_context(gf_object *object)
         gf_object_release(context->feedback_buffers[i].buffer);
     for (size_t i = 0; i < GF_COUNT(context->fixed_programs); i++)
         gf_object_release(context->fixed_programs[i]);
-    void *held[] = {context->shared,           context->window,           context->read_window,
-                    context->vertex_array,     context->renderbuffer,     context->default_vertex_array,
-                    context->draw_framebuffer, context->read_framebuffer, context->program};
+    void *held[] = {context->shared,           context->window,
+                    context->read_window,      context->vertex_array,
+                    context->renderbuffer,     context->default_vertex_array,
+                    context->draw_framebuffer, context->read_framebuffer,
+                    context->program,          context->saved,
+                    context->saved_client,     context->open_list};
     for (size_t i = 0; i < GF_COUNT(held); i++)
         gf_object_release(held[i]);
     gf_table_free(&context->vertex_arrays);

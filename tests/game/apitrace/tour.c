@@ -353,6 +353,151 @@ static void matrices_and_client_arrays(void)
     glLoadIdentity(), glMatrixMode(GL_PROJECTION), glPopMatrix();
 }
 
+/* A bulging sheet that fills a cell. */
+static void sheet(int index, GLuint list)
+{
+    int row = index / 4;
+    glPushMatrix();
+    glTranslatef((float)(index % 4 * 32 + 16), (float)(row * 32 + 16), -0.5f), glScalef(15, 15, 0.4f);
+    glCallList(list);
+    glPopMatrix();
+}
+
+static GLuint make_sheet(void)
+{
+    GLuint list = glGenLists(2);
+    for (GLuint part = 0; part < 2; part++) {
+        glNewList(list + part, GL_COMPILE);
+        for (int y = part ? 0 : -2; y < (part ? 2 : 0); y++) {
+            glBegin(GL_QUAD_STRIP);
+            for (int i = 0; i < 10; i++) {
+                int column = i / 2 - 2, row = y + (i % 2 == (int)part); /* the parts face opposite ways */
+                float u = (float)column / 2, v = (float)row / 2;
+                glColor4f(0.6f + u * 0.3f, 0.7f, 0.5f - v * 0.4f, 0.8f), glNormal3f(u * 9, v * 9, 0.35f);
+                glMultiTexCoord2f(GL_TEXTURE0, u / 4, v / 4), glMultiTexCoord2f(GL_TEXTURE1, v / 8, u / 8);
+                glVertex3f(u, v, u * v);
+            }
+            glEnd();
+        }
+        if (!part)
+            glCallList(list + 1);
+        glEndList();
+    }
+    return list;
+}
+
+static void light_cell(int index)
+{
+    static const GLint fogs[] = {GL_LINEAR, GL_EXP, GL_EXP2};
+    const float place[] = {(float)(index % 4 * 32), (float)(index - index % 4) * 8, 20, 1};
+    (index == 1 ? glDisable : glEnable)(GL_NORMALIZE);
+    (index == 1 ? glEnable : glDisable)(GL_RESCALE_NORMAL);
+    if (index >= 2) {
+        glEnable(GL_LIGHT1), glLightfv(GL_LIGHT1, GL_POSITION, place),
+            glLightf(GL_LIGHT1, GL_LINEAR_ATTENUATION, 0.02f);
+        glLightfv(GL_LIGHT1, GL_DIFFUSE, (const float[]){0.6f, 0, 0.3f, 1});
+        glLightfv(GL_LIGHT1, GL_SPECULAR, (const float[]){0, 1, 0, 1});
+        glMaterialfv(GL_FRONT_AND_BACK, GL_SPECULAR, (const float[]){0.5f, 0.5f, 0.5f, 1});
+        glMaterialf(GL_FRONT, GL_SHININESS, 6), glMaterialf(GL_BACK, GL_SHININESS, 2);
+        glLightfv(GL_LIGHT0, GL_DIFFUSE, (const float[]){0.2f, 0.3f, 0.4f, 1});
+    }
+    if (index == 3)
+        glLightf(GL_LIGHT1, GL_SPOT_CUTOFF, 50), glLightf(GL_LIGHT1, GL_SPOT_EXPONENT, 2);
+    if (index == 4 || index == 5)
+        glColorMaterial(GL_FRONT_AND_BACK, index == 4 ? GL_EMISSION : GL_DIFFUSE), glEnable(GL_COLOR_MATERIAL);
+    glLightModeli(GL_LIGHT_MODEL_TWO_SIDE, index == 5 || index == 6);
+    glMaterialfv(GL_BACK, GL_AMBIENT, (const float[]){2, 0, 1, 1});
+    glShadeModel(index == 6 ? GL_FLAT : GL_SMOOTH);
+    glLightModeli(GL_LIGHT_MODEL_LOCAL_VIEWER, index == 7);
+    glLightModeli(GL_LIGHT_MODEL_COLOR_CONTROL, index == 7 ? GL_SEPARATE_SPECULAR_COLOR : GL_SINGLE_COLOR);
+    if (index >= 8 && index < 11)
+        glEnable(GL_FOG), glFogi(GL_FOG_MODE, fogs[index - 8]), glFogfv(GL_FOG_COLOR, (const float[]){0, 0.5f, 1, 1});
+    if (index == 11)
+        glEnable(GL_CLIP_PLANE2), glClipPlane(GL_CLIP_PLANE2, (const double[]){-1, -0.3, 0, 140.02});
+}
+
+static void lights_and_fog(void)
+{
+    GLuint list = make_sheet();
+    glUseProgram(0), glMatrixMode(GL_MODELVIEW);
+    for (int i = 0; i < 12; i++) {
+        glPushAttrib(GL_ALL_ATTRIB_BITS);
+        glEnable(GL_LIGHTING), glEnable(GL_LIGHT0);
+        light_cell(i);
+        sheet(i, list);
+        glPopAttrib();
+    }
+}
+
+static void texture_environments(void)
+{
+    static const GLint rows[12][4] = {{GL_RGBA, GL_DECAL},
+                                      {GL_LUMINANCE_ALPHA, GL_BLEND},
+                                      {GL_INTENSITY, GL_ADD},
+                                      {GL_ALPHA, GL_REPLACE},
+                                      {GL_RGB, GL_REPLACE, GL_SPHERE_MAP},
+                                      {GL_ALPHA, GL_MODULATE, GL_EYE_LINEAR},
+                                      {GL_RGBA, GL_ADD, GL_OBJECT_LINEAR},
+                                      {GL_RGB, GL_MODULATE, GL_REFLECTION_MAP},
+                                      {GL_RGBA, GL_COMBINE, 0, GL_INTERPOLATE},
+                                      {GL_RGBA, GL_COMBINE, 0, GL_DOT3_RGB},
+                                      {GL_RGBA, GL_COMBINE, GL_NORMAL_MAP, GL_ADD_SIGNED},
+                                      {GL_LUMINANCE, GL_COMBINE, 0, GL_SUBTRACT}};
+    GLuint list = make_sheet();
+    glUseProgram(0), glEnable(GL_BLEND), glEnable(GL_NORMALIZE);
+    for (int i = 0; i < 12; i++) {
+        glPushAttrib(GL_TEXTURE_BIT);
+        for (GLenum unit = 0; unit < (i >= 8 ? 2u : 1u); unit++) {
+            glActiveTexture(GL_TEXTURE0 + unit), glEnable(GL_TEXTURE_2D);
+            texture_of(GL_TEXTURE_2D, GL_LINEAR);
+            glTexImage2D(GL_TEXTURE_2D, 0, rows[i][0], 2, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels + 40 * unit);
+        }
+        glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, rows[i][1]);
+        glTexEnvfv(GL_TEXTURE_ENV, GL_TEXTURE_ENV_COLOR, (const float[]){0.9f, 0.1f, 0.4f, 0.3f});
+        if (rows[i][3]) {
+            glTexEnvi(GL_TEXTURE_ENV, GL_COMBINE_RGB, rows[i][3]), glTexEnvi(GL_TEXTURE_ENV, GL_ALPHA_SCALE, 2);
+            glTexEnvi(GL_TEXTURE_ENV, GL_OPERAND0_RGB, i % 2 ? GL_ONE_MINUS_SRC_COLOR : GL_SRC_ALPHA);
+            glTexEnvi(GL_TEXTURE_ENV, GL_SRC1_ALPHA, GL_PRIMARY_COLOR);
+        }
+        for (GLenum c = 0; rows[i][2] && c < 2; c++) {
+            glEnable(GL_TEXTURE_GEN_S + c), glTexGeni(GL_S + c, GL_TEXTURE_GEN_MODE, rows[i][2]);
+            glTexGenfv(GL_S + c, GL_EYE_PLANE, (const float[]){0.01f, 0.02f * (float)c, 0, 0.3f});
+        }
+        sheet(i, list);
+        glPopAttrib();
+    }
+}
+
+/* A list keeps the arrays as they were when it was made. */
+static void lists_and_client_state(void)
+{
+    struct {
+        uint8_t color[4];
+        float x, y;
+    } corners[] = {{{255, 0, 0, 255}, 0, 0}, {{0, 255, 0, 255}, 30, 0}, {{0, 0, 255, 255}, 0, 40}};
+    GLuint list = glGenLists(3), buffer;
+    glUseProgram(0);
+    glGenBuffers(1, &buffer), glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    glBufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
+    glPushClientAttrib(GL_CLIENT_ALL_ATTRIB_BITS);
+    glInterleavedArrays(GL_C4UB_V2F, 0, NULL);
+    for (GLuint i = 0; i < 3; i++) {
+        glPushClientAttrib(GL_CLIENT_VERTEX_ARRAY_BIT);
+        if (i == 1)
+            glBindBuffer(GL_ARRAY_BUFFER, 0), glInterleavedArrays(GL_C4UB_V2F, 0, corners);
+        glNewList(list + i, i == 2 ? GL_COMPILE_AND_EXECUTE : GL_COMPILE);
+        glDrawArrays(GL_TRIANGLES, 0, 3), glTranslatef(20, 9, 0);
+        glEndList();
+        glPopClientAttrib();
+        corners[2].y -= 12;
+        glBufferSubData(GL_ARRAY_BUFFER, 0, sizeof corners, corners);
+    }
+    glPopClientAttrib(), glBindBuffer(GL_ARRAY_BUFFER, 0);
+    glListBase(list), glCallLists(4, GL_UNSIGNED_BYTE, (const uint8_t[]){1, 0, 2, 1});
+    glDeleteLists(list, 1), glCallList(list);
+    glLoadIdentity();
+}
+
 static void mistakes(void)
 {
     GLuint program = program_with("uniform vec4 tint; uniform bool on; void main() { if (on) gl_FragColor = tint; "
@@ -389,10 +534,11 @@ static void shared_context(void)
 int main(void)
 {
     static void (*const frames[])(void) = {
-        modes,         lines,         lines_on_the_grid,     points,
-        formats,       sampling,      depth_and_stencil,     blending,
-        targets,       mistakes,      buffers_and_instances, matrices_and_client_arrays,
-        float_targets, shared_context};
+        modes,         lines,          lines_on_the_grid,     points,
+        formats,       sampling,       depth_and_stencil,     blending,
+        targets,       mistakes,       buffers_and_instances, matrices_and_client_arrays,
+        float_targets, lights_and_fog, texture_environments,  lists_and_client_state,
+        shared_context};
     int wanted[] = {GLX_RGBA, GLX_DOUBLEBUFFER, GLX_ALPHA_SIZE, 8, GLX_DEPTH_SIZE, 24, GLX_STENCIL_SIZE, 8, None};
     if (!(display = XOpenDisplay(NULL)) || !(visual = glXChooseVisual(display, 0, wanted))) {
         fputs("tour: no display with GLX\n", stderr);

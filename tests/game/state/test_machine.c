@@ -20,14 +20,15 @@ static void bind_texture(gf_machine *machine, int name, int format, const char *
 static void a_capability_is_refused_only_where_it_matters(void **state)
 {
     gf_machine *machine = test_gl_machine(NULL);
-    GL("glEnable", "i", GL_FOG);
+    GL("glEnable", "i", GL_FRAGMENT_PROGRAM_ARB);
     GL("glEnable", "i", GL_LINE_SMOOTH);
     test_gl_program(machine, 1, "void main() { gl_FragColor = vec4(1); }");
     assert_ok(test_gl_cover(machine));
     GL("glXSwapBuffers", "ii", 0, 1);
     assert_int_equal(test_gl_pixel(machine), 0xFFFFFFFF);
     GL("glUseProgram", "i", 0);
-    assert_fails(test_gl_cover(machine), GF_ERROR_UNAVAILABLE, "frame 1, call 19 (glRecti): GL_FOG is not supported");
+    assert_fails(test_gl_cover(machine), GF_ERROR_UNAVAILABLE,
+                 "frame 1, call 19 (glRecti): GL_FRAGMENT_PROGRAM_ARB is not supported");
     gf_machine_destroy(machine);
 }
 
@@ -37,9 +38,9 @@ static void an_unknown_call_stops_whatever_follows(void **state)
     for (size_t i = 0; i < GF_COUNT(next); i++) {
         gf_machine *machine = test_gl_machine(NULL);
         GL("glGetSomethingNew", "");
-        GL("glCallList", "i", 1);
+        GL("glDrawPixels", "i", 1);
         assert_fails(test_gl(machine, next[i], "i", GL_COLOR_BUFFER_BIT), GF_ERROR_UNAVAILABLE,
-                     "frame 0, call 4 (glCallList): glCallList is not supported");
+                     "frame 0, call 4 (glDrawPixels): glDrawPixels is not supported");
         gf_machine_destroy(machine);
     }
 }
@@ -70,7 +71,7 @@ static void a_refused_draw_off_screen_is_told_when_it_would_show(void **state)
         bind_texture(machine, 1, GL_RGBA, NULL);
         GL("glBindFramebuffer", "ii", GL_FRAMEBUFFER, 1);
         GL("glFramebufferTexture2D", "iiiii", GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 1, 0);
-        GL("glEnable", "i", GL_LIGHTING);
+        GL("glEnable", "i", GL_VERTEX_PROGRAM_ARB);
         assert_ok(test_gl_cover(machine));
         GL("glClearColor", "ffff", 0.0, 1.0, 0.0, 1.0);
         GL("glClear", "i", is_cleared ? GL_COLOR_BUFFER_BIT : 0);
@@ -80,7 +81,7 @@ static void a_refused_draw_off_screen_is_told_when_it_would_show(void **state)
             assert_ok(test_gl_cover(machine));
             assert_int_equal(test_gl_pixel(machine), 0x00FF00FF);
         } else {
-            assert_fails(test_gl_cover(machine), GF_ERROR_UNAVAILABLE, "call 8 (glRecti): GL_LIGHTING");
+            assert_fails(test_gl_cover(machine), GF_ERROR_UNAVAILABLE, "call 8 (glRecti): GL_VERTEX_PROGRAM_ARB");
         }
         gf_machine_destroy(machine);
     }
@@ -378,6 +379,44 @@ static void memory_is_limited_and_given_back(void **state)
     gf_machine_destroy(machine);
 }
 
+static void lists_that_call_each_other_meet_a_limit(void **state)
+{
+    gf_machine *machine = test_gl_machine(NULL);
+    GL("glNewList", "ii", 1, GL_COMPILE);
+    GL("glCallList", "i", 1);
+    GL("glCallList", "i", 1);
+    GL("glEndList", "");
+    assert_fails(test_gl(machine, "glCallList", "i", 1), GF_ERROR_LIMIT, "display lists make over 4194304 calls");
+    gf_machine_destroy(machine);
+}
+
+static void what_fixed_function_cannot_draw_is_refused(void **state)
+{
+    gf_machine *machine = test_gl_machine(NULL);
+    GL("glEnable", "i", GL_LIGHTING);
+    GL("glBegin", "i", GL_TRIANGLES);
+    for (int i = 0; i < 3; i++) {
+        GL("glMaterialf", "iif", GL_FRONT, GL_SHININESS, 1.0 + i);
+        GL("glVertex2i", "ii", i == 1, i == 2);
+    }
+    assert_fails(test_gl(machine, "glEnd", ""), GF_ERROR_UNAVAILABLE, "changing a material between vertices");
+    gf_machine_destroy(machine);
+
+    machine = test_gl_machine(NULL);
+    GL("glEnable", "i", GL_CLIP_PLANE1);
+    assert_ok(test_gl_cover(machine));
+    test_gl_program(machine, 1, textured);
+    assert_fails(test_gl_cover(machine), GF_ERROR_UNAVAILABLE, "GL_CLIP_PLANE1 with a shader of the game's own");
+    gf_machine_destroy(machine);
+
+    machine = test_gl_machine(NULL);
+    GL("glNewList", "ii", 1, GL_COMPILE);
+    bind_texture(machine, 1, GL_RGBA, "\1\2\3\4");
+    GL("glEndList", "");
+    assert_fails(test_gl_cover(machine), GF_ERROR_UNAVAILABLE, "uploading a texture in a display list");
+    gf_machine_destroy(machine);
+}
+
 static void check_table(uint32_t number)
 {
     static const gf_object_type type = {sizeof(gf_object), NULL, NULL};
@@ -423,6 +462,8 @@ int main(void)
         cmocka_unit_test(a_guessed_location_is_refused),
         cmocka_unit_test(the_hooks_see_draws_and_change_uniforms),
         cmocka_unit_test(memory_is_limited_and_given_back),
+        cmocka_unit_test(lists_that_call_each_other_meet_a_limit),
+        cmocka_unit_test(what_fixed_function_cannot_draw_is_refused),
         cmocka_unit_test(a_table_finds_what_is_in_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -75,7 +75,7 @@ static gf_status set_source(gf_machine *machine, gf_array *array, const gf_gl_va
         array->offset = (uint64_t)gf_value_integer(pointer);
         return GF_OK;
     }
-    if (!array->buffer || array->buffer->object.name) {
+    if (!array->buffer || array->buffer->object.name || array->buffer->object.references > 1) {
         gf_object_release(array->buffer);
         if (!(array->buffer = gf_object_create(machine, &gf_buffer_type, 0, error)))
             return error->status;
@@ -119,6 +119,39 @@ GF_HANDLER(named_pointer)
     return set_pointer(machine, named_array(machine->context, index), format, implied ? 1 : 2, error);
 }
 
+/* With the game's own memory, the tracer gives the separate calls instead. */
+GF_HANDLER(interleaved_arrays)
+{
+    /* The sizes of a vertex's parts, in their order in memory, by format from GL_V2F on. A colour of -4 is in bytes. */
+    static const int parts[] = {GF_ARRAY_TEXCOORD, GF_ARRAY_COLOR, GF_ARRAY_NORMAL, GF_ARRAY_VERTEX};
+    static const int sizes[][4] = {{0, 0, 0, 2}, {0, 0, 0, 3}, {0, -4, 0, 2}, {0, -4, 0, 3}, {0, 3, 0, 3},
+                                   {0, 0, 3, 3}, {0, 4, 3, 3}, {2, 0, 0, 3},  {4, 0, 0, 4},  {2, -4, 0, 3},
+                                   {2, 3, 0, 3}, {2, 0, 3, 3}, {2, 4, 3, 3},  {4, 4, 3, 4}};
+    gf_context *context = machine->context;
+    uint32_t format = gf_arg_uint(call, 0) - GL_V2F;
+    if (format >= GF_COUNT(sizes) || gf_arg_int(call, 1) < 0)
+        return GF_OK;
+    size_t offsets[5] = {0};
+    for (int i = 0; i < 4; i++)
+        offsets[i + 1] = offsets[i] + (sizes[format][i] < 0 ? 4 : sizeof(float) * (size_t)sizes[format][i]);
+    named_array(context, GF_ARRAY_SECONDARY_COLOR)->is_enabled = named_array(context, GF_ARRAY_FOG)->is_enabled = false;
+    for (int i = 0; i < 4; i++) {
+        gf_array *array = named_array(context, parts[i]);
+        int size = sizes[format][i];
+        if (!(array->is_enabled = size != 0))
+            continue;
+        *array = (gf_array){.is_enabled = true,
+                            .is_normalized = size < 0,
+                            .size = size < 0 ? 4 : size,
+                            .type = size < 0 ? GL_UNSIGNED_BYTE : GL_FLOAT,
+                            .stride = gf_arg_int(call, 1) ? (size_t)gf_arg_int(call, 1) : offsets[4],
+                            .buffer = array->buffer};
+        GF_TRY(set_source(machine, array, &call->arguments[2], error));
+        array->offset += offsets[i];
+    }
+    return GF_OK;
+}
+
 const gf_function_row gf_array_functions[] = {
     {"glBindVertexArray", bind_vertex_array, 0},
     {"glDeleteVertexArrays", delete_vertex_arrays, 0},
@@ -130,6 +163,7 @@ const gf_function_row gf_array_functions[] = {
     {"glClientActiveTexture", client_active_texture, 0},
     {"glVertexAttribPointer", generic_pointer, false},
     {"glVertexAttribIPointer", generic_pointer, true},
+    {"glInterleavedArrays", interleaved_arrays, 0},
     {"glVertexPointer", named_pointer, GF_ARRAY_VERTEX},
     {"glNormalPointer", named_pointer, GF_ARRAY_NORMAL},
     {"glColorPointer", named_pointer, GF_ARRAY_COLOR},
@@ -163,6 +197,7 @@ GF_HANDLER(set_attribute)
             value.f[c] = gf_number_normalize(variant & NORMALIZED ? type : GL_FLOAT, gf_value_real(item));
     }
     machine->context->current[index] = value;
+    machine->context->has_set_q |= index >= GF_ARRAY_TEXCOORD && value.f[3] != 1;
     return index == 0 && machine->context->is_in_begin ? gf_add_vertex(machine, error) : GF_OK;
 }
 

@@ -17,11 +17,24 @@ typedef struct gf_function_row {
 
 extern const gf_function_row gf_window_functions[], gf_swap_functions[], gf_setting_functions[], gf_matrix_functions[],
     gf_buffer_functions[], gf_array_functions[], gf_texture_functions[], gf_upload_functions[],
-    gf_framebuffer_functions[], gf_copy_functions[], gf_program_functions[], gf_draw_functions[], gf_label_functions[];
+    gf_framebuffer_functions[], gf_copy_functions[], gf_program_functions[], gf_draw_functions[], gf_label_functions[],
+    gf_fixed_functions[], gf_stack_functions[], gf_list_functions[];
 
 /* Families whose names spell out their arguments, as glUniform3fv and glColor4ub do. */
 bool gf_find_uniform_function(const char *name, gf_function *out);
 bool gf_find_attribute_function(const char *name, gf_function *out);
+
+/* machine.c: does a call, of the game or of a display list. */
+gf_status gf_machine_run(gf_machine *machine, const gf_gl_call *call, gf_error *error);
+
+/* lists.c: adds a call to the list that is open. */
+gf_status gf_list_add(gf_machine *machine, const gf_gl_call *call, gf_error *error);
+
+/* stacks.c */
+void gf_vertex_array_assign(gf_vertex_array *to, const gf_vertex_array *from);
+
+/* fixed.c: gives the material the colour that it follows. Until it stops following, draws take that colour instead. */
+void gf_track_material(gf_context *context);
 
 /* windows.c */
 void gf_machine_switch_thread(gf_machine *machine, uint64_t number);

@@ -132,7 +132,9 @@ GF_HANDLER(end)
                                .count = (int)(vertices.size / sizeof context->current),
                                .instances = 1,
                                .arrays = arrays};
-    return gf_machine_draw(machine, &request, error);
+    gf_status status = gf_machine_draw(machine, &request, error);
+    context->has_varying_material = false;
+    return status;
 }
 
 GF_HANDLER(rectangle)

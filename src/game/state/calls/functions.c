@@ -12,20 +12,48 @@ static const char *const harmless[] = {
     "glDebugMessage*", "glStringMarker", "glInsertEventMarker", "glFrameTerminator", "glObjectPtrLabel",
     "glReleaseShaderCompiler", "glMaxShaderCompilerThreads", "glProgramParameteri", "glPrioritizeTextures",
     "gl*Barrier", "glLockArrays", "glUnlockArrays", "glSample[CM]*", "glMinSampleShading",
-    "glLight*", "glMaterial*", "glColorMaterial", "glFog[fi]*", "glTexGen*", "glClipPlane*", "glLogicOp",
+    "glLogicOp",
     "glLineStipple", "glPolygonStipple", "glEdgeFlag*", "glIndex*", "glClearIndex", "glClearAccum", "glDepthBounds",
     "glTexImage[13]D*", "glTexSubImage[13]D", "glTexStorage[13]D*", "glCompressedTex*Image[13]D",
     "glCopyTex*Image[13]D", "glTexImage2DMultisample", "glTexStorage2DMultisample", "glTexBuffer*",
     "glTransformFeedbackVaryings", "glEndTransformFeedback", "glRasterPos*", "glWindowPos*", "glPixelZoom",
 };
+
+/* The first that matches counts. */
+static const struct {
+    const char *pattern;
+    gf_listing listing;
+} listings[] = {
+    {"glDrawArrays*", GF_LISTING_WITH_ARRAYS}, {"glDraw*Elements*", GF_LISTING_WITH_ARRAYS},
+    {"glMultiDraw*", GF_LISTING_WITH_ARRAYS}, {"glCopyTex*", GF_LISTING_KEPT}, {"gl*Tex*Image2D", GF_LISTING_REFUSED},
+};
+
+/* GL does these at once, even while a display list is being made. It keeps all others. */
+static const char *const unlisted[] = {
+    "glNewList", "glEndList", "glGe[nt]*", "glRead*Pixels", "glDelete*", "glCreate*", "gl*Client*", "gl*Pointer",
+    "glInterleavedArrays", "gl*VertexAttribArray", "glBindVertexArray", "glPixelStore?", "glBindBuffer*", "glBuffer*",
+    "gl*[Mm]apBuffer*", "glCopyBufferSubData", "glBind[FR][re]*buffer", "glFramebuffer*", "glRenderbuffer*",
+    "glTexStorage*", "gl??tach*", "glCompileShader", "glLinkProgram", "glShader*", "glProgramBinary", "glBind*Location*",
+    "gl*Label*", "gl*Group*",
+};
 /* clang-format on */
+
+static gf_listing listing_of(const char *name)
+{
+    for (size_t i = 0; i < GF_COUNT(unlisted); i++)
+        if (fnmatch(unlisted[i], name, 0) == 0)
+            return GF_LISTING_NONE;
+    for (size_t i = 0; i < GF_COUNT(listings); i++)
+        if (fnmatch(listings[i].pattern, name, 0) == 0)
+            return listings[i].listing;
+    return GF_LISTING_KEPT;
+}
 
 static const char *const suffixes[] = {"ARB", "EXT", "OES", "KHR", "APPLE", "ANGLE", "NV", "MESA", "GREMEDY"};
 
 GF_HANDLER(unknown)
 {
-    gf_refusal_set(machine, error, "%s", call->function->name);
-    return gf_keep_refusal(&machine->unknown_call, error);
+    return gf_refuse_later(machine, call->function->name, error);
 }
 
 static bool find_in(const gf_function_row *row, const char *name, gf_function *out)
@@ -40,9 +68,9 @@ static bool find_in(const gf_function_row *row, const char *name, gf_function *o
 gf_function gf_function_find(const char *name)
 {
     static const gf_function_row *const tables[] = {
-        gf_setting_functions, gf_matrix_functions, gf_buffer_functions,      gf_array_functions,
-        gf_texture_functions, gf_upload_functions, gf_framebuffer_functions, gf_copy_functions,
-        gf_program_functions, gf_draw_functions,   gf_label_functions};
+        gf_setting_functions, gf_matrix_functions,      gf_buffer_functions, gf_array_functions,   gf_texture_functions,
+        gf_upload_functions,  gf_framebuffer_functions, gf_copy_functions,   gf_program_functions, gf_draw_functions,
+        gf_label_functions,   gf_fixed_functions,       gf_stack_functions,  gf_list_functions};
     char plain[128];
     (void)snprintf(plain, sizeof plain, "%s", name);
     for (size_t i = 0, length = strlen(plain); i < GF_COUNT(suffixes); i++)
@@ -55,6 +83,7 @@ gf_function gf_function_find(const char *name)
     if (function.needs_no_context)
         return function;
     function.draws = find_in(gf_draw_functions, plain, &function);
+    function.listing = listing_of(plain);
     function.clears = strcmp(plain, "glClear") == 0 || strstr(plain, "glClearBuffer");
     function.blits = strcmp(plain, "glBlitFramebuffer") == 0;
     for (size_t i = 0; i < GF_COUNT(tables); i++)
@@ -62,8 +91,9 @@ gf_function gf_function_find(const char *name)
             return function;
     if (gf_find_uniform_function(plain, &function) || gf_find_attribute_function(plain, &function))
         return function;
-    /* These would pass for harmless, though they fill a texture or a window. */
-    bool has_pixels = strstr(plain, "BindTexImage") || strstr(plain, "CopySubBuffer") || strstr(plain, "Mipmap");
+    /* These would pass for harmless, though they fill a texture, a window or a display list. */
+    bool has_pixels = strstr(plain, "BindTexImage") || strstr(plain, "CopySubBuffer") || strstr(plain, "Mipmap") ||
+                      strstr(plain, "UseXFont");
     for (size_t i = 0; i < GF_COUNT(harmless) && !has_pixels; i++)
         if (fnmatch(harmless[i], plain, 0) == 0)
             return function;

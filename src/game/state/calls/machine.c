@@ -44,6 +44,15 @@ void gf_machine_destroy(gf_machine *machine)
     gf_free(machine);
 }
 
+gf_status gf_machine_run(gf_machine *machine, const gf_gl_call *call, gf_error *error)
+{
+    const gf_function *function = call->function;
+    machine->call = call;
+    if (function->draws || function->clears || function->blits)
+        GF_TRY(gf_window_note_draw(machine, error));
+    return function->handler(machine, call, error);
+}
+
 gf_status gf_machine_call(gf_machine *machine, const gf_gl_call *call, gf_error *error)
 {
     const gf_function *function = call->function;
@@ -57,10 +66,11 @@ gf_status gf_machine_call(gf_machine *machine, const gf_gl_call *call, gf_error 
         gf_history_forget(machine, machine->shown->color);
     machine->has_just_swapped = function->ends_frame;
     machine->call = call;
-    gf_status status =
-        function->draws || function->clears || function->blits ? gf_window_note_draw(machine, error) : GF_OK;
-    if (status == GF_OK)
-        status = function->handler(machine, call, error);
+    machine->listed_calls = 0;
+    bool is_listed = function->listing && machine->context->open_list;
+    gf_status status = is_listed ? gf_list_add(machine, call, error) : GF_OK;
+    if (status == GF_OK && !(is_listed && machine->context->only_compiles))
+        status = gf_machine_run(machine, call, error);
     if (status == GF_OK && machine->dead_surfaces && (status = gf_pipeline_flush(machine->pipeline, error)) == GF_OK)
         gf_surfaces_collect(machine);
     if (status != GF_OK)

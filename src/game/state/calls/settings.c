@@ -6,6 +6,7 @@
 
 GF_HANDLER(enable)
 {
+    gf_track_material(machine->context);
     gf_capability_set(machine->context, gf_arg_uint(call, 0), call->function->variant);
     return GF_OK;
 }

@@ -210,21 +210,6 @@ GF_HANDLER(delete_samplers)
     return GF_OK;
 }
 
-/* Its other keys matter only under a mode that is refused. */
-GF_HANDLER(texture_environment)
-{
-    gf_texture_unit *unit = &machine->context->units[machine->context->unit];
-    const gf_gl_value *value = gf_value_item(&call->arguments[2], 0);
-    uint32_t key = gf_arg_uint(call, 1);
-    if (key == GL_TEXTURE_ENV_MODE)
-        unit->env_mode = (uint32_t)gf_value_integer(value);
-    if (key == GL_TEXTURE_LOD_BIAS)
-        unit->lod_bias = (float)gf_value_real(value);
-    if (key == GL_COORD_REPLACE)
-        unit->replaces_coords = gf_value_integer(value);
-    return GF_OK;
-}
-
 const gf_function_row gf_texture_functions[] = {
     {"glActiveTexture", active_texture, 0},         {"glBindTexture", bind_texture, 0},
     {"glDeleteTextures", delete_textures, 0},       {"glTexParameterf", texture_parameter, 0},
@@ -232,7 +217,5 @@ const gf_function_row gf_texture_functions[] = {
     {"glTexParameteriv", texture_parameter, 0},     {"glSamplerParameterf", sampler_parameter, 0},
     {"glSamplerParameterfv", sampler_parameter, 0}, {"glSamplerParameteri", sampler_parameter, 0},
     {"glSamplerParameteriv", sampler_parameter, 0}, {"glBindSampler", bind_sampler, 0},
-    {"glDeleteSamplers", delete_samplers, 0},       {"glTexEnvf", texture_environment, 0},
-    {"glTexEnvfv", texture_environment, 0},         {"glTexEnvi", texture_environment, 0},
-    {"glTexEnviv", texture_environment, 0},         {0},
+    {"glDeleteSamplers", delete_samplers, 0},       {0},
 };

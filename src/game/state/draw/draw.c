@@ -58,13 +58,14 @@ static gf_status check_primitives(gf_machine *machine, size_t corners, unsigned 
     const gf_executable *executable = &machine->scratch->program->executable;
     if (!corners)
         return gf_refuse(machine, error, "a mode with adjacency or patches");
-    uses |= corners == 3 && executable->has_colors ? GF_USES_COLORS : 0;
+    uses |= corners == 3 && executable->has_colors && context->program ? GF_USES_COLORS : 0;
     GF_TRY(gf_capabilities_check(machine, uses | 1u << (corners - 1), error));
     if (corners == 3 && (context->polygon_modes[0] != GL_FILL || context->polygon_modes[1] != GL_FILL))
         return gf_refuse(machine, error, "a polygon mode other than GL_FILL");
     if (corners == 1 && context->attenuates_points && uses & GF_USES_FIXED_VERTEX)
         return gf_refuse(machine, error, "GL_POINT_DISTANCE_ATTENUATION");
-    for (int i = 0; corners == 1 && gf_is_enabled(context, GF_CAP_POINT_SPRITE) && i < GF_TEXCOORD_SETS; i++)
+    for (int i = 0;
+         corners == 1 && context->program && gf_is_enabled(context, GF_CAP_POINT_SPRITE) && i < GF_TEXCOORD_SETS; i++)
         for (size_t v = 0; context->units[i].replaces_coords && v < executable->program->varying_count; v++)
             if (strncmp(executable->program->varyings[v].name, "gl_TexCoord", strlen("gl_TexCoord")) == 0)
                 return gf_refuse(machine, error, "GL_COORD_REPLACE");
@@ -135,7 +136,7 @@ static gf_status draw_into(gf_machine *machine, const gf_draw_request *request, 
     gf_draw_scratch *scratch = machine->scratch;
     size_t corners = gf_corners_of_mode(request->mode);
     unsigned uses = 0;
-    GF_TRY(gf_choose_program(machine, &uses, error));
+    GF_TRY(gf_choose_program(machine, corners, &uses, error));
     bool culls = corners == 3 && gf_is_enabled(context, GF_CAP_CULL_FACE);
     if (!scratch->program || (culls && context->cull_face == GL_FRONT_AND_BACK))
         return GF_OK;

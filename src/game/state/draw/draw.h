@@ -97,7 +97,6 @@ typedef struct gf_draw_scratch {
     gf_program_object *program;
     const uint32_t *words;
     gf_numbers overridden;
-    bool modulates_fixed; /* the fragment shader stands in for GL_MODULATE */
 
     gf_sampler samplers[GF_MAX_SAMPLERS];
     gf_image *images[GF_MAX_SAMPLERS][GF_MAX_LEVELS * GF_CUBE_FACES];
@@ -128,10 +127,19 @@ void gf_draw_scratch_destroy(gf_draw_scratch *scratch);
 /* program.c */
 
 /* Sets the scratch's program, which is NULL if GL would draw nothing. Adds GF_USES_FIXED_ bits to *uses. */
-gf_status gf_choose_program(gf_machine *machine, unsigned *uses, gf_error *error);
+gf_status gf_choose_program(gf_machine *machine, size_t corners, unsigned *uses, gf_error *error);
 
 /* Sets the scratch's words: the game's uniforms, with the built-in ones, the blocks and the overrides. */
 gf_status gf_gather_uniforms(gf_machine *machine, gf_error *error);
+
+/* The identity, if it has no inverse. */
+gf_mat4 gf_inverted_matrix(const gf_mat4 *matrix);
+
+/* fixed.c */
+
+/* For a draw with no program, whose primitives have so many corners. It lasts until the next such draw. */
+gf_status gf_fixed_program_for(gf_machine *machine, size_t corners, gf_program_object **out, gf_error *error);
+void gf_fill_fixed_uniforms(const gf_context *context, const gf_glsl_program *program, uint32_t *words);
 
 /* samplers.c */
 

@@ -1,63 +1,36 @@
 /* The program of a draw, and the values of its uniforms. */
 #include "game/state/draw/draw.h"
 
-enum { FIXED_COLOR, FIXED_MODULATE, FIXED_REPLACE };
-
-/* Fixed function with one texture. The compiler supplies each stage that has no text. */
-static const char *const fixed_fragments[] = {
-    [FIXED_MODULATE] = "uniform sampler2D unit0;\n"
-                       "void main() { gl_FragColor = texture2DProj(unit0, gl_TexCoord[0]) * gl_Color; }\n",
-    [FIXED_REPLACE] = "uniform sampler2D unit0;\n"
-                      "void main() { gl_FragColor = texture2DProj(unit0, gl_TexCoord[0]); }\n",
-};
-
-static gf_status choose_fixed_form(gf_machine *machine, int *form, gf_error *error)
+/* The compiler supplies a stage that has no text, but only the plainest. */
+static gf_status check_lone_shader(gf_machine *machine, const gf_glsl_sources *sources, unsigned *uses, gf_error *error)
 {
     const gf_context *context = machine->context;
-    const gf_texture_unit *unit = &context->units[0];
-    *form = FIXED_COLOR;
-    for (int i = 0; i < GF_TEXCOORD_SETS; i++)
-        if (context->units[i].enabled > (i ? 0 : 1u << GF_TEXTURE_2D))
-            return gf_refuse(machine, error, "fixed function with any texture but a 2D one on unit 0");
-    const gf_gl_surface *base = unit->enabled ? gf_complete_base(context, 0, GF_TEXTURE_2D) : NULL;
-    if (!base)
-        return GF_OK;
-    if (unit->env_mode != GL_MODULATE && (unit->env_mode != GL_REPLACE || base->format.base != GL_RGBA))
-        return gf_refuse(machine, error, "the texture environment 0x%04X", unit->env_mode);
-    *form = unit->env_mode == GL_MODULATE ? FIXED_MODULATE : FIXED_REPLACE;
+    *uses |= sources->vertex_count ? 0 : GF_USES_FIXED_VERTEX | GF_USES_LONE_FRAGMENT_SHADER;
+    *uses |= sources->fragment_count ? 0 : GF_USES_FIXED_FRAGMENT | GF_USES_LONE_VERTEX_SHADER;
+    for (int i = 0; i < GF_TEXCOORD_SETS; i++) {
+        if (!sources->fragment_count && context->units[i].enabled)
+            return gf_refuse(machine, error, "fixed-function texturing after a vertex shader");
+        if (!sources->vertex_count && context->units[i].generated)
+            return gf_refuse(machine, error, "generating texture coordinates for a fragment shader");
+    }
     return GF_OK;
 }
 
-gf_status gf_choose_program(gf_machine *machine, unsigned *uses, gf_error *error)
+gf_status gf_choose_program(gf_machine *machine, size_t corners, unsigned *uses, gf_error *error)
 {
-    gf_context *context = machine->context;
-    gf_draw_scratch *scratch = machine->scratch;
+    const gf_context *context = machine->context;
     gf_program_object *program = context->program;
-    scratch->program = NULL;
+    machine->scratch->program = NULL;
     if (program ? !program->executable.is_linked : context->is_es || context->is_core)
         return GF_OK;
-    if (program)
-        GF_TRY(gf_raise_refusal(program->executable.refusal, error));
-    int form = FIXED_COLOR;
-    if (!program || !program->executable.sources.vertex_count)
-        *uses |= GF_USES_FIXED_VERTEX;
-    if (!program || !program->executable.sources.fragment_count) {
-        *uses |= GF_USES_FIXED_FRAGMENT;
-        GF_TRY(choose_fixed_form(machine, &form, error));
-    }
-    if (program && form != FIXED_COLOR)
-        return gf_refuse(machine, error, "fixed-function texturing after a vertex shader");
-    if (!program && !(program = context->fixed_programs[form])) {
-        if (!(program = context->fixed_programs[form] = gf_object_create(machine, &gf_program_type, 0, error)))
-            return error->status;
-        gf_glsl_sources sources = {.fragment = &fixed_fragments[form], .fragment_count = form != FIXED_COLOR};
-        GF_TRY(gf_executable_link(program, &sources, error));
-    }
+    *uses |= program ? GF_USES_PROGRAM : GF_USES_FIXED_VERTEX | GF_USES_FIXED_FRAGMENT;
+    if (!program)
+        GF_TRY(gf_fixed_program_for(machine, corners, &program, error));
     GF_TRY(gf_executable_compile(program, error));
     GF_TRY(gf_raise_refusal(program->executable.refusal, error));
-    scratch->program = program;
-    scratch->modulates_fixed = form == FIXED_MODULATE;
-    return GF_OK;
+    machine->scratch->program = program;
+    const gf_glsl_sources *sources = &program->executable.sources;
+    return sources->vertex_count && sources->fragment_count ? GF_OK : check_lone_shader(machine, sources, uses, error);
 }
 
 static gf_mat4 transposed(const gf_mat4 *matrix)
@@ -81,7 +54,7 @@ static double cofactor(const float *m, int column, int row)
     return (column + row) % 2 ? -sum : sum;
 }
 
-static gf_mat4 inverted(const gf_mat4 *matrix)
+gf_mat4 gf_inverted_matrix(const gf_mat4 *matrix)
 {
     double determinant = 0;
     for (int row = 0; row < 4; row++)
@@ -106,7 +79,7 @@ static bool find_matrix(gf_context *context, const char *name, int element, gf_m
         if (i == 0)
             *out = gf_mat4_multiply(gf_top_matrix(context, GF_MATRIX_PROJECTION), out);
         if (strstr(name, "Inverse"))
-            *out = inverted(out);
+            *out = gf_inverted_matrix(out);
         if (strstr(name, "Transpose"))
             *out = transposed(out);
         return true;
@@ -178,6 +151,8 @@ gf_status gf_gather_uniforms(gf_machine *machine, gf_error *error)
     for (size_t i = 0; executable->has_built_in_uniforms && i < program->uniform_count; i++)
         if (program->uniforms[i].is_read && strncmp(program->uniforms[i].name, "gl_", 3) == 0)
             GF_TRY(fill_built_in(machine, &program->uniforms[i], words + program->uniforms[i].offset, error));
+    if (!machine->context->program)
+        gf_fill_fixed_uniforms(machine->context, program, words);
     for (size_t i = 0; i < program->block_count; i++) {
         size_t binding = (size_t)executable->block_bindings[i] % GF_UNIFORM_BINDINGS;
         GF_TRY(fill_block(&machine->context->uniform_buffers[binding], &program->blocks[i],

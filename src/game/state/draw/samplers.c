@@ -89,8 +89,6 @@ static void find_swizzle(const gf_machine *machine, const binding *bound, gf_swi
         stored[1] = stored[2] = mode == GL_RED ? GF_SWIZZLE_ZERO : stored[0];
         stored[3] = mode == GL_ALPHA || mode == GL_INTENSITY ? GF_SWIZZLE_RED : GF_SWIZZLE_ONE;
     }
-    if (machine->scratch->modulates_fixed && format->base == GL_ALPHA)
-        stored[0] = stored[1] = stored[2] = GF_SWIZZLE_ONE;
     for (int c = 0; c < 4; c++)
         out[c] = stored[bound->texture->swizzle[c]];
 }
