@@ -12,6 +12,9 @@
 /* Seams may spoil one pixel for so many of the frame's width plus its height. */
 enum { SEAM_SHARE = 8 };
 
+/* So many pixels of a sample are no chance. */
+enum { TELLING_PIXELS = 8 };
+
 struct gf_verifier {
     gf_verifier_desc desc;
     gf_deriver deriver;
@@ -281,6 +284,32 @@ gf_status gf_verifier_keep_plausible(gf_verifier *verifier, const gf_draw_list *
     judgement j = {.verifier = verifier, .list = list, .frame = frame, .options = *options, .error = error};
     gf_float_mode callers = gf_float_mode_enter();
     gf_status status = keep_plausible(&j, bad, set);
+    gf_float_mode_leave(callers);
+    gf_mask_free(&j.wanted);
+    return status;
+}
+
+static gf_status shows_steps(judgement *j, bool *shows)
+{
+    gf_tolerance tolerance = gf_traits_tolerance(GF_TRAITS_NARROWEST);
+    gf_tally in_steps = begin_tally(j, true), exact = begin_tally(j, false);
+    GF_TRY(empty(j, &j->wanted));
+    gf_mask_add_sample(&j->wanted);
+    GF_TRY(derive(j, &tolerance, &j->wanted, &in_steps));
+    tolerance.filter = GF_ROUND_EXACT_MIX;
+    if (!in_steps.verdict.bad_pixels)
+        GF_TRY(derive(j, &tolerance, &j->wanted, &exact));
+    *shows = exact.verdict.bad_pixels >= TELLING_PIXELS;
+    return GF_OK;
+}
+
+gf_status gf_verifier_shows_steps(gf_verifier *verifier, const gf_draw_list *list, const gf_image *frame,
+                                  bool ignore_alpha, bool *shows, gf_error *error)
+{
+    judgement j = {
+        .verifier = verifier, .list = list, .frame = frame, .options.ignore_alpha = ignore_alpha, .error = error};
+    gf_float_mode callers = gf_float_mode_enter();
+    gf_status status = shows_steps(&j, shows);
     gf_float_mode_leave(callers);
     gf_mask_free(&j.wanted);
     return status;

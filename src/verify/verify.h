@@ -36,6 +36,11 @@ gf_status gf_verifier_keep_plausible(gf_verifier *verifier, const gf_draw_list *
                                      const gf_judge_options *options, const gf_verdict *bad, gf_traits_set *set,
                                      gf_error *error);
 
+/* Whether a sample of the picture shows a filter that rounds at each step: it fits the narrowest traits, and has
+ * colours that the exact mix would not give. To fit is not enough, since plain art fits any filter. */
+gf_status gf_verifier_shows_steps(gf_verifier *verifier, const gf_draw_list *list, const gf_image *frame,
+                                  bool ignore_alpha, bool *shows, gf_error *error);
+
 /* For JSON: "lawful", "wrong_pixels", "wrong_size", "upside_down", and so on. */
 const char *gf_finding_name(gf_finding finding);
 

@@ -24,7 +24,7 @@ typedef struct verify_run {
     gf_image *timed; /* the picture that was last loaded to find a cause, since each delay begins with the same one */
     int timed_frame;
     bool timed_ignores_alpha;
-    atomic_int misfits[GF_TRAITS_COUNT];
+    atomic_int misfits[GF_TRAITS_COUNT], in_steps;
     atomic_int_least64_t pixels, wide_pixels;
 } verify_run;
 
@@ -70,6 +70,22 @@ static gf_status count_misfits(verify_run *judge, gf_worker *worker, const gf_dr
     return GF_OK;
 }
 
+/* Not of a game: there, llvmpipe filters some kinds of texture in steps and others in floats. */
+static gf_status count_steps(verify_run *judge, gf_worker *worker, const gf_draw_list *list, const gf_image *picture,
+                             gf_error *error)
+{
+    const gf_traits_search *search = judge->run->traits;
+    gf_verifier *verifier;
+    bool shows;
+    if (judge->is_game || search->is_settled || search->guess == GF_TRAITS_NARROWEST ||
+        search->guess > GF_TRAITS_DESKTOP)
+        return GF_OK;
+    GF_TRY(gf_worker_verifier(worker, &verifier, error));
+    GF_TRY(gf_verifier_shows_steps(verifier, list, picture, ignores_alpha(judge, picture), &shows, error));
+    judge->in_steps += shows;
+    return GF_OK;
+}
+
 static gf_status judge_frame(void *context, gf_worker *worker, const gf_frame *read, gf_error *error)
 {
     verify_run *judge = context;
@@ -90,6 +106,8 @@ static gf_status judge_frame(void *context, gf_worker *worker, const gf_frame *r
     judge->nonconformant[frame] = verdict.finding != GF_FINDING_LAWFUL && !judge->without_alpha[frame];
     if (status == GF_OK && judge->nonconformant[frame] && !judge->run->traits->is_settled)
         status = count_misfits(judge, worker, list, picture, options, &verdict, error);
+    if (status == GF_OK && !judge->nonconformant[frame])
+        status = count_steps(judge, worker, list, picture, error);
     if (status == GF_OK && judge->is_game && !judge->nonconformant[frame]) {
         status = gf_game_survey(judge->run, read, picture, &options, &judge->unknown, &verdict, error);
         judge->nonconformant[frame] = verdict.finding != GF_FINDING_LAWFUL;
@@ -275,6 +293,7 @@ static gf_status judge_pictures(verify_run *judge, gf_error *error)
     }
     for (gf_traits traits = 0; traits < GF_TRAITS_COUNT; traits++)
         run->misfits.counts[traits] = judge->misfits[traits];
+    run->misfits.in_steps = judge->in_steps;
     if (run->misfits.counts[run->traits->guess])
         return GF_OK;
     /* Our own GL path draws the very list that it is judged by, and so cannot be late. */

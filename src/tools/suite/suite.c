@@ -98,6 +98,7 @@ static void run_case(void *context, size_t index, gf_worker *worker)
         gf_error_set(&run->failure, GF_ERROR_MEMORY, "out of memory");
     for (gf_traits traits = 0; traits < GF_TRAITS_COUNT; traits++)
         run->misfits.counts[traits] += case_run.misfits.counts[traits];
+    run->misfits.in_steps += case_run.misfits.in_steps;
     run->is_done[index] = case_run.misfits.counts[run->traits.guess] == 0;
     if (run->is_done[index]) {
         run->report->results[index] = result;

@@ -9,6 +9,7 @@
 /* For each of the traits, how many frames are known not to fit. */
 typedef struct gf_misfits {
     int counts[GF_TRAITS_COUNT];
+    int in_steps; /* frames that show a filter that rounds at each step, though they fit a looser one too */
 } gf_misfits;
 
 typedef struct gf_traits_search {

@@ -3,8 +3,9 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 enum {
-    WEIGHT_ONE = 256, /* filter weights have eight bits */
-    MAX_TAPS = 16     /* along one axis; a box that is longer says nothing about the colour */
+    WEIGHT_ONE = 256,  /* filter weights have eight bits */
+    NEARLY_HALF = 120, /* of a level, in weights */
+    MAX_TAPS = 16      /* along one axis; a box that is longer says nothing about the colour */
 };
 
 /* The texels under an interval. The interval begins `start` past the first, and ends `end` past the last but one. */
@@ -60,17 +61,18 @@ static inline gf_range lerp(gf_range a, gf_range b, uint16_t weight)
     return a * (uint16_t)(WEIGHT_ONE - weight) + b * weight;
 }
 
-/* The second lerp, rounded down to a whole level. Its sixteen-bit inputs go through a byte at a time. */
-static inline gf_range lerp_again(gf_range a, gf_range b, uint16_t weight)
+/* The second lerp plus `bias`, rounded down to a whole level. Its sixteen-bit inputs go through a byte at a time. */
+static inline gf_range lerp_again(gf_range a, gf_range b, uint16_t weight, uint16_t bias)
 {
-    return (lerp(a >> 8, b >> 8, weight) + (lerp(a & 255, b & 255, weight) >> 8)) >> 8;
+    return (lerp(a >> 8, b >> 8, weight) + (lerp(a & 255, b & 255, weight) >> 8) + bias) >> 8;
 }
 
 /* The rows and columns of texel centres cut the box into pieces, and a bilinear filter has its extremes at their
  * corners. All is folded, so only minima are needed. */
 ALWAYS_INLINE gf_range filter_box(const gf_texels *texels, const taps *u, const taps *v, int columns, int rows,
-                                  bool may_truncate)
+                                  gf_rounding rounding)
 {
+    const uint16_t bias = rounding == GF_ROUND_EXACT_MIX ? NEARLY_HALF : 0;
     gf_range grid[MAX_TAPS][MAX_TAPS];
     gf_range least_texel = (gf_range){0} + 255, least = least_texel;
 #pragma GCC unroll 3
@@ -89,12 +91,12 @@ ALWAYS_INLINE gf_range filter_box(const gf_texels *texels, const taps *u, const 
     }
 #pragma GCC unroll 3
     for (int x = 0; x < columns; x++) {
-        least = gf_lanes_min(least, lerp_again(grid[0][x], grid[1][x], v->start));
-        least = gf_lanes_min(least, lerp_again(grid[rows - 2][x], grid[rows - 1][x], v->end));
+        least = gf_lanes_min(least, lerp_again(grid[0][x], grid[1][x], v->start, bias));
+        least = gf_lanes_min(least, lerp_again(grid[rows - 2][x], grid[rows - 1][x], v->end, bias));
         for (int y = 1; y < rows - 1; y++)
-            least = gf_lanes_min(least, grid[y][x] >> 8);
+            least = gf_lanes_min(least, (grid[y][x] + bias) >> 8);
     }
-    if (!may_truncate)
+    if (rounding != GF_ROUND_EITHER_WAY)
         return gf_range_fold(least);
     /* Each lerp may truncate, but none leaves the texels' own range: so a flat area is judged exactly. */
     return gf_range_fold(gf_lanes_max(least - 1, least_texel));
@@ -133,7 +135,7 @@ ALWAYS_INLINE gf_range filter_linearly(const gf_texels *texels, const taps *u, c
                                        gf_rounding rounding)
 {
     return rounding == GF_ROUND_EACH_STEP ? filter_in_steps(texels, u, v, columns, rows)
-                                          : filter_box(texels, u, v, columns, rows, rounding == GF_ROUND_EITHER_WAY);
+                                          : filter_box(texels, u, v, columns, rows, rounding);
 }
 
 static gf_range mark_texels(const gf_mask *marked, const taps *u, const taps *v)

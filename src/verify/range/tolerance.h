@@ -21,7 +21,8 @@
 typedef enum gf_rounding {
     GF_ROUND_EITHER_WAY, /* each product goes up or down */
     GF_ROUND_EACH_STEP,  /* each product goes to the nearest level */
-    GF_ROUND_ONCE        /* precision is kept until the pixel is stored, at the nearest level */
+    GF_ROUND_ONCE,       /* precision is kept until the pixel is stored, at the nearest level */
+    GF_ROUND_EXACT_MIX   /* of a filter: its exact result goes to the nearest level */
 } gf_rounding;
 
 /* What differs between renderers. */

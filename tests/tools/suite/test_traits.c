@@ -1,6 +1,7 @@
 /* How a run finds its renderer's traits, and holds all its frames to them. */
 #include "support/cases.h"
 
+#include "render/image/image.h"
 #include "support/pictures.h"
 
 static const char *scene_of(const char *art, const char *x)
@@ -54,11 +55,36 @@ static void a_frame_that_only_another_renderer_could_draw_fails(void **state)
     assert_contains(log, "2 passed, 1 failed");
 }
 
+/* The art is so gently shaded that the way a filter rounds shows in single levels. */
+static void one_frame_cannot_loosen_the_rounding_that_others_show(void **state)
+{
+    const char *folder = test_folder();
+    gf_image *art = test_picture(32, 32, 1);
+    for (size_t i = 0; i < gf_image_bytes(art); i++)
+        art->pixels[i] = i % 4 == 3 ? 255 : (uint8_t)(100 + art->pixels[i] % 8);
+    test_save_picture(folder, "art.png", art);
+    gf_image_destroy(art);
+    test_write_text(folder, "scene.json",
+                    "{\"size\": [64, 48], \"frames\": 4, \"nodes\": [{\"type\": \"sprite\", \"image\": \"art.png\","
+                    " \"position\": [32, 24], \"scale\": 1.3}]}");
+    assert_exit(test_run_in(folder, "goldframe render scene.json --frames 0-2 -o theirs/ && GALLIUM_DRIVER=softpipe "
+                                    "goldframe render scene.json --frames 3 --backend gl -o theirs/"),
+                0);
+    test_output output = test_run_in(folder, "goldframe verify scene.json theirs --frames 1-3");
+    assert_exit(output, 0);
+    assert_contains(output.out, "filtering rounds once");
+    output = test_run_in(folder, "goldframe verify scene.json theirs --frames 0-3");
+    assert_exit(output, 1);
+    assert_contains(output.out, "first bad frame 3; 1 of 4");
+    assert_contains(output.out, "filtering rounds at each step");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(coarse_corners_are_found_from_the_frames),
         cmocka_unit_test(a_frame_that_only_another_renderer_could_draw_fails),
+        cmocka_unit_test(one_frame_cannot_loosen_the_rounding_that_others_show),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
