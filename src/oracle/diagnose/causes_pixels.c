@@ -46,7 +46,7 @@ static int distance(const uint8_t *a, const uint8_t *b)
 }
 
 /* A bad pixel that is within the noise would fit any shift. */
-static bool exceeds_noise(const gf_difference *difference, int x, int y)
+static inline bool exceeds_noise(const gf_difference *difference, int x, int y)
 {
     return is_bad(difference, x, y) &&
            distance(gf_image_at(difference->expected, x, y), gf_image_at(difference->actual, x, y)) > NOISE;
@@ -55,15 +55,16 @@ static bool exceeds_noise(const gf_difference *difference, int x, int y)
 static void take_samples(bad_region *box)
 {
     const gf_difference *difference = box->difference;
-    for (gf_pixel at = GF_BEFORE_PIXELS; gf_difference_next(difference, &at);)
-        box->above_noise_count += exceeds_noise(difference, at.x, at.y);
-    int64_t seen = 0;
-    for (gf_pixel at = GF_BEFORE_PIXELS; box->sample_count < SAMPLES && gf_difference_next(difference, &at);) {
-        /* The golden ratio places each pick within its stretch, so that picks do not line up in one column. */
-        int64_t place = box->sample_count * 1000 + box->sample_count * 618 % 1000;
-        if (exceeds_noise(difference, at.x, at.y) && seen++ >= place * box->above_noise_count / (SAMPLES * 1000))
-            box->samples[box->sample_count++] = at;
-    }
+    int64_t seen = 0, next = 0;
+    for (int y = box->top; y < box->bottom; y++)
+        for (int x = box->left; x < box->right && box->sample_count < SAMPLES; x++) {
+            if (!exceeds_noise(difference, x, y) || seen++ < next)
+                continue;
+            box->samples[box->sample_count++] = (gf_pixel){x, y};
+            /* The golden ratio places each pick within its stretch, so that picks do not line up in one column. */
+            int64_t place = box->sample_count * 1000 + box->sample_count * 618 % 1000;
+            next = place * box->above_noise_count / (SAMPLES * 1000);
+        }
 }
 
 static bool in_box(const bad_region *box, int x, int y)
@@ -230,7 +231,7 @@ typedef struct tally {
     int64_t expected_sum, actual_sum;
 } tally;
 
-static void count_tones(const bad_region *box, tally *counts)
+static void count_tones(bad_region *box, tally *counts)
 {
     for (gf_pixel at = GF_BEFORE_PIXELS; gf_difference_next(box->difference, &at);) {
         const uint8_t *expected = gf_image_at(box->difference->expected, at.x, at.y);
@@ -249,6 +250,7 @@ static void count_tones(const bad_region *box, tally *counts)
         counts->darker += fell && !rose;
         counts->lighter += rose && !fell;
         counts->recoloured += fell || rose;
+        box->above_noise_count += distance(expected, actual) > NOISE;
     }
 }
 

@@ -294,7 +294,7 @@ static gf_status judge_pictures(verify_run *judge, gf_error *error)
     for (gf_traits traits = 0; traits < GF_TRAITS_COUNT; traits++)
         run->misfits.counts[traits] = judge->misfits[traits];
     run->misfits.in_steps = judge->in_steps;
-    if (run->misfits.counts[run->traits->guess])
+    if (!gf_traits_search_accepts(run->traits, &run->misfits))
         return GF_OK;
     /* Our own GL path draws the very list that it is judged by, and so cannot be late. */
     gf_diagnosis_desc diagnosis = {judge, get_pictures, judge->paths ? fits_late : NULL, -1, NULL, "conformant"};

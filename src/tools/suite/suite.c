@@ -99,7 +99,7 @@ static void run_case(void *context, size_t index, gf_worker *worker)
     for (gf_traits traits = 0; traits < GF_TRAITS_COUNT; traits++)
         run->misfits.counts[traits] += case_run.misfits.counts[traits];
     run->misfits.in_steps += case_run.misfits.in_steps;
-    run->is_done[index] = case_run.misfits.counts[run->traits.guess] == 0;
+    run->is_done[index] = gf_traits_search_accepts(&run->traits, &case_run.misfits);
     if (run->is_done[index]) {
         run->report->results[index] = result;
         run->report->pixels += case_run.pixels;
@@ -143,7 +143,7 @@ static void run_cases(suite_run *run, gf_runner *runner)
     gf_progress_end(&run->progress);
 }
 
-static gf_status begin_search(gf_runner *runner, const gf_suite_options *options, gf_traits_search *out,
+static gf_status begin_search(gf_runner *runner, const gf_suite_options *options, size_t cases, gf_traits_search *out,
                               gf_error *error)
 {
     gf_renderer *renderer = NULL;
@@ -151,7 +151,8 @@ static gf_status begin_search(gf_runner *runner, const gf_suite_options *options
         GF_TRY(gf_worker_renderer(gf_runner_worker(runner), GF_BACKEND_GL, &renderer, error));
     int claimed_bits = renderer ? gf_gl_subpixel_bits(gf_renderer_gl(renderer)) : 0;
     *out = gf_traits_search_begin(options->mode >= GF_SUITE_GL ? gf_traits_allowed(options->profile, claimed_bits)
-                                                               : gf_traits_only(GF_TRAITS_NARROWEST));
+                                                               : gf_traits_only(GF_TRAITS_NARROWEST),
+                                  cases);
     return GF_OK;
 }
 
@@ -182,7 +183,7 @@ gf_status gf_suite_run(const gf_cases *cases, gf_runner *runner, const gf_suite_
     report->count = report->capacity = cases->count;
 
     suite_run run = {.cases = cases, .options = options, .report = report, .unreported_case = cases->count};
-    GF_TRY(begin_search(runner, options, &run.traits, error));
+    GF_TRY(begin_search(runner, options, cases->count, &run.traits, error));
     run.is_done = gf_arena_alloc(&report->arena, cases->count, sizeof *run.is_done);
     if (!run.is_done)
         return gf_fail_memory(error);

@@ -12,10 +12,11 @@ static int count_against(const gf_misfits *misfits, gf_traits traits)
     return misfits->counts[traits] + (is_in_steps ? 0 : misfits->in_steps / FRAMES_TO_OUTVOTE);
 }
 
-gf_traits_search gf_traits_search_begin(gf_traits_set allowed)
+gf_traits_search gf_traits_search_begin(gf_traits_set allowed, size_t cases)
 {
     gf_traits first = gf_traits_first(allowed);
-    return (gf_traits_search){.allowed = allowed, .guess = first, .is_settled = allowed == gf_traits_only(first)};
+    return (gf_traits_search){
+        .allowed = allowed, .guess = first, .is_settled = allowed == gf_traits_only(first), .has_one_case = cases == 1};
 }
 
 void gf_traits_search_advance(gf_traits_search *search, const gf_misfits *found)
@@ -31,4 +32,11 @@ void gf_traits_search_advance(gf_traits_search *search, const gf_misfits *found)
             search->guess = traits;
     }
     search->is_settled = search->tried & gf_traits_only(search->guess);
+}
+
+bool gf_traits_search_accepts(const gf_traits_search *search, const gf_misfits *found)
+{
+    gf_traits_search next = *search;
+    gf_traits_search_advance(&next, found);
+    return !found->counts[search->guess] || (search->has_one_case && next.guess == search->guess);
 }

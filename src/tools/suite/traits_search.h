@@ -15,13 +15,16 @@ typedef struct gf_misfits {
 typedef struct gf_traits_search {
     gf_traits_set allowed, tried;
     gf_traits guess;
-    bool is_settled;
+    bool is_settled, has_one_case;
     gf_misfits least; /* exact for those that were tried */
 } gf_traits_search;
 
-gf_traits_search gf_traits_search_begin(gf_traits_set allowed);
+gf_traits_search gf_traits_search_begin(gf_traits_set allowed, size_t cases);
 
 /* Takes what a whole run under the guess has found. Makes the next guess, or settles on one that was tried. */
 void gf_traits_search_advance(gf_traits_search *search, const gf_misfits *found);
+
+/* Whether a case that found this under the guess can give its result now. If not, it is run again. */
+bool gf_traits_search_accepts(const gf_traits_search *search, const gf_misfits *found);
 
 #endif

@@ -15,6 +15,11 @@ static inline gf_range gf_range_subtract(gf_range a, gf_range b)
 static inline gf_range gf_range_blend_by(gf_blend_func func, const gf_color *constant, gf_rounding rounding,
                                          gf_range source, gf_range target)
 {
+    /* The usual case, an opaque fragment laid over the target, has nothing to round. */
+    if (source[GF_LOW + GF_ALPHA] == 255 && func.equation == GF_EQUATION_ADD &&
+        func.destination == GF_BLEND_ONE_MINUS_SRC_ALPHA &&
+        (func.source == GF_BLEND_ONE || func.source == GF_BLEND_SRC_ALPHA))
+        return source;
     if (func.equation == GF_EQUATION_MIN)
         return gf_lanes_min(source, target);
     if (func.equation == GF_EQUATION_MAX)

@@ -5,7 +5,8 @@
 enum {
     WEIGHT_ONE = 256,  /* filter weights have eight bits */
     NEARLY_HALF = 120, /* of a level, in weights */
-    MAX_TAPS = 16      /* along one axis; a box that is longer says nothing about the colour */
+    USUAL_TAPS = 4,
+    MAX_TAPS = 16 /* along one axis; a box that is longer says nothing about the colour */
 };
 
 /* The texels under an interval. The interval begins `start` past the first, and ends `end` past the last but one. */
@@ -38,7 +39,13 @@ ALWAYS_INLINE bool find_taps(gf_interval place, int size, gf_wrap wrap, gf_filte
     out->count = (int)(last - first) + 1;
     out->start = (uint16_t)(low & 255);
     out->end = (uint16_t)(high - (last - 1) * WEIGHT_ONE);
-    for (int i = 0, texel = (int)(first - (origin >> 8)); i < out->count; i++, texel++)
+    int texel = (int)(first - (origin >> 8));
+    if (out->count <= USUAL_TAPS && texel >= 0 && texel + USUAL_TAPS <= size) {
+        for (int i = 0; i < USUAL_TAPS; i++)
+            out->texel[i] = texel + i;
+        return true;
+    }
+    for (int i = 0; i < out->count; i++, texel++)
         out->texel[i] = texel >= 0 && texel < size ? texel : wrap_texel(texel, size, wrap);
     return true;
 }
@@ -58,7 +65,7 @@ ALWAYS_INLINE gf_range folded_texel(const gf_texels *texels, int x, int y)
 /* Gains eight bits. */
 static inline gf_range lerp(gf_range a, gf_range b, uint16_t weight)
 {
-    return a * (uint16_t)(WEIGHT_ONE - weight) + b * weight;
+    return (a << 8) + (b - a) * weight; /* the difference may wrap round, but the sum does not */
 }
 
 /* The second lerp plus `bias`, rounded down to a whole level. Its sixteen-bit inputs go through a byte at a time. */
