@@ -119,7 +119,13 @@ static void a_frame_that_any_picture_would_pass_is_not_judged(void **state)
                     "{\"size\": [32, 32], \"frames\": 1, \"nodes\": [{\"type\": \"color\", \"size\": [20, 20],"
                     " \"color\": [200, 9, 9], \"scale\": 1e6, \"rotation\": 30}]}");
     run("goldframe render huge.json --set /nodes/0/color=[9,200,9] -o green", 0);
-    assert_unjudged("verify huge.json green", "1 frame, from frame 0, could not be judged");
+    assert_says("verify huge.json green", 1, "1024 pixels have colours that no conformant renderer gives");
+    test_write_text(
+        folder, "huge.json",
+        "{\"size\": [32, 32], \"frames\": 1, \"nodes\": [{\"type\": \"sprite\", \"image\": \"green/0000.png\","
+        " \"rect\": [0, 0, 1e6, 1e6], \"scale\": 1e-4}]}");
+    run("goldframe render huge.json --set /nodes/0/opacity=100 -o darker", 0);
+    assert_unjudged("verify huge.json darker", "1 frame, from frame 0, could not be judged");
 }
 
 static const char *edited_trace(const char *sed_script)
