@@ -3,7 +3,7 @@
 
 BENCH := $(BUILD)/bench/bench
 BENCH_SOURCES := $(filter-out $(FOREIGN_KERNELS),$(sort $(wildcard bench/*.c)))
-BENCH_SECONDS ?= 2
+BENCH_SECONDS ?= 1
 
 $(BUILD)/generated/bench_rows.inc: FORCE
 	$(call remember,$(patsubst bench/rows_%.c,ROWS(%),$(filter bench/rows_%.c,$(BENCH_SOURCES))))

@@ -3,7 +3,9 @@
 The pictures that they name are made by bench/inputs.c, in the folder above."""
 import json
 import math
+import plistlib
 import random
+import shutil
 import struct
 import sys
 from pathlib import Path
@@ -85,16 +87,36 @@ def write_tube(path: Path, rings: int, picture: str) -> None:
         'accessors': accessors}))
 
 
+def write_long_lists(folder: Path, count: int) -> None:
+    """Tiny frames, with many of something that a careless search would make cost its square."""
+    step = {'type': 'MoveBy', 'duration': 1 / 60, 'position': [1, 0]}
+    write_case(folder / 'sequence', {'size': [16, 16],
+                                     'nodes': [{'actions': [{'type': 'Sequence', 'actions': [step] * count}]}]})
+    frames = {f'frame{number}': {'frame': '{{0,0},{2,2}}', 'offset': '{0,0}', 'sourceSize': '{2,2}'}
+              for number in range(count)}
+    write_case(folder / 'atlas', {'size': [16, 16], 'nodes': [{'type': 'sprite', 'atlas': 'atlas.plist', 'frame': name}
+                                                              for name in frames]})
+    (folder / 'atlas/atlas.plist').write_bytes(
+        plistlib.dumps({'frames': frames, 'metadata': {'format': 2, 'textureFileName': '../../../ball.png'}}))
+    sprites = [{'type': 'sprite', 'image': f'{number}.png', 'visible': number < 3} for number in range(count // 20)]
+    write_case(folder / 'files', {'size': [16, 16], 'frames': len(sprites), 'nodes': sprites})
+    for number in range(len(sprites)):
+        shutil.copy(folder / '../../ball.png', folder / f'files/{number}.png')
+
+
 def main(folder: Path) -> None:
     for name, size, scale in ('small', [607, 342], 1), ('large', [1920, 1080], 10):
         write_case(folder / name / 'crowd', crowd(size, 200 * scale))
         write_tube(folder / name / 'tube.gltf', 40 * scale, f'../../photo-{size[0]}x{size[1]}.png')
+        write_long_lists(folder / name, 1000 * scale)
         for case in range(10 * scale):
             write_case(folder / name / f'suite/{case}', waves([64, 64], 2, '../../../../ball.png', [4, 4]))
     model = {'type': 'model', 'file': '../../large/tube.gltf', 'position': [240, 40], 'scale': 10}
     for case in range(10):
         write_case(folder / f'sheet/{case}', waves([480, 320], 10, '../../../sheet.png', [15, 10]))
         write_case(folder / f'model/{case}', {'nodes': [model]})
+    write_case(folder / 'bending', {'nodes': [{**model, 'file': '../large/tube.gltf', 'name': 'tube',
+                                               'actions': [{'type': 'Animate3D'}]}]})
     for name in 'photo', 'fresh':
         write_case(folder / name, waves([1920, 1080], 60, '../../photo-1920x1080.png', [15, 10]))
     write_case(folder / 'grid', waves([480, 320], 60, '../../photo-1920x1080.png', [64, 48]))

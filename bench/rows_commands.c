@@ -22,7 +22,8 @@ typedef struct row {
 
 #define RENDER_SHEET "$G render sheet/0 --frames 5 -o frame.png $ONE"
 #define RENDER_PHOTO "$G render photo --frames 0-19 $ONE"
-#define TRACE_GRID "$G trace grid -o grid.jsonl $ONE"
+#define DEMO_GAME "${G%/*}/demo-game"
+#define RECORD_GAME "rm -rf game; $G record game --length 60 -- " DEMO_GAME
 
 /* These run in the folder of the inputs. */
 static const row single_rows[] = {
@@ -30,10 +31,13 @@ static const row single_rows[] = {
      "$G check sheet --update", .most = 2},
     {"check of ten cases that share a model", "$G check model $ONE", "one case", "$G check model/0 $ONE",
      .setup = "$G check model --update"},
-    {"compare, with that sheet", "$G compare sheet/0 --engine 2.0.2 --engine 3.17 $ONE", "render of a frame",
+    {"compare of the small crowd, which tries each rule", "$G compare small/crowd --engine 2.0.2 --engine 3.17 $ONE",
+     "render to a pipe", "$G render small/crowd -o - $ONE", .differs = true},
+    {"compare, with the large sheet", "$G compare sheet/0 --engine 2.0.2 --engine 3.17 $ONE", "render of a frame",
      RENDER_SHEET, .most = 3, .weighs_memory = true, .differs = true},
-    {"sweep of eight values, with that sheet", "$G sweep sheet/0 --vary amplitude=1:8:1 --frames 5 -o sweep.png $ONE",
-     "render of a frame", RENDER_SHEET, .most = 1.5, .weighs_memory = true},
+    {"sweep of eight values, with the large sheet",
+     "$G sweep sheet/0 --vary amplitude=1:8:1 --frames 5 -o sweep.png $ONE", "render of a frame", RENDER_SHEET,
+     .most = 1.5, .weighs_memory = true},
     {"explain of a pixel, 1920x1080", "$G explain photo --frames 15 --pixel 900,500 $ONE", "render of its frame",
      "$G render photo --frames 15 -o frame.png $ONE", .most = 2},
     {"check --update of 60 frames of a 1080p photograph", "$G check fresh --update $ONE", "check",
@@ -41,10 +45,12 @@ static const row single_rows[] = {
     {"render of 20 frames at 1080p to PNG", RENDER_PHOTO " -o frames", "to a pipe", RENDER_PHOTO " -o -", .most = 3},
     {"render of 20 frames at 1080p to JPEG", RENDER_PHOTO " -o jpegs --format jpg", "to a pipe", RENDER_PHOTO " -o -",
      .most = 4},
-    {"trace of a 64x48 grid, 13 MB", TRACE_GRID, "copying the file", "cp grid.jsonl copy.jsonl", .setup = TRACE_GRID},
-    {"verify --trace of that grid", "$G verify grid --trace grid.jsonl $ONE", "trace", TRACE_GRID, .setup = TRACE_GRID},
     {"verify --trace of 20,000 nodes in reverse", "$G verify reversed --trace nodes.jsonl $ONE", "in order",
      "$G verify nodes --trace nodes.jsonl $ONE", "$G trace nodes -o nodes.jsonl", .most = 2},
+    {"record of the demo game, 60 frames", "$G record new --length 60 -- " DEMO_GAME, "check", "$G check game $ONE",
+     RECORD_GAME, .before = "rm -rf new"},
+    {"explain of a pixel of that game", "$G explain game --frames 30 --pixel 240,160 $ONE", "render of its frame",
+     "$G render game --frames 30 -o - $ONE", .setup = RECORD_GAME},
     {"list --schema", "$G list --schema", "--version", .floor = "$G --version"},
     {"help --man", "$G help --man", "--version", .floor = "$G --version"},
     {"--version", "$G --version", "true", .floor = "true"},
@@ -64,6 +70,13 @@ static const row sized_rows[] = {
     {"render of the crowd to a pipe", PIPE_CROWD, "its frame 5", .floor = PIPE_FRAME},
     {"render of the crowd to PNG", "$G render crowd -o frames $ONE", "to a pipe", .floor = PIPE_CROWD},
     {"render of the crowd to APNG", "$G render crowd -o crowd.apng $ONE", "to a pipe", .floor = PIPE_CROWD},
+    {"render of the crowd to MP4, with ffmpeg's time", "$G render crowd --frames 4-5 -o crowd.mp4 $ONE", "to a pipe",
+     .floor = "$G render crowd --frames 4-5 -o - $ONE"},
+    {"render of a Sequence of 1,000 steps", "$G render sequence -o - $ONE", "its first frame",
+     .floor = "$G render sequence --frames 0 -o - $ONE"},
+    {"render of 1,000 frames of a sheet", "$G render atlas -o - $ONE", "--version", .floor = "$G --version"},
+    {"render again of 50 frames and 50 files", "$G render files -o again $ONE", "to a pipe",
+     .floor = "$G render files -o - $ONE"},
     {"render --overlay grid of the tube", "$G render tube.gltf --overlay grid -o - $ONE", "no overlay",
      .floor = "$G render tube.gltf -o - $ONE"},
     {"check of the crowd", CHECK_CROWD, "render to a pipe", PIPE_CROWD, .setup = UPDATE_CROWD},
@@ -71,8 +84,6 @@ static const row sized_rows[] = {
      UPDATE_CROWD, .differs = true},
     {"explain of a pixel of the crowd", "$G explain crowd --frames 5 --pixel 300,200 $ONE", "render of its frame",
      .floor = PIPE_FRAME},
-    {"compare of the crowd", "$G compare crowd --engine 2.0.2 --engine 3.17 $ONE", "render to a pipe", PIPE_CROWD,
-     .differs = true},
     {"sweep of four values of the crowd", "$G sweep crowd --vary amplitude=1:4:1 --frames 5 -o sweep.png $ONE",
      "render of that frame", .floor = PIPE_FRAME},
     {"verify of a frame of the crowd", "$G verify crowd gl --frames 5 $ONE", "render of that frame", PIPE_FRAME,
@@ -87,8 +98,8 @@ static const row sized_rows[] = {
      .setup = TRACE_TUBE},
     {"info of the tube", "$G info tube.gltf", "with no textures", .floor = "$G info tube.gltf --no-textures"},
     {"init of the tube", "$G init tube.gltf new", "info", "$G info tube.gltf", .before = "rm -rf new"},
-    {"race of the tube's skinning", "$G race tube.gltf --plugin ../../skinning.so --isa $ISA", "render to a pipe",
-     .floor = "$G render tube.gltf -o - $ONE"},
+    {"race of the tube's skinning", "$G race tube.gltf --plugin ../../skinning.so --min-speedup 0.01 --isa $ISA",
+     "render to a pipe", .floor = "$G render tube.gltf -o - $ONE"},
     {"diff of two like folders of frames", "$G diff shots same --threads 1", "diff -r", "diff -r shots same",
      .setup = SHOOT "; rm -rf same; cp -r shots same"},
     {"diff -o of two unlike folders of frames", "$G diff shots other -o differences --threads 1", "with no -o",

@@ -103,7 +103,7 @@ gf_status bench_rows_fit(bench *run, gf_error *error)
 {
     for (size_t i = 0; i < 2 * GF_COUNT(puzzles); i++) {
         char name[64];
-        snprintf(name, sizeof name, "fit of %s, %s frames", puzzles[i / 2].effect, i % 2 ? "llvmpipe's" : "our");
+        snprintf(name, sizeof name, "fit: %s, %s frames", puzzles[i / 2].effect, i % 2 ? "llvmpipe's" : "our");
         gf_arena arena = {0};
         gf_status status =
             bench_wants(run, name) ? solve(run, name, &puzzles[i / 2], i % 2 ? "gl" : "cpu", &arena, error) : GF_OK;

@@ -23,11 +23,11 @@ typedef struct game {
 } game;
 
 static const game games[] = {
-    {"trace of LOVE's sprites, 120 frames", "sprites", "bench/sprites", 120, 2},
-    {"trace of the SDL2 demo, 120 frames", "demo", NULL, 120, 2},
-    {"trace of LOVE's full-screen shaders, 20 frames", "shaders", "bench/shaders", 20, 1},
+    {"game: trace of LOVE's sprites, 120 frames", "sprites", "bench/sprites", 120, 2},
+    {"game: trace of the SDL2 demo, 120 frames", "demo", NULL, 120, 2},
+    {"game: trace of LOVE's full-screen shaders, 20 frames", "shaders", "bench/shaders", 20, 1},
 };
-static const char memory_row[] = "trace of 1,200 frames against 120";
+static const char memory_row[] = "game: memory for 1,200 frames, against 120";
 
 /* The X server's own time is counted for neither side. */
 static gf_status start_display(pid_t *server, gf_error *error)

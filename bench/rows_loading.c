@@ -108,11 +108,9 @@ static gf_status with_strtod(void *context, int round, gf_error *error)
 }
 
 /* Frees the file. With no `photo`, the peer is given the file too. */
-static gf_status race(bench *run, const char *what, gf_buffer *file, work *ours, const char *peer_name, work *peer,
+static gf_status race(bench *run, const char *name, gf_buffer *file, work *ours, const char *peer_name, work *peer,
                       gf_image *photo, gf_error *error)
 {
-    char name[96];
-    snprintf(name, sizeof name, "loading %s", what);
     bench_row row = {name, peer_name, {ours, file, NULL}, {peer, photo ? (void *)photo : file, NULL}, .target = 0};
     gf_status status = gf_buffer_status(file, error);
     if (status == GF_OK)
@@ -138,15 +136,15 @@ static gf_status race_texels(bench *run, gf_image *photo, gf_error *error)
         const char *name;
         gf_texel_format format;
         char code[9];
-    } kinds[] = {{"RGBA8888, 1024x1024", GF_TEXELS_RGBA8888, "rgba\10\10\10\10"},
-                 {"RGBA4444, 1024x1024", GF_TEXELS_RGBA4444, "rgba\4\4\4\4"},
-                 {"RGB565, 1024x1024", GF_TEXELS_RGB565, "rgb\0\5\6\5"},
-                 {"DXT1, 1024x1024", GF_TEXELS_DXT1, "\7"},
-                 {"DXT3, 1024x1024", GF_TEXELS_DXT3, "\11"},
-                 {"DXT5, 1024x1024", GF_TEXELS_DXT5, "\13"},
-                 {"ETC1, 1024x1024", GF_TEXELS_ETC1, "\6"},
-                 {"PVRTC4, 1024x1024", GF_TEXELS_PVRTC4, "\3"},
-                 {"PVRTC2, 1024x1024", GF_TEXELS_PVRTC2, "\1"}};
+    } kinds[] = {{"loading: RGBA8888, 1024x1024", GF_TEXELS_RGBA8888, "rgba\10\10\10\10"},
+                 {"loading: RGBA4444, 1024x1024", GF_TEXELS_RGBA4444, "rgba\4\4\4\4"},
+                 {"loading: RGB565, 1024x1024", GF_TEXELS_RGB565, "rgb\0\5\6\5"},
+                 {"loading: DXT1, 1024x1024", GF_TEXELS_DXT1, "\7"},
+                 {"loading: DXT3, 1024x1024", GF_TEXELS_DXT3, "\11"},
+                 {"loading: DXT5, 1024x1024", GF_TEXELS_DXT5, "\13"},
+                 {"loading: ETC1, 1024x1024", GF_TEXELS_ETC1, "\6"},
+                 {"loading: PVRTC4, 1024x1024", GF_TEXELS_PVRTC4, "\3"},
+                 {"loading: PVRTC2, 1024x1024", GF_TEXELS_PVRTC2, "\1"}};
     for (size_t i = 0; i < GF_COUNT(kinds); i++) {
         gf_buffer file = pvr_of(photo, kinds[i].format, kinds[i].code);
         GF_TRY(race(run, kinds[i].name, &file, load_picture, "copying its pixels", copy_pixels, photo, error));
@@ -156,6 +154,9 @@ static gf_status race_texels(bench *run, gf_image *photo, gf_error *error)
 
 static gf_status race_packed(bench *run, const gf_image *photo, bool is_ccz, gf_error *error)
 {
+    const char *name = is_ccz ? "loading: a .pvr.ccz, 1024x1024" : "loading: a .pvr.gz, 1024x1024";
+    if (!bench_wants(run, name))
+        return GF_OK;
     gf_buffer bare = pvr_of(photo, GF_TEXELS_RGBA8888, "rgba\10\10\10\10"), file = {0};
     gf_buffer_add(&file, (uint8_t[16]){'C', 'C', 'Z', '!', [13] = BYTES >> 16, [15] = 52}, is_ccz ? 16 : 0);
     z_stream z = {.next_in = (Bytef *)bare.data,
@@ -168,18 +169,20 @@ static gf_status race_packed(bench *run, const gf_image *photo, bool is_ccz, gf_
         gf_buffer_truncate(&file, file.size - z.avail_out);
     deflateEnd(&z);
     gf_buffer_free(&bare);
-    return race(run, is_ccz ? "a .pvr.ccz, 1024x1024" : "a .pvr.gz, 1024x1024", &file, load_picture, "zlib", with_zlib,
-                NULL, error);
+    return race(run, name, &file, load_picture, "zlib", with_zlib, NULL, error);
 }
 
 static gf_status race_webp(bench *run, const gf_image *photo, gf_error *error)
 {
+    const char *name = "loading: a WebP, 1024x1024";
+    if (!bench_wants(run, name))
+        return GF_OK;
     uint8_t *bytes = NULL;
     size_t size = WebPEncodeRGBA(photo->pixels, SIDE, SIDE, SIDE * 4, 90, &bytes);
     gf_buffer file = {.failed = size == 0};
     gf_buffer_add(&file, bytes, size);
     WebPFree(bytes);
-    return race(run, "a WebP, 1024x1024", &file, load_picture, "libwebp", with_libwebp, NULL, error);
+    return race(run, name, &file, load_picture, "libwebp", with_libwebp, NULL, error);
 }
 
 static gf_status race_sheet(bench *run, gf_error *error)
@@ -204,7 +207,8 @@ static gf_status race_sheet(bench *run, gf_error *error)
     free(bytes);
     plist_free(root);
     gf_buffer_free(&text);
-    return race(run, "a binary sheet of 2,000 polygons", &file, load_sheet, "libplist", with_libplist, NULL, error);
+    return race(run, "loading: a binary sheet of 2,000 polygons", &file, load_sheet, "libplist", with_libplist, NULL,
+                error);
 }
 
 static gf_status race_obj(bench *run, gf_error *error)
@@ -216,7 +220,8 @@ static gf_status race_obj(bench *run, gf_error *error)
     for (int i = 1; i < GRID * (GRID - 1); i++)
         gf_buffer_printf(&file, "f %d/%d %d/%d %d/%d %d/%d\n", i, i, i + 1, i + 1, i + GRID + 1, i + GRID + 1, i + GRID,
                          i + GRID);
-    return race(run, "an OBJ of 80,000 triangles", &file, load_obj, "strtod on its numbers", with_strtod, NULL, error);
+    return race(run, "loading: an OBJ of 80,000 triangles", &file, load_obj, "strtod on its numbers", with_strtod, NULL,
+                error);
 }
 
 static gf_status race_pictures(bench *run, gf_image *photo, gf_error *error)

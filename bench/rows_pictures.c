@@ -40,10 +40,8 @@ static gf_status write_with_libpng(void *context, int round, gf_error *error)
     return GF_OK;
 }
 
-static gf_status race_writing(bench *run, const char *kind, const gf_image *image, gf_error *error)
+static gf_status race_writing(bench *run, const char *name, const gf_image *image, gf_error *error)
 {
-    char name[NAME_BYTES];
-    snprintf(name, sizeof name, "writing a 1080p PNG, %s", kind);
     writer ours = {.image = image}, peer = {.image = image};
     bench_row row = {name, "libpng", {write_ours, &ours, NULL}, {write_with_libpng, &peer, NULL}, .target = 20};
     gf_status status = bench_race(run, &row, error);
@@ -94,10 +92,9 @@ static gf_status write_pair(const gf_image *image, bool by_libpng, const char *c
     return status;
 }
 
-static gf_status race_diff(bench *run, const char *kind, const gf_image *image, bool by_libpng, gf_error *error)
+static gf_status race_diff(bench *run, const char *name, const gf_image *image, bool by_libpng, gf_error *error)
 {
-    char name[NAME_BYTES], a[4096], b[4096];
-    snprintf(name, sizeof name, "diff of 1080p PNGs, %s, %s files", kind, by_libpng ? "libpng's" : "our");
+    char a[4096], b[4096];
     const char *odiff = getenv("BENCH_ODIFF");
     if (!bench_wants(run, name))
         return GF_OK;
@@ -114,46 +111,59 @@ static gf_status race_diff(bench *run, const char *kind, const gf_image *image, 
     return bench_race(run, &row, error);
 }
 
-static gf_status race_all(bench *run, const char *kind, const gf_image *image, gf_error *error)
-{
-    GF_TRY(race_writing(run, kind, image, error));
-    GF_TRY(race_diff(run, kind, image, false, error));
-    return race_diff(run, kind, image, true, error);
-}
-
 /* Patches of one colour with ragged edges, as in a cartoon. */
 static void flatten(gf_image *image)
 {
     for (size_t i = 0; i < gf_image_bytes(image); i += 4) {
         size_t x = i / 4 % WIDTH, y = i / 4 / WIDTH;
         size_t ring = (x * x + 2 * y * y) / 150000, stripe = (3 * x + y * y / 700) / 400;
-        const uint8_t color[3] = {(uint8_t)(ring * 83), (uint8_t)(stripe * 59), (uint8_t)((ring + stripe) * 31)};
+        const uint8_t color[4] = {(uint8_t)(ring * 83), (uint8_t)(stripe * 59), (uint8_t)((ring + stripe) * 31), 255};
         memcpy(image->pixels + i, color, sizeof color);
     }
 }
 
-static gf_status race_drawn_frame(bench *run, gf_error *error)
+static gf_status make_photo(const bench *run, gf_image **out, gf_error *error)
+{
+    (void)run;
+    return bench_photo(WIDTH, HEIGHT, out, error);
+}
+
+static gf_status make_flat_art(const bench *run, gf_image **out, gf_error *error)
+{
+    (void)run;
+    GF_TRY(gf_image_create(WIDTH, HEIGHT, out, error));
+    flatten(*out);
+    return GF_OK;
+}
+
+static gf_status make_frame(const bench *run, gf_image **out, gf_error *error)
 {
     const char *render[] = {run->command, "render", "Waves3D", "--set",     "/size=[1920,1080]",
                             "--frames",   "40",     "-o",      run->folder, NULL};
     char path[4096];
     snprintf(path, sizeof path, "%s/0040.png", run->folder);
-    gf_image *frame;
     GF_TRY(bench_spawn(render, NULL, error));
-    GF_TRY(gf_image_load(path, &frame, NULL, error));
-    gf_status status = race_all(run, "Waves3D", frame, error);
-    gf_image_destroy(frame);
-    return status;
+    return gf_image_load(path, out, NULL, error);
 }
 
 gf_status bench_rows_pictures(bench *run, gf_error *error)
 {
-    gf_image *image;
-    GF_TRY(bench_photo(WIDTH, HEIGHT, &image, error));
-    gf_status status = race_all(run, "photo", image, error);
-    flatten(image);
-    if (status == GF_OK)
-        status = race_all(run, "flat", image, error);
-    gf_image_destroy(image);
-    return status == GF_OK ? race_drawn_frame(run, error) : status;
+    static const struct {
+        const char *name;
+        gf_status (*make)(const bench *run, gf_image **out, gf_error *error);
+    } kinds[] = {{"a photograph", make_photo}, {"flat art", make_flat_art}, {"a drawn frame", make_frame}};
+    static const char *const works[] = {"writing", "diff of our files of", "diff of libpng's files of"};
+    for (size_t i = 0; i < GF_COUNT(kinds) * GF_COUNT(works); i++) {
+        size_t kind = i / GF_COUNT(works), work = i % GF_COUNT(works);
+        char name[NAME_BYTES];
+        snprintf(name, sizeof name, "PNG: %s %s, 1920x1080", works[work], kinds[kind].name);
+        if (!bench_wants(run, name))
+            continue;
+        gf_image *image;
+        GF_TRY(kinds[kind].make(run, &image, error));
+        gf_status status = work ? race_diff(run, name, image, work == 2, error) : race_writing(run, name, image, error);
+        gf_image_destroy(image);
+        GF_TRY(status);
+    }
+    return GF_OK;
 }
