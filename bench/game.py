@@ -4,6 +4,7 @@ What `check` of a game costs beside the game's own run on llvmpipe, and whether 
 The game's own run has Mesa's defaults, a warm shader cache, and an X server that is already up. CPU time includes the
 X server's, on both sides.
 """
+import itertools
 import os
 import statistics
 import subprocess
@@ -13,7 +14,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-FRAMES = 600
+SHORT, LONG = 60, 600
+DRAWERS = {"goldframe": [], "Mesa": ["--driver"]}
 ROUNDS = int(os.environ.get("ROUNDS", "3"))
 
 
@@ -56,19 +58,22 @@ def record(goldframe: str, case: str, length: int, game: list[str], *flags: str)
     return [goldframe, "check", case]
 
 
-def race(name: str, check: list[str], game: list[str], env: dict[str, str]) -> None:
-    own = [*game, str(FRAMES)]
+def race(row: str, check: list[str], own: list[str], env: dict[str, str]) -> None:
     measure(own, env)
     pairs = [(measure(own, env), measure(check, env)) for _ in range(ROUNDS)]
-    for kind in Cost._fields:
-        alone, checked = (statistics.median(getattr(pair[side], kind) for pair in pairs) for side in (0, 1))
-        print(f"{name}, {FRAMES} frames, {kind}: alone {alone:.2f} s, check {checked:.2f} s, "
-              f"ratio {checked / alone:.2f}", flush=True)
+    alone, checked = (Cost(*map(statistics.median, zip(*side))) for side in zip(*pairs))
+    print(f"| {row} | {alone.cpu:.2f} s | {checked.cpu:.2f} s | {checked.cpu / alone.cpu:.2f} | "
+          f"{checked.wall / alone.wall:.2f} |", flush=True)
 
 
 def main() -> None:
     goldframe, demo = sys.argv[1:]
-    games = {"SDL2 demo": [demo], "LÖVE sprites": ["love", str(Path(__file__).with_name("sprites"))]}
+    sprites = ["love", str(Path(__file__).with_name("sprites"))]
+    games = [("`demo/game.c`, 480×320", [demo], (SHORT, LONG)),
+             ("300 sprites in LÖVE, 800×600", sprites, (SHORT, LONG)),
+             ("the same, 1920×1080", [*sprites, "large"], (LONG,))]
+    print("| game | frames | drawn by | CPU time alone | CPU time of `check` | ratio | ratio on the wall |\n"
+          "| --- | ---: | --- | ---: | ---: | ---: | ---: |")
     with tempfile.TemporaryDirectory() as folder:
         # xvfb-run makes the cookie, and keeps the server up for as long as its command reads.
         holder = ["xvfb-run", "-a", "-s", "-screen 0 1920x1080x24 -noreset", "sh", "-c",
@@ -78,12 +83,15 @@ def main() -> None:
             env = dict(os.environ, DISPLAY=server.stdout.readline().strip(),
                        XAUTHORITY=server.stdout.readline().strip(), HOME=folder, LIBGL_ALWAYS_SOFTWARE="1",
                        SDL_VIDEODRIVER="x11")
-            for name, game in games.items():
-                race(name, record(goldframe, f"{folder}/case", FRAMES, game), game, env)
-                race(f"{name} with --driver", record(goldframe, f"{folder}/case", FRAMES, game, "--driver"), game, env)
-        for length in (FRAMES // 2, 5 * FRAMES):
-            peak = peak_kilobytes(record(goldframe, f"{folder}/case", length, [demo]))
-            print(f"SDL2 demo, {length} frames: goldframe's memory {peak / 1024:.1f} MB")
+            for name, game, lengths in games:
+                for length, (drawer, flags) in itertools.product(lengths, DRAWERS.items()):
+                    check = record(goldframe, f"{folder}/case", length, game, *flags)
+                    race(f"{name} | {length} | {drawer}", check, [*game, str(length)], env)
+        for drawer, flags in DRAWERS.items():
+            few, many = (peak_kilobytes(record(goldframe, f"{folder}/case", length, [demo], *flags)) / 1024
+                         for length in (LONG // 2, 5 * LONG))
+            print(f"Drawn by {drawer}, goldframe's memory is {few:.1f} MB for {LONG // 2} frames of the demo, and "
+                  f"{many:.1f} MB for {5 * LONG}.")
 
 
 if __name__ == "__main__":

@@ -1,13 +1,14 @@
--- 300 turning sprites and a line of text, at 800x600. With an argument, it quits after that many frames.
+-- 300 turning sprites and a line of text, at 800x600, or with "large" at 1920x1080. Given a number, it quits after that many frames.
 local image, sprites, frame, last = nil, {}, 0, nil
 
 function love.load(arguments)
-  last = tonumber(arguments[1])
+  last = tonumber(arguments[#arguments])
   local texels = love.image.newImageData(64, 64)
   texels:mapPixel(function(x, y) return x / 63, y / 63, 1, 1.3 - ((x - 32) ^ 2 + (y - 32) ^ 2) / 800 end)
   image = love.graphics.newImage(texels)
+  local width, height = love.graphics.getDimensions()
   for i = 1, 300 do
-    sprites[i] = { x = love.math.random(800), y = love.math.random(600), spin = love.math.random() * 4 }
+    sprites[i] = { x = love.math.random(width), y = love.math.random(height), spin = love.math.random() * 4 }
   end
 end
 

@@ -12,10 +12,11 @@
 moment gf_game_run_when(const gf_game_run *run)
 {
     moment now = {"before it drew a frame"};
-    if (run->frame < 0 && run->has_connected)
+    bool has_drawn = run->frame > -run->game->skip;
+    if (run->frame < 0 && has_drawn)
         snprintf(now.text, sizeof now.text, "after %d of the %d frames to skip", run->frame + run->game->skip,
                  run->game->skip);
-    else if (run->has_connected)
+    else if (has_drawn)
         snprintf(now.text, sizeof now.text, "in frame %d of %d", run->frame, run->game->length);
     return now;
 }
@@ -64,29 +65,30 @@ gf_status gf_game_run_fail_as_ended(gf_game_run *run, gf_error *error)
                                     : strerrordesc_np(value));
     /* A shell passes on the signal that killed its child as 128 more. */
     int number = WIFSIGNALED(value) ? WTERMSIG(value) : WEXITSTATUS(value) - 128;
+    bool has_tried_gl = run->traced && run->frame == -run->game->skip;
+    const char *advice = has_tried_gl ? "; if it needs more of GL than goldframe offers, record it with --driver" : "";
     if (number > 0 && sigabbrev_np(number))
-        return gf_game_run_fail(run, "crash", error, "the game crashed %s, with SIG%s (%s)", gf_game_run_when(run).text,
-                                sigabbrev_np(number), sigdescr_np(number));
-    bool has_tried_gl = run->traced && !run->has_connected;
-    return gf_game_run_fail(
-        run, "quit", error, "the game quit %s, with exit code %d%s", gf_game_run_when(run).text, WEXITSTATUS(value),
-        has_tried_gl ? "; if it needs more of GL than goldframe offers, record it with --driver" : "");
+        return gf_game_run_fail(run, "crash", error, "the game crashed %s, with SIG%s (%s)%s",
+                                gf_game_run_when(run).text, sigabbrev_np(number), sigdescr_np(number), advice);
+    return gf_game_run_fail(run, "quit", error, "the game quit %s, with exit code %d%s", gf_game_run_when(run).text,
+                            WEXITSTATUS(value), advice);
 }
 
 gf_status gf_game_run_fail_as_silent(gf_game_run *run, gf_error *error)
 {
     gf_number_text limit = gf_double_text(run->game->timeout);
-    if (!run->has_connected)
+    if (run->frame == -run->game->skip)
         return gf_game_run_fail(
             run, "hang", error,
             "the game never drew: it swapped no buffers with GLX or EGL within the \"timeout\" of %s s. It may "
-            "not use GL, or be started in a way that loses LD_PRELOAD, or be static",
+            "not use GL, or have a single buffer, or be started in a way that loses LD_PRELOAD, or be static",
             limit.text);
     if (run->files[GAME] < 0)
         return gf_game_run_fail(run, "quit", error, "the game quit %s, though what started it goes on",
                                 gf_game_run_when(run).text);
     return gf_game_run_fail(run, "hang", error,
-                            "the game hung %s: it swapped no buffers within the \"timeout\" of %s s",
+                            "the game hung %s: it swapped no buffers within the \"timeout\" of %s s. One that draws "
+                            "only when something changes needs \"input\" in every frame",
                             gf_game_run_when(run).text, limit.text);
 }
 

@@ -12,6 +12,7 @@ static const char offered[] =
     " GL_ARB_ES2_compatibility GL_ARB_copy_buffer GL_ARB_debug_output GL_ARB_depth_texture GL_ARB_draw_buffers"
     " GL_ARB_draw_elements_base_vertex GL_ARB_draw_instanced GL_ARB_explicit_attrib_location GL_ARB_fragment_shader"
     " GL_ARB_framebuffer_object GL_ARB_half_float_vertex GL_ARB_instanced_arrays GL_ARB_map_buffer_range"
+    " GL_ARB_multisample GL_ARB_point_parameters GL_ARB_texture_env_add GL_ARB_texture_env_combine"
     " GL_ARB_multitexture GL_ARB_pixel_buffer_object GL_ARB_point_sprite GL_ARB_sampler_objects GL_ARB_shader_objects"
     " GL_ARB_shader_texture_lod GL_ARB_shading_language_100 GL_ARB_sync GL_ARB_texture_border_clamp"
     " GL_ARB_texture_compression GL_ARB_texture_cube_map GL_ARB_texture_mirrored_repeat"
