@@ -26,7 +26,7 @@ endef
 define installed_files
 	$(call $1,755,$(COMMAND),$(BINDIR))
 	$(call $1,644,$(LIBRARY) $(SHARED),$(LIBDIR))
-	$(call $1,755,$(PRELOAD) $(SUPERVISOR),$(PARTSDIR))
+	$(call $1,755,$(PRELOAD) $(AUDIT) $(SUPERVISOR),$(PARTSDIR))
 	$(call $1,644,$(HEADERS),$(INCLUDEDIR)/goldframe)
 	$(call $1,644,$(BUILD)/goldframe.pc,$(LIBDIR)/pkgconfig)
 	$(call $1,644,$(CMAKE_FILES),$(LIBDIR)/cmake/goldframe)

@@ -1,7 +1,10 @@
 /* A game has our environment, less what would make it differ between desks, and then what its file sets. */
 #include "game/record/launch.h"
 
+#include "file/io/path.h"
+
 #include <stdlib.h>
+#include <sys/personality.h>
 
 extern char **environ;
 
@@ -16,6 +19,8 @@ static const char *const dropped[] = {
 
 /* These say where things are installed. */
 static const char *const kept[] = {"LIBGL_DRIVERS_PATH=", "XDG_DATA_DIRS="};
+
+#define NO_MALLOC_CACHE "GLIBC_TUNABLES=glibc.malloc.tcache_count=0"
 
 static const char *const pinned[] = {
     "LANG=C.UTF-8",
@@ -33,7 +38,7 @@ static const char *const pinned[] = {
     "JACK_NO_START_SERVER=1",
     /* malloc fills what it gives with zeros, but not what comes from its cache. */
     "MALLOC_PERTURB_=255",
-    "GLIBC_TUNABLES=glibc.malloc.tcache_count=0",
+    (NO_MALLOC_CACHE),
     /* llvmpipe, whose arithmetic depends on the instructions that it may use. "avx" leaves it AVX2, but not AVX-512. */
     "__GLX_VENDOR_LIBRARY_NAME=mesa",
     "LIBGL_ALWAYS_SOFTWARE=1",
@@ -104,9 +109,25 @@ static void set_first(variables *list, const gf_game *game, const char *name, co
         ours ? gf_arena_printf(list->arena, "%s=%s%s%s", name, ours, theirs ? ":" : "", theirs ? theirs : "") : NULL);
 }
 
+/* The setting is the thread's own, and matters only to a program that it starts. */
+bool gf_can_fix_addresses(void)
+{
+    int usual = personality(0xffffffff);
+    return usual != -1 && personality((unsigned long)usual | ADDR_NO_RANDOMIZE) != -1 &&
+           personality((unsigned long)usual) != -1;
+}
+
+/* It changes how the loader works, which some programs mind, as ThreadSanitizer does. So it is used only where the
+ * kernel will not fix addresses; and for LÖVE, whose tables would otherwise have one order there, and another
+ * elsewhere. */
+static bool needs_audit_library(const gf_game *game)
+{
+    return !gf_can_fix_addresses() || strncmp(gf_path_name(game->command[0]), "love", 4) == 0;
+}
+
 gf_status gf_launch_set_variables(gf_arena *arena, const gf_game *game, gf_launch *launch, gf_error *error)
 {
-    size_t room = GF_COUNT(pinned) + GF_COUNT(traced) + GF_COUNT(private_paths) + 5;
+    size_t room = GF_COUNT(pinned) + GF_COUNT(traced) + GF_COUNT(private_paths) + 6;
     for (char **each = environ; *each; each++)
         room += 2;
     for (const char *const *each = game->env; *each; each++)
@@ -123,6 +144,10 @@ gf_status gf_launch_set_variables(gf_arena *arena, const gf_game *game, gf_launc
     }
     for (size_t i = 0; i < GF_COUNT(pinned); i++)
         set(&list, pinned[i]);
+    /* Under an audit library, the loader sizes threads' storage before it knows what the game's libraries need. */
+    bool is_audited = needs_audit_library(game);
+    if (is_audited)
+        set(&list, NO_MALLOC_CACHE ":glibc.rtld.optional_static_tls=16384");
     for (size_t i = 0; launch->tracer && i < GF_COUNT(traced); i++)
         set(&list, traced[i]);
     for (size_t i = 0; i < GF_COUNT(private_paths); i++)
@@ -136,6 +161,8 @@ gf_status gf_launch_set_variables(gf_arena *arena, const gf_game *game, gf_launc
     set_first(&list, game, "LD_PRELOAD",
               gf_arena_printf(arena, "%s%s%s/" GF_PRELOAD_NAME, launch->tracer ? launch->tracer : "",
                               launch->tracer ? ":" : "", launch->private_folder));
+    if (is_audited)
+        set_first(&list, game, "LD_AUDIT", gf_arena_printf(arena, "%s/" GF_AUDIT_NAME, launch->private_folder));
     /* AddressSanitizer would refuse to start after another library. */
     set_first(&list, game, "ASAN_OPTIONS", "verify_asan_link_order=0");
     launch->variables = list.items;

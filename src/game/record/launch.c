@@ -141,12 +141,13 @@ static gf_status choose_names(gf_arena *arena, gf_launch *launch, gf_error *erro
 
 gf_status gf_launch_prepare(gf_arena *arena, const gf_game *game, bool uses_egl, gf_launch *out, gf_error *error)
 {
-    const char *supervisor, *preload, *program, *folder = absolute(arena, game->folder);
+    const char *supervisor, *preload, *audit, *program, *folder = absolute(arena, game->folder);
     if (!folder || gf_file_kind_of(folder) != GF_FILE_FOLDER)
         return gf_fail(error, GF_ERROR_ARGUMENT, "the game's working folder was not found: %s", game->folder);
     GF_TRY(find_program(arena, game, folder, &program, error));
     GF_TRY(find_part(arena, GF_SUPERVISOR_NAME, &supervisor, error));
     GF_TRY(find_part(arena, GF_PRELOAD_NAME, &preload, error));
+    GF_TRY(find_part(arena, GF_AUDIT_NAME, &audit, error));
     const char *server = absolute(arena, search_path(arena, getenv("PATH"), ".", "Xvfb"));
     if (!server)
         return gf_fail(error, GF_ERROR_UNAVAILABLE, "a game needs Xvfb, which is not in PATH; on Debian, install xvfb");
@@ -156,7 +157,7 @@ gf_status gf_launch_prepare(gf_arena *arena, const gf_game *game, bool uses_egl,
     GF_TRY(choose_names(arena, out, error));
 
     const char *screen = gf_arena_printf(arena, "%dx%dx24", game->screen[0], game->screen[1]);
-    const char *const first[] = {supervisor, out->private_folder, server, screen, preload, folder, program};
+    const char *const first[] = {supervisor, out->private_folder, server, screen, preload, audit, folder, program};
     size_t count = 0;
     while (game->command[count])
         count++;

@@ -18,6 +18,9 @@ gf_status gf_launch_prepare(gf_arena *arena, const gf_game *game, bool uses_egl,
 /* environment.c. Fills `variables`, given the three names. */
 gf_status gf_launch_set_variables(gf_arena *arena, const gf_game *game, gf_launch *launch, gf_error *error);
 
+/* Whether the kernel lets a program be started with no randomness in its addresses. */
+bool gf_can_fix_addresses(void);
+
 /* A variable as the game's file sets it, or else as we have it, or NULL. */
 const char *gf_game_variable(const gf_game *game, const char *name);
 

@@ -16,6 +16,7 @@
 #define GF_FIRST_INPUT_VARIABLE "GOLDFRAME_FIRST_INPUT" /* is 1 if input is due before the first swap */
 #define GF_SERVER_VARIABLE "GOLDFRAME_SERVER"           /* Xvfb's process id */
 #define GF_PRELOAD_NAME "libgoldframe-preload.so"
+#define GF_AUDIT_NAME "libgoldframe-audit.so"
 #define GF_SUPERVISOR_NAME "gf-supervisor"
 
 #define GF_GLX_TRACER "glxtrace.so"

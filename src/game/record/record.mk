@@ -1,7 +1,8 @@
-# The two parts that run a game: the library that is preloaded into it, and the program that looks after it.
-# Neither takes a sanitizer, whose run-time the game lacks, nor fortified or 64-bit names for what the library replaces.
+# The parts that run a game: the library that is preloaded into it, the one that fixes its addresses, and the program that
+# looks after it. None takes a sanitizer, whose run-time the game lacks, nor fortified or 64-bit names for what the library replaces.
 
 PRELOAD := $(BUILD)/libgoldframe-preload.so
+AUDIT := $(BUILD)/libgoldframe-audit.so
 SUPERVISOR := $(BUILD)/gf-supervisor
 
 without_tools = $(filter-out -fsanitize% -fno-sanitize% --coverage -fprofile% -ftest-coverage -flto%,$1)
@@ -13,15 +14,19 @@ $(PRELOAD): $(wildcard src/game/record/preload/*) src/game/record/protocol.h $(B
 	$(call say,LINK)
 	$(Q)$(CC) $(PART_FLAGS) -shared -fPIC -fvisibility=hidden -pthread -Wl,-Bsymbolic-functions,-z,now $(filter %.c,$^) -ldl -o $@
 
+$(AUDIT): $(wildcard src/game/record/addresses/*.c) $(BUILD)/compiler
+	$(call say,LINK)
+	$(Q)$(CC) $(PART_FLAGS) -shared -fPIC $(filter %.c,$^) -o $@
+
 $(SUPERVISOR): src/game/record/supervisor/main.c src/game/record/protocol.h $(BUILD)/compiler
 	$(call say,LINK)
 	$(Q)$(CC) $(PART_FLAGS) $< -o $@
 
-$(COMMAND): | $(PRELOAD) $(SUPERVISOR)
+$(COMMAND): | $(PRELOAD) $(AUDIT) $(SUPERVISOR)
 
 # A relative path, so that an installed tree can be moved.
 $(BUILD)/generated/game/record/parts_folder.inc: FORCE
 	$(call remember,"$(shell realpath -ms --relative-to="$(BINDIR)" "$(PARTSDIR)")")
 $(BUILD)/objects/src/game/record/launch.o $(BUILD)/tidy/src/game/record/launch.c.ok: $(BUILD)/generated/game/record/parts_folder.inc
 
-$(BUILD)/tidy/src/game/record/preload/%.ok $(BUILD)/tidy/src/game/record/supervisor/%.ok: SOURCE_FLAGS += -std=gnu11 -D_GNU_SOURCE
+$(foreach part,preload addresses supervisor,$(BUILD)/tidy/src/game/record/$(part)/%.ok): SOURCE_FLAGS += -std=gnu11 -D_GNU_SOURCE

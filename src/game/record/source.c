@@ -3,15 +3,14 @@
 #include "base/limits.h"
 #include "file/io/file.h"
 #include "game/inspect/inspector.h"
+#include "game/record/launch.h"
 #include "game/record/replay.h"
 #include "oracle/golden/sum.h"
 #include "render/image/image.h"
 
-#include <sys/personality.h>
-
 #define RANDOM_ADDRESSES                                                                                               \
-    "this system keeps addresses random, as Docker does by default, which matters to a game that orders things by "    \
-    "their pointers, as LuaJIT's pairs may; sort them, or allow the personality system call"
+    "this system keeps a program's own addresses random, as Docker does by default, which matters to a game that "     \
+    "orders things by pointers to its functions, its static data or its stack; allow the personality system call"
 #define USUAL_CAUSES                                                                                                   \
     "a file that it saves outside HOME and reads again; threads that race within a frame; the network; a seed from "   \
     "the CPU or a static libstdc++; or uninitialised stack. If only a loading screen varies, \"skip\" it"
@@ -150,14 +149,6 @@ static gf_status refuse_to_explain(gf_source *source, int number, int x, int y, 
     return gf_fail(error, GF_ERROR_ARGUMENT, "%s: a pixel's history " NEEDS_CALLS, source->path);
 }
 
-/* The setting is the thread's own, and matters only to a program that it starts. */
-static bool can_fix_addresses(void)
-{
-    int usual = personality(0xffffffff);
-    return usual != -1 && personality((unsigned long)usual | ADDR_NO_RANDOMIZE) != -1 &&
-           personality((unsigned long)usual) != -1;
-}
-
 /* The goldens may come from a machine that fixed them. */
 static void compare_under_random_addresses(const gf_sum *stored, const gf_sum *drawn, gf_causes *causes)
 {
@@ -195,7 +186,7 @@ static gf_status describe(game_source *self, gf_error *error)
         self->type.locate = NULL;
         self->type.explain = refuse_to_explain;
     }
-    if (!can_fix_addresses()) {
+    if (!gf_can_fix_addresses()) {
         self->type.why_it_may_vary = RANDOM_ADDRESSES ". Or else: " USUAL_CAUSES;
         self->type.compare_records = compare_under_random_addresses;
     }

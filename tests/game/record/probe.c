@@ -212,6 +212,14 @@ static unsigned chance(int frame)
     return number;
 }
 
+/* A frame each for the heap, a large block and a library. */
+static unsigned addresses(int frame)
+{
+    static void *block;
+    block = frame == 2 ? dlsym(RTLD_DEFAULT, "glClear") : realloc(block, frame ? 1 << 24 : 64);
+    return (unsigned)((uintptr_t)block >> 4 ^ (uintptr_t)block >> 24);
+}
+
 /* The sum of what came since the last frame. As in GLFW, only what Xlib has read by the first look is taken. */
 static unsigned input(void)
 {
@@ -361,17 +369,18 @@ int main(int count, char **arguments)
     if (!strcmp(what, "lost"))
         return 0;
     for (int frame = 0;; frame++) {
-        fill(!strcmp(what, "clock")     ? milliseconds(frame)
-             : !strcmp(what, "waits")   ? waits(frame)
-             : !strcmp(what, "threads") ? threads(frame)
-             : !strcmp(what, "chance")  ? chance(frame)
-             : !strcmp(what, "driver")  ? driver()
-             : !strcmp(what, "read")    ? read_back(frame)
-             : !strcmp(what, "forks")   ? forks(frame)
-             : !strcmp(what, "input")   ? input()
-             : !strcmp(what, "held")    ? held_key(frame)
-             : !strcmp(what, "timer")   ? timer(frame)
-                                        : misbehave(what, frame));
+        fill(!strcmp(what, "clock")       ? milliseconds(frame)
+             : !strcmp(what, "waits")     ? waits(frame)
+             : !strcmp(what, "threads")   ? threads(frame)
+             : !strcmp(what, "chance")    ? chance(frame)
+             : !strcmp(what, "driver")    ? driver()
+             : !strcmp(what, "read")      ? read_back(frame)
+             : !strcmp(what, "forks")     ? forks(frame)
+             : !strcmp(what, "input")     ? input()
+             : !strcmp(what, "addresses") ? addresses(frame)
+             : !strcmp(what, "held")      ? held_key(frame)
+             : !strcmp(what, "timer")     ? timer(frame)
+                                          : misbehave(what, frame));
         glEnable(GL_SCISSOR_TEST);
         glScissor(10, 30, 20, 8);
         fill(frame >= 4 && !strcmp(what, "vary") ? read_number("/proc/sys/kernel/random/uuid") * 2654435761u >> 8

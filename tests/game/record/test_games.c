@@ -110,12 +110,15 @@ static void a_love_game_repeats_in_another_checkout(void **state)
 {
     test_workshop();
     assert_exit(test_do("mkdir -p one/.git && cp -r %s/tests/game/record/love one/src", root), 0);
-    /* Where addresses must stay random, so does the order of a table's strings. */
-    assert_exit(test_do("setarch -R true || sed -i 's/\"thing\" .. i/i/' one/src/main.lua"), 0);
     assert_exit(test_do("cd one && goldframe record golden/love --length 20 --press 5:space --move 8:30,40 --press "
                         "8:MouseLeft -- love $PWD/src"),
                 0);
     assert_exit(test_do("mv one 'the other' && goldframe check 'the other/golden' --shard 1/1"), 0);
+    /* Docker's default profile refuses to fix addresses in the same way. */
+    assert_exit(test_do("echo 'int personality(long value) { return -1; }' | cc -shared -x c - -o refuse.so && "
+                        "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 LD_PRELOAD=$PWD/refuse.so goldframe check "
+                        "the*/golden"),
+                0);
     assert_exit(test_do("sed -i s/30,/31,/ the*/golden/love/game.json"), 0);
     check_fails("the*/golden", "first bad frame 8;");
 }

@@ -93,7 +93,7 @@ static void the_server_wants_its_cookie(void **state)
 }
 
 /* Docker's default profile refuses it in the same way. */
-static void random_addresses_are_named_where_they_cannot_be_fixed(void **state)
+static void addresses_that_the_kernel_will_not_fix_are_fixed_or_named(void **state)
 {
     const char *folder = test_workshop();
     test_write_text(folder, "refuse.c", "int personality(unsigned long value) { return -1; }\n");
@@ -101,8 +101,9 @@ static void random_addresses_are_named_where_they_cannot_be_fixed(void **state)
                         "sed -i s/count/clock/ case/game.json"),
                 0);
     const char *refusing = "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 LD_PRELOAD=$PWD/refuse.so";
-    assert_contains(test_do("%s goldframe check case", refusing).out, "this system keeps addresses random");
-    assert_refused(test_do("%s " RECORD "-- " PROBE " symbol vary", refusing), "this system keeps addresses random");
+    assert_contains(test_do("%s goldframe check case", refusing).out, "own addresses random");
+    assert_exit(test_do("%s goldframe record heap --length 3 -- " PROBE " symbol addresses", refusing), 0);
+    assert_refused(test_do("%s " RECORD "-- " PROBE " symbol vary", refusing), "own addresses random");
     if (test_do("setarch -R true").status == 0)
         assert_null(strstr(test_do("goldframe check case").out, "addresses"));
 }
@@ -136,7 +137,7 @@ int main(void)
         cmocka_unit_test(in_a_check_it_fails_and_the_others_go_on),
         cmocka_unit_test(a_script_may_start_the_game),
         cmocka_unit_test(the_server_wants_its_cookie),
-        cmocka_unit_test(random_addresses_are_named_where_they_cannot_be_fixed),
+        cmocka_unit_test(addresses_that_the_kernel_will_not_fix_are_fixed_or_named),
         cmocka_unit_test(everything_ends_with_goldframe),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -72,6 +72,8 @@ EXPORT Bool XShmPutImage(Display *display, Drawable drawable, GC context, XImage
         capture.was_put = true;
         if (!capture.is_taken)
             take((const uint8_t *)image->data, image->bytes_per_line, true);
+        /* Nobody looks at the screen. */
+        return True;
     }
     return X(XShmPutImage)(display, drawable, context, image, from_x, from_y, x, y, width, height, sends_event);
 }

@@ -37,18 +37,38 @@ void *next_symbol(void *_Atomic *cache, const char *name)
     return *cache;
 }
 
-static int is_among(struct dl_phdr_info *library, size_t size, void *names)
+typedef struct search {
+    const char *name;
+    span found;
+} search;
+
+static int note_if_named(struct dl_phdr_info *library, size_t size, void *context)
 {
     (void)size;
-    for (const char *const *name = names; *name; name++)
-        if (strstr(library->dlpi_name, *name))
-            return 1;
-    return 0;
+    search *wanted = context;
+    if (!strstr(library->dlpi_name, wanted->name))
+        return 0;
+    for (const ElfW(Phdr) *part = library->dlpi_phdr; part < library->dlpi_phdr + library->dlpi_phnum; part++) {
+        if (part->p_type != PT_LOAD)
+            continue;
+        wanted->found.start = wanted->found.end ? wanted->found.start : library->dlpi_addr + part->p_vaddr;
+        wanted->found.end = library->dlpi_addr + part->p_vaddr + part->p_memsz;
+    }
+    return 1;
+}
+
+span find_library(const char *name)
+{
+    search wanted = {.name = name};
+    dl_iterate_phdr(note_if_named, &wanted);
+    return wanted.found;
 }
 
 bool has_library(const char *const *names)
 {
-    return dl_iterate_phdr(is_among, (void *)names) != 0;
+    while (*names && !find_library(*names).end)
+        names++;
+    return *names != NULL;
 }
 
 bool is_graphical(void)
@@ -235,21 +255,26 @@ bool find_current_surface(surface *out)
 /* One library's swap may be made of another's. */
 static THREAD_LOCAL bool swapping;
 
+bool is_swapping(void)
+{
+    return swapping;
+}
+
 /* The current drawable may be the GLXWindow of the X window that is named. */
 void glXSwapBuffers(void *display, unsigned long drawable)
 {
     void (*swap)(void *, unsigned long) = real_function(&glx, "glXSwapBuffers");
     surface window;
-    if (swapping || !find_glx_surface(&window)) {
-        swap(display, drawable);
-        return;
-    }
+    bool is_inner = swapping;
     swapping = true;
-    before_swap(&window);
-    if (!our_tracer())
+    bool is_ours = !is_inner && find_glx_surface(&window);
+    if (is_ours)
+        before_swap(&window);
+    if (!is_ours || !our_tracer())
         swap(display, drawable);
-    after_swap(&window);
-    swapping = false;
+    if (is_ours)
+        after_swap(&window);
+    swapping = is_inner;
 }
 
 unsigned eglSwapBuffers(void *display, void *target)

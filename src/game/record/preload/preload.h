@@ -37,6 +37,18 @@ void *next_symbol(void *_Atomic *cache, const char *name);
 /* Whether a library is loaded that has one of these in its path. The list ends with NULL. */
 bool has_library(const char *const *names);
 
+typedef struct span {
+    uintptr_t start, end;
+} span;
+
+/* Where the first library with that in its path is loaded, or zeros. An empty name gives the program. */
+span find_library(const char *name);
+
+static inline bool is_inside(span where, const void *address)
+{
+    return (uintptr_t)address >= where.start && (uintptr_t)address < where.end;
+}
+
 /* Whether this process could be the game, and not a script or a tool that was started along with it. */
 bool is_graphical(void);
 
@@ -45,6 +57,8 @@ void *driver_function(const char *name);
 
 /* False if this thread has none. */
 bool find_current_surface(surface *out);
+
+bool is_swapping(void);
 
 /* tracer.c */
 

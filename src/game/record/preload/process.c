@@ -2,7 +2,6 @@
  * real process has, and the calls that usually take it back understand it. Libraries get the real one. */
 #include "game/record/preload/preload.h"
 
-#include <link.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -12,21 +11,9 @@
 #define TEXT(number) #number
 #define FOLDER_OF(number) "/proc/" TEXT(number) "/"
 
-static uintptr_t program_start, program_end;
+static span program;
 static pid_t game_id; /* 0 in any other process */
 static _Atomic pid_t traced_id;
-
-static int note_program(struct dl_phdr_info *program, size_t size, void *unused)
-{
-    (void)size, (void)unused;
-    for (const ElfW(Phdr) *part = program->dlpi_phdr; part < program->dlpi_phdr + program->dlpi_phnum; part++) {
-        if (part->p_type != PT_LOAD)
-            continue;
-        program_start = program_end ? program_start : program->dlpi_addr + part->p_vaddr;
-        program_end = program->dlpi_addr + part->p_vaddr + part->p_memsz;
-    }
-    return 1;
-}
 
 static void forget_traced_id(void)
 {
@@ -36,13 +23,13 @@ static void forget_traced_id(void)
 static __attribute__((constructor)) void note_process(void)
 {
     pthread_atfork(NULL, NULL, forget_traced_id);
-    dl_iterate_phdr(note_program, NULL);
+    program = find_library("");
     game_id = is_graphical() ? getpid() : 0;
 }
 
 pid_t id_for_caller(pid_t real, const void *caller)
 {
-    return real == game_id && (uintptr_t)caller >= program_start && (uintptr_t)caller < program_end ? FIXED_ID : real;
+    return real == game_id && is_inside(program, caller) ? FIXED_ID : real;
 }
 
 pid_t real_id(pid_t id)

@@ -4,7 +4,6 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <link.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -15,33 +14,21 @@
 static struct {
     atomic_bool is_known;
     tracer_kind kind;
-    uintptr_t start, end;
+    span code;
 } tracer;
 
 static atomic_int trace = -1;
 static bool is_child;
-
-static int note_tracer(struct dl_phdr_info *library, size_t size, void *unused)
-{
-    (void)size, (void)unused;
-    tracer.kind = strstr(library->dlpi_name, "/" GF_GLX_TRACER)   ? GLX_TRACER
-                  : strstr(library->dlpi_name, "/" GF_EGL_TRACER) ? EGL_TRACER
-                                                                  : NO_TRACER;
-    for (int i = 0; tracer.kind && i < library->dlpi_phnum; i++) {
-        tracer.start = library->dlpi_addr;
-        if (library->dlpi_phdr[i].p_type == PT_LOAD)
-            tracer.end = library->dlpi_addr + library->dlpi_phdr[i].p_vaddr + library->dlpi_phdr[i].p_memsz;
-    }
-    return tracer.kind != NO_TRACER;
-}
 
 /* One that a game's own script preloads, to keep a trace, is left alone. */
 tracer_kind our_tracer(void)
 {
     if (!tracer.is_known) {
         const char *path = getenv("TRACE_FILE");
-        if (path && strcmp(path, GF_TRACE_PATH) == 0)
-            dl_iterate_phdr(note_tracer, NULL);
+        span glx = find_library("/" GF_GLX_TRACER);
+        tracer.code = glx.end ? glx : find_library("/" GF_EGL_TRACER);
+        if (tracer.code.end && path && strcmp(path, GF_TRACE_PATH) == 0)
+            tracer.kind = glx.end ? GLX_TRACER : EGL_TRACER;
         tracer.is_known = true;
     }
     return tracer.kind;
@@ -49,7 +36,7 @@ tracer_kind our_tracer(void)
 
 bool is_in_tracer(const void *address)
 {
-    return our_tracer() && (uintptr_t)address >= tracer.start && (uintptr_t)address < tracer.end;
+    return our_tracer() && is_inside(tracer.code, address);
 }
 
 /* A child would write its copy of what the wrapper holds into the game's trace. */

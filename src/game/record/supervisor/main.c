@@ -1,4 +1,4 @@
-/* gf-supervisor FOLDER XVFB SCREEN PRELOAD WORKING-FOLDER PROGRAM NAME [ARGUMENT...]
+/* gf-supervisor FOLDER XVFB SCREEN PRELOAD AUDIT WORKING-FOLDER PROGRAM NAME [ARGUMENT...]
  *
  * Makes a private folder, starts Xvfb and then the game, and says on its standard input, which is a socket, why the
  * game has ended. When that socket closes, it ends all that they started and deletes the folder. It is a process of
@@ -25,7 +25,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { FOLDER = 1, XVFB, SCREEN, PRELOAD, WORKING_FOLDER, PROGRAM, COMMAND };
+enum { FOLDER = 1, XVFB, SCREEN, PRELOAD, AUDIT, WORKING_FOLDER, PROGRAM, COMMAND };
 
 static int signals;
 static pid_t server, game;
@@ -48,11 +48,12 @@ static bool write_cookie(void)
            write(file, entry, sizeof entry) == (ssize_t)sizeof entry && close(file) == 0;
 }
 
-/* LD_PRELOAD cannot hold a path with a space or a colon, so it names a link. */
+/* LD_PRELOAD and LD_AUDIT cannot hold a path with a space or a colon, so they name links. */
 static bool fill_folder(char **arguments)
 {
     return chdir(arguments[FOLDER]) == 0 && mkdir("home", 0700) == 0 && mkdir("run", 0700) == 0 &&
-           mkdir("tmp", 0700) == 0 && symlink(arguments[PRELOAD], GF_PRELOAD_NAME) == 0 && write_cookie();
+           mkdir("tmp", 0700) == 0 && symlink(arguments[PRELOAD], GF_PRELOAD_NAME) == 0 &&
+           symlink(arguments[AUDIT], GF_AUDIT_NAME) == 0 && write_cookie();
 }
 
 static pid_t fork_child(void)
@@ -100,6 +101,8 @@ static bool try_server(char **arguments, bool *go_on)
     snprintf(ready_text, sizeof ready_text, "%d", ready[1]);
     if ((server = fork_child()) == 0) {
         leave_launcher();
+        /* Its GLX loads Mesa, which would make a cache in the user's HOME. */
+        setenv("MESA_SHADER_CACHE_DISABLE", "true", true);
         execl(arguments[XVFB], "Xvfb", strchr(display, ':'), "-displayfd", ready_text, "-screen", "0",
               arguments[SCREEN], "-auth", "Xauthority", "-nolisten", "tcp", "-nolisten", "unix", "-noreset",
               "-nocursor", "-r", "-s", "0", "-dpi", "96", (char *)NULL);
@@ -157,7 +160,7 @@ static _Noreturn void become_game(char **arguments)
     char **variables = game_variables();
     int launcher = fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
     if (variables && chdir(arguments[WORKING_FOLDER]) == 0) {
-        /* Docker's default profile refuses this. Most games repeat without it. */
+        /* Docker's default profile refuses this. The audit library does most of it anyway. */
         personality(ADDR_NO_RANDOMIZE);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
         leave_launcher();

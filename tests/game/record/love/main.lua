@@ -5,6 +5,7 @@ local canvas, shader, particles, sound
 function love.load()
   for i = 1, 20 do
     things["thing" .. i] = { love.math.random(), love.math.random(), love.math.random() }
+    things[{}] = { love.math.random(), 1, 1 }
   end
   canvas = love.graphics.newCanvas(64, 64)
   shader = love.graphics.newShader([[
@@ -41,8 +42,8 @@ function love.draw()
   local x = 0
   for _, color in pairs(things) do
     love.graphics.setColor(color)
-    love.graphics.rectangle("fill", x, 0, 16, 16)
-    x = x + 16
+    love.graphics.rectangle("fill", x, 0, 8, 16)
+    x = x + 8
   end
   love.graphics.setColor(1, 1, 1)
   love.graphics.draw(particles, 240, 160)
