@@ -334,6 +334,9 @@ class Shader(NamedTuple):
     alpha: Term = ONE
 
 
+# From 5.0, Cycles takes a link that starts nowhere as no link, and a group's unlinked input as a constant.
+INLINES_NODES = bpy.app.version >= (5, 0)
+
 Groups = tuple[Any, ...]  # the group nodes that a node lies inside, outermost first
 Signal = Union[Term, Shader]
 
@@ -408,7 +411,8 @@ class Graph:
         if node.type == "REROUTE" or node.mute:
             given = node.inputs[0] if node.type == "REROUTE" else next(
                 (link.from_socket for link in node.internal_links if link.to_socket == socket), None)
-            signal = given and (self.linked(given, groups) or replace(ZERO, is_unlinked=True))
+            loose = None if INLINES_NODES else replace(ZERO, is_unlinked=True)
+            signal = given and (self.linked(given, groups) or loose)
             return converted(signal, given.type, socket.type) if isinstance(signal, Term) else signal
         if node.type == "GROUP" and node.node_tree:
             ends = [end for end in node.node_tree.nodes if end.type == "GROUP_OUTPUT" and end.is_active_output]
@@ -422,7 +426,10 @@ class Graph:
 
     def across(self, sockets: Any, other: Any, groups: Groups) -> Optional[Signal]:
         """Into a group, or out of it."""
-        return next((self.read(socket, groups) for socket in sockets if socket.identifier == other.identifier), None)
+        signal = next((self.read(socket, groups) for socket in sockets if socket.identifier == other.identifier), None)
+        if INLINES_NODES and isinstance(signal, Term) and signal.is_unlinked:
+            return replace(signal, is_unlinked=False)
+        return signal
 
     def stand_in(self, node: Any, socket: Any, groups: Groups, cause: str = "is not understood") -> Term:
         """For a node that is not understood: its first input that has an image or vertex colours, if any has."""
