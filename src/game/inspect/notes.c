@@ -129,8 +129,11 @@ static node *find_node(gf_draw_notes *notes, const char *kind, const char *name,
 /* By its label, or else by GL's number for it. */
 static node *find_object(gf_draw_notes *notes, const char *kind, const char *label, uint32_t number, const char *group)
 {
-    char digits[16];
-    (void)snprintf(digits, sizeof digits, "%u", (unsigned)number);
+    /* Twice for every draw, which is too often for snprintf. */
+    char room[16] = "", *digits = room + sizeof room - 1;
+    do
+        *--digits = (char)('0' + number % 10);
+    while (number /= 10);
     return find_node(notes, kind, label && *label ? label : digits, group);
 }
 

@@ -3,6 +3,7 @@
 #include "base/cpu.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/minmax.h"
 #include "oracle/compare/hash_kernel.h"
 #include "render/image/image.h"
 
@@ -82,11 +83,20 @@ void gf_hasher_add_number(gf_hasher *hasher, uint32_t number)
 
 void gf_hasher_add_floats(gf_hasher *hasher, const float *values, size_t count)
 {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t bits;
-        memcpy(&bits, values + i, sizeof bits);
-        uint32_t magnitude = bits & 0x7fffffffU;
-        gf_hasher_add_number(hasher, magnitude == 0 ? 0 : magnitude > 0x7f800000U ? 0x7fc00000U : bits);
+    while (count) {
+        if (hasher->pending_size == sizeof hasher->pending)
+            flush(hasher);
+        size_t fitting = gf_min_size(count, (sizeof hasher->pending - hasher->pending_size) / 4);
+        uint8_t *to = hasher->pending + hasher->pending_size;
+        for (size_t i = 0; i < fitting; i++) {
+            uint32_t bits;
+            memcpy(&bits, values + i, sizeof bits);
+            uint32_t magnitude = bits & 0x7fffffffU;
+            gf_put_little_endian(to + 4 * i, magnitude == 0 ? 0 : magnitude > 0x7f800000U ? 0x7fc00000U : bits);
+        }
+        hasher->pending_size += 4 * fitting;
+        values += fitting;
+        count -= fitting;
     }
 }
 

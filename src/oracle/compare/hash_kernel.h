@@ -15,8 +15,11 @@ gf_hash_kernel gf_hash_avx2, gf_hash_avx512;
 
 static inline void gf_put_little_endian(uint8_t bytes[4], uint32_t number)
 {
-    for (int i = 0; i < 4; i++)
-        bytes[i] = (uint8_t)(number >> (8 * i));
+    /* Written out, since gcc makes one store of this, but not of a loop. */
+    bytes[0] = (uint8_t)number;
+    bytes[1] = (uint8_t)(number >> 8);
+    bytes[2] = (uint8_t)(number >> 16);
+    bytes[3] = (uint8_t)(number >> 24);
 }
 
 static inline gf_hash gf_hash_digest(const XXH3_state_t *state)

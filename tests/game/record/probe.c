@@ -41,6 +41,7 @@ static void *from_library(const char *library, const char *name)
 static void open_window(const char *way)
 {
     CHECK(display = XOpenDisplay(NULL));
+    CHECK(XInternAtom(display, "_NET_WM_STATE", True) && !XInternAtom(display, "OF_NO_DESKTOP", True));
     XVisualInfo *visual = glXChooseVisual(display, 0, (int[]){GLX_RGBA, GLX_RED_SIZE, 8, GLX_DOUBLEBUFFER, None});
     XSetWindowAttributes attributes = {
         .colormap = XCreateColormap(display, DefaultRootWindow(display), visual->visual, AllocNone),

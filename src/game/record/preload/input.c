@@ -4,18 +4,8 @@
 
 #include <X11/Xlib.h>
 #include <X11/extensions/XTest.h>
-#include <dlfcn.h>
 #include <string.h>
 #include <unistd.h>
-
-/* Loaded late, since scripts and tools get this library too. It brings Xlib and its extensions with it. */
-void *x_function(const char *name)
-{
-    static void *_Atomic library;
-    if (!library && !(library = dlopen("libXtst.so.6", RTLD_LAZY)))
-        give_up("libXtst.so.6 is missing; Debian has it in libxtst6");
-    return real_dlsym(library, name);
-}
 
 static Display *display;
 static Window focused;
@@ -99,41 +89,6 @@ bool takes_first_input(const surface *window)
     return !is_starting;
 }
 
-/* Xlib reads no more events while it holds any, and a game may take only those that it is told of, as GLFW does. */
-static void before_looking(Display *games)
-{
-    send_first_input();
-    if (atomic_exchange(&has_unread_input, false))
-        X(XSync)(games, False);
-}
-
-EXPORT int XPending(Display *games)
-{
-    before_looking(games);
-    return X(XPending)(games);
-}
-
-EXPORT int XEventsQueued(Display *games, int mode)
-{
-    before_looking(games);
-    return X(XEventsQueued)(games, mode);
-}
-
-EXPORT Bool XCheckIfEvent(Display *games, XEvent *event, Bool (*fits)(Display *, XEvent *, XPointer), XPointer data)
-{
-    before_looking(games);
-    return X(XCheckIfEvent)(games, event, fits, data);
-}
-
-void *replace_x_function(const char *name, void *real)
-{
-    return !real                            ? NULL
-           : !strcmp(name, "XPending")      ? (void *)XPending
-           : !strcmp(name, "XEventsQueued") ? (void *)XEventsQueued
-           : !strcmp(name, "XCheckIfEvent") ? (void *)XCheckIfEvent
-                                            : real;
-}
-
 bool focus_window(const surface *window)
 {
     static uintptr_t known;
@@ -194,4 +149,9 @@ void send_input(const gf_input *events, int count)
     }
     wait_for_server();
     has_unread_input = true;
+}
+
+bool take_news_of_input(void)
+{
+    return atomic_exchange(&has_unread_input, false);
 }

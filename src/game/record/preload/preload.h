@@ -111,7 +111,7 @@ bool read_pixels(const surface *window, void *out);
 void begin_capture(const surface *window, uint8_t *out, uint8_t *scratch);
 void end_capture(const surface *window);
 
-/* input.c */
+/* xlib.c */
 
 void *x_function(const char *name);
 #define X(name)                                                                                                        \
@@ -123,6 +123,8 @@ void *x_function(const char *name);
 /* Ours in place of one of Xlib's functions, or else `real`. */
 void *replace_x_function(const char *name, void *real);
 
+/* input.c */
+
 /* Whether there is an X server, and it shows no window of that size. */
 bool is_hidden(const surface *window);
 /* Whether input that is sent before the first swap would reach the game. */
@@ -132,6 +134,8 @@ bool focus_window(const surface *window);
 /* Returns once the X server has sent the game all that it has for it. */
 void wait_for_server(void);
 void send_input(const gf_input *events, int count);
+/* Whether any has been sent since the last call. */
+bool take_news_of_input(void);
 
 /* clock.c. Times are in nanoseconds since the game began. */
 
