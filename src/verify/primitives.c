@@ -145,8 +145,10 @@ static bool is_in_view(gf_viewport view, int x, int y)
 static bool cover_point(const segment *s, const gf_draw_context *context, int x, int y, gf_fragment_range *fragment)
 {
     double beyond = fmax(fabs(x + 0.5 - s->place[0][0]), fabs(y + 0.5 - s->place[0][1])) - s->size / 2;
-    /* softpipe rounds a corner that is left of the target, or below it, the other way. */
-    bool is_cut = s->may_be_clipped || fmin(s->place[0][0], s->place[0][1]) < s->size / 2;
+    /* softpipe rounds a corner that is left of the target, or before its first row, the other way. A window's first row
+     * is its top one. */
+    double below_top = context->view.y + context->view.height - s->place[0][1];
+    bool is_cut = s->may_be_clipped || fmin(fmin(s->place[0][0], s->place[0][1]), below_top) < s->size / 2;
     double error = s->error + (is_cut ? STRAY : s->size > 1 ? POINT_STRAY : 0);
     if (beyond > error)
         return false;
@@ -195,7 +197,11 @@ static bool cover_line(const segment *s, const gf_draw_context *context, int x, 
         return false;
     fragment->optional = true;
     fragment->line = GF_LINE_REACHED;
-    if (across <= 0.5 && along > END_LENGTH && along < c.length - END_LENGTH && is_in_view(context->view, x, y))
+    /* SwiftShader rounds a line's two sides apart, so one that slants may slip between two centres. A level or a
+     * diagonal one would do so all along, and gets no such excuse. */
+    bool may_slip = c.rise > s->error && c.length - c.rise > s->error;
+    if (across <= 0.5 - (may_slip ? s->error : 0) && along > END_LENGTH && along < c.length - END_LENGTH &&
+        is_in_view(context->view, x, y))
         fragment->line |= c.major ? GF_LINE_DUE_IN_ROW : GF_LINE_DUE_IN_COLUMN;
     shade(s, context, (gf_interval){(along - c.reach) * c.per_length, (along + c.reach) * c.per_length}, fragment);
     return true;

@@ -43,7 +43,7 @@ static void draw(GLenum mode, int count)
 static void draw_frame(int frame, int last_width)
 {
     static const GLenum modes[] = {GL_LINES, GL_LINE_STRIP, GL_LINE_LOOP};
-    static const GLfloat last_line[] = {40, 100, 150, 110};
+    static const GLfloat last_line[] = {40, 100, 150, 110}, point_at_top[] = {100, HEIGHT - 0.3f};
     glClearColor(0.1f, 0.2f, 0.3f, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     glEnable(GL_SCISSOR_TEST);
@@ -60,6 +60,9 @@ static void draw_frame(int frame, int last_width)
     draw(GL_POINTS, 8);
     glLineWidth((float)(last_width ? last_width : 1));
     glColor3f(1, 1, 0);
+    glPointSize(5);
+    glVertexPointer(2, GL_FLOAT, 0, point_at_top);
+    glDrawArrays(GL_POINTS, 0, 1);
     glVertexPointer(2, GL_FLOAT, 0, last_line);
     glDrawArrays(GL_LINES, 0, last_width ? 2 : 0);
 }
