@@ -2,7 +2,7 @@
 // The uniforms are the members of gf_fixed_values.
 #ifdef IS_VERTEX
 struct Light { vec4 ambient, diffuse, specular, position, spot, attenuation; };
-uniform vec4 lights[48], materials[10], scene_ambient, clip_planes[6], texgen_planes[64];
+uniform vec4 lights[48], materials[10], scene_ambient, point_attenuation, clip_planes[6], texgen_planes[64];
 
 vec4 eye;
 vec3 normal, to_viewer;
@@ -57,6 +57,11 @@ vec4 primary(bool has_shine)
 vec4 secondary()
 {
     return clamp(vec4(shine, 0), 0.0, 1.0);
+}
+
+float point_scale()
+{
+    return inversesqrt(dot(point_attenuation.xyz, vec3(1, abs(eye.z), eye.z * eye.z)));
 }
 
 vec4 reflection_map()

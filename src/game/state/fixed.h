@@ -22,6 +22,7 @@ typedef struct gf_fixed_values {
     float materials[2][GF_MATERIAL_PARTS][4]; /* front and back */
     float scene_ambient[4];
     float fog_color[4], fog_range[4]; /* its density, start and end */
+    float point_attenuation[4];
     float clip_planes[GF_USER_PLANES][4];
     float env_colors[GF_TEXCOORD_SETS][4];
     float texgen_planes[GF_TEXCOORD_SETS][4][2][4]; /* for s, t, r and q: in object space, and in eye space */

@@ -496,6 +496,14 @@ static void lists_and_client_state(void)
     glListBase(list), glCallLists(4, GL_UNSIGNED_BYTE, (const uint8_t[]){1, 0, 2, 1});
     glDeleteLists(list, 1), glCallList(list);
     glLoadIdentity();
+
+    glPushAttrib(GL_POINT_BIT | GL_TEXTURE_BIT);
+    glEnable(GL_POINT_SPRITE), glTexEnvi(GL_POINT_SPRITE, GL_COORD_REPLACE, GL_TRUE), glEnable(GL_TEXTURE_2D);
+    texture_of(GL_TEXTURE_2D, GL_LINEAR);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 1, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    glPointSize(14), glPointParameterfv(GL_POINT_DISTANCE_ATTENUATION, (const float[]){1, 5, 20});
+    scatter(GL_POINTS, 5, 10, 50, 36);
+    glPopAttrib();
 }
 
 static void mistakes(void)

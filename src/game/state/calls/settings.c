@@ -264,9 +264,12 @@ GF_HANDLER(point_parameter)
         context->least_point_size = first;
     if (key == GL_POINT_SIZE_MAX && first >= 0)
         context->most_point_size = first;
-    if (key == GL_POINT_DISTANCE_ATTENUATION)
-        context->attenuates_points =
-            first != 1 || gf_value_real(gf_value_item(values, 1)) != 0 || gf_value_real(gf_value_item(values, 2)) != 0;
+    if (key == GL_POINT_DISTANCE_ATTENUATION) {
+        float *terms = context->values.point_attenuation;
+        for (size_t i = 0; i < 3; i++)
+            terms[i] = (float)gf_value_real(gf_value_item(values, i));
+        context->attenuates_points = terms[0] != 1 || terms[1] != 0 || terms[2] != 0;
+    }
     if (key == GL_POINT_SPRITE_COORD_ORIGIN)
         choose(&context->sprites_go_up, (uint32_t)gf_value_integer(gf_value_item(values, 0)), GL_LOWER_LEFT,
                GL_UPPER_LEFT);

@@ -62,8 +62,8 @@ static gf_status check_primitives(gf_machine *machine, size_t corners, unsigned 
     GF_TRY(gf_capabilities_check(machine, uses | 1u << (corners - 1), error));
     if (corners == 3 && (context->polygon_modes[0] != GL_FILL || context->polygon_modes[1] != GL_FILL))
         return gf_refuse(machine, error, "a polygon mode other than GL_FILL");
-    if (corners == 1 && context->attenuates_points && uses & GF_USES_FIXED_VERTEX)
-        return gf_refuse(machine, error, "GL_POINT_DISTANCE_ATTENUATION");
+    if (corners == 1 && context->attenuates_points && uses & GF_USES_LONE_FRAGMENT_SHADER)
+        return gf_refuse(machine, error, "GL_POINT_DISTANCE_ATTENUATION with a shader of the game's own");
     for (int i = 0;
          corners == 1 && context->program && gf_is_enabled(context, GF_CAP_POINT_SPRITE) && i < GF_TEXCOORD_SETS; i++)
         for (size_t v = 0; context->units[i].replaces_coords && v < executable->program->varying_count; v++)

@@ -15,7 +15,8 @@ typedef struct unit_key {
 
 /* All that the text depends on. What does not matter is zero. */
 typedef struct key {
-    uint32_t is_lit, lights[GF_LIGHTS], tracked, is_flat, normalizes, rescales, adds_secondary, clip_planes;
+    uint32_t is_lit, lights[GF_LIGHTS], tracked, is_flat, normalizes, rescales, adds_secondary, clip_planes,
+        scales_points;
     gf_light_model model;
     gf_fog_model fog;
     unit_key units[GF_TEXCOORD_SETS];
@@ -86,6 +87,7 @@ static gf_status describe(gf_machine *machine, size_t corners, key *out, gf_erro
                  .rescales = gf_is_enabled(context, GF_CAP_RESCALE_NORMAL),
                  .adds_secondary = gf_is_enabled(context, GF_CAP_COLOR_SUM),
                  .clip_planes = context->capabilities >> GF_CAP_CLIP_PLANE & ((1u << GF_USER_PLANES) - 1)};
+    out->scales_points = corners == 1 && context->attenuates_points;
     if (gf_is_enabled(context, GF_CAP_LIGHTING))
         describe_lights(context, out);
     if (out->is_lit && context->has_varying_material)
@@ -152,6 +154,8 @@ static void write_vertex(gf_buffer *out, const key *wanted)
                             "normal = gl_NormalMatrix * gl_Normal;\n"
                             "gl_FrontColor = gl_Color; gl_FrontSecondaryColor = gl_SecondaryColor;\n"
                             "for (int i = 0; i < 6; i++) clip_distances[i] = dot(clip_planes[i], eye);\n");
+    if (wanted->scales_points)
+        gf_buffer_add_text(out, "gl_PointSize = point_scale();\n");
     if (wanted->normalizes || wanted->rescales)
         gf_buffer_printf(out, "normal /= length(%s);\n", wanted->normalizes ? "normal" : "gl_NormalMatrix[2]");
     gf_buffer_printf(out, "gl_FogFragCoord = %s; to_viewer = %s;\n",
@@ -305,8 +309,9 @@ void gf_fill_fixed_uniforms(const gf_context *context, const gf_glsl_program *pr
     static const struct {
         const char *name;
         size_t offset, size;
-    } members[] = {MEMBER(lights),    MEMBER(materials),   MEMBER(scene_ambient), MEMBER(fog_color),
-                   MEMBER(fog_range), MEMBER(clip_planes), MEMBER(env_colors),    MEMBER(texgen_planes)};
+    } members[] = {MEMBER(lights),       MEMBER(materials), MEMBER(scene_ambient), MEMBER(point_attenuation),
+                   MEMBER(fog_color),    MEMBER(fog_range), MEMBER(clip_planes),   MEMBER(env_colors),
+                   MEMBER(texgen_planes)};
     for (const gf_glsl_uniform *each = program->uniforms; each < program->uniforms + program->uniform_count; each++)
         for (size_t i = 0; each->is_read && i < GF_COUNT(members); i++)
             if (strcmp(each->name, members[i].name) == 0)

@@ -54,6 +54,9 @@ float gf_point_size(const gf_machine *machine, const gf_draw_call *draw, const f
     bool has_own_size = gf_shader_describe(machine->scratch->program->executable.program->vertex)->writes_point_size &&
                         (context->is_es || gf_is_enabled(context, GF_CAP_PROGRAM_POINT_SIZE));
     float size = has_own_size ? vertex[4 + draw->varying_count] : context->point_size;
+    /* Fixed function's shader gives a factor. */
+    if (!context->program && context->attenuates_points)
+        size = context->point_size * vertex[4 + draw->varying_count];
     return gf_clamp_float(gf_clamp_float(size, context->least_point_size, context->most_point_size), 1, WIDEST);
 }
 
