@@ -183,15 +183,19 @@ INLINE gf_rgba color_in(const gf_shaded *shaded, size_t lane)
     return (gf_rgba){color[0]->f[lane], color[1]->f[lane], color[2]->f[lane], color[3]->f[lane]};
 }
 
-INLINE void write_pixel(const gf_deep_target *how, gf_precision precision, gf_rgba color, gf_rgba *pixel,
-                        gf_color *bytes)
+INLINE void write_pixel(const gf_deep_target *how, gf_rgba color, gf_rgba *pixel, gf_color *bytes)
 {
-    if (is_normalized(precision))
+    if (is_normalized(how->precision))
         color = clamp_to_unit(color);
     if (how->blends)
         color = how->is_by_alpha ? blend(how, true, color, *pixel) : blend(how, false, color, *pixel);
-    *pixel = color = pick(how->masked, *pixel, round_to(precision, color));
+    *pixel = color = pick(how->masked, *pixel, round_to(how->precision, color));
     *bytes = bytes_of(color);
+}
+
+static gf_color *bytes_at(const gf_band *band, int column, int row)
+{
+    return band->pixels + (size_t)(row - band->top) * band->stride + column;
 }
 
 /* With the tests that remain, and the watch. */
@@ -201,7 +205,7 @@ static void write_tested(const gf_deep_target *how, const gf_draw_state *state, 
     const gf_band *band = packet->band;
     GF_EACH_LANE(lane, packet->covered) {
         int column = gf_column_of(packet, lane), row = gf_row_of(packet, lane);
-        gf_color *bytes = (gf_color *)gf_image_at(how->image, column, row), tried = *bytes;
+        gf_color *bytes = bytes_at(band, column, row), tried = *bytes;
         gf_fragment fragment = {.result = shaded->kept >> lane & 1 ? GF_FRAGMENT_DRAWN : GF_FRAGMENT_DISCARDED,
                                 .color = bytes_of(color_in(shaded, lane)),
                                 .depth =
@@ -209,8 +213,7 @@ static void write_tested(const gf_deep_target *how, const gf_draw_state *state, 
         gf_fragment_write(state, &fragment, &tried,
                           state->output->uses_depths ? band->depths + gf_depth_index(column, row - band->top) : NULL);
         if (fragment.result == GF_FRAGMENT_DRAWN)
-            write_pixel(how, how->precision, color_in(shaded, lane),
-                        (gf_rgba *)gf_image_floats_at(how->image, column, row), bytes);
+            write_pixel(how, color_in(shaded, lane), (gf_rgba *)gf_image_floats_at(how->image, column, row), bytes);
         fragment.after = *bytes;
         if (band->watch && band->watch->column == column && band->watch->row == row)
             band->watch->on_fragment(band->watch->context, state->number, packet->triangles[lane / GF_BLOCK_LANES],
@@ -218,34 +221,16 @@ static void write_tested(const gf_deep_target *how, const gf_draw_state *state, 
     }
 }
 
-INLINE void write_kept(const gf_deep_target *target, gf_precision precision, const gf_packet *packet,
-                       const gf_shaded *given)
-{
-    const gf_deep_target how = *target; /* copies, which the stores cannot alias */
-    const gf_shaded shaded = *given;
-    for (size_t first = 0; first < GF_SHADER_LANES; first += 4) {
-        unsigned mask = shaded.kept >> first & 15;
-        if (!mask)
-            continue;
-        int column = gf_column_of(packet, first), row = gf_row_of(packet, first);
-        gf_rgba *pixels = (gf_rgba *)gf_image_floats_at(how.image, column, row);
-        gf_color *bytes = (gf_color *)gf_image_at(how.image, column, row);
-#pragma GCC unroll 4
-        for (size_t i = 0; i < 4; i++)
-            if (mask >> i & 1)
-                write_pixel(&how, precision, color_in(&shaded, first + i), pixels + i, bytes + i);
-    }
-}
-
 void gf_deep_write(const gf_deep_target *target, const gf_draw_state *state, const gf_packet *packet,
                    const gf_shaded *shaded)
 {
-    const gf_output *output = state->output;
-    if (packet->band->watch || output->fixed.alpha_func != GF_FUNC_ALWAYS ||
-        (output->uses_depths && !shaded->is_tested))
+    if (gf_deep_needs_tests(state, packet, shaded)) {
         write_tested(target, state, packet, shaded);
-    else if (target->precision == GF_PRECISION_HALF)
-        write_kept(target, GF_PRECISION_HALF, packet, shaded);
-    else
-        write_kept(target, target->precision, packet, shaded);
+        return;
+    }
+    GF_EACH_LANE(lane, shaded->kept) {
+        int column = gf_column_of(packet, lane), row = gf_row_of(packet, lane);
+        write_pixel(target, color_in(shaded, lane), (gf_rgba *)gf_image_floats_at(target->image, column, row),
+                    bytes_at(packet->band, column, row));
+    }
 }

@@ -1,5 +1,5 @@
 /* Images of over 8 bits a channel. Each has floats, which are its real values, beside its bytes, which are those values
- * clamped and rounded. This code is the same for every instruction set. */
+ * clamped and rounded. */
 #ifndef GF_RENDER_PIPELINE_DEEP_H
 #define GF_RENDER_PIPELINE_DEEP_H
 
@@ -13,6 +13,17 @@ static inline gf_rgba gf_deep_at(const gf_image *image, int column, int row)
     gf_rgba color;
     memcpy(&color, gf_image_floats_at(image, column, row), sizeof color);
     return color;
+}
+
+static inline gf_rgba gf_deep_in(const gf_lanes texels[4], size_t lane)
+{
+    return (gf_rgba){texels[0].f[lane], texels[1].f[lane], texels[2].f[lane], texels[3].f[lane]};
+}
+
+static inline void gf_deep_put(gf_lanes texels[4], size_t lane, gf_rgba color)
+{
+    for (int i = 0; i < 4; i++)
+        texels[i].f[lane] = color[i];
 }
 
 /* As gf_mix. A tap with no weight adds nothing, even if it is infinite. */
@@ -49,7 +60,14 @@ typedef struct gf_deep_target {
 /* Completes one that has its image and precision. */
 void gf_deep_prepare(gf_deep_target *out, const gf_fixed_state *fixed, const float blend_color[4]);
 
-/* In place of gf_stages.write. */
+static inline bool gf_deep_needs_tests(const gf_draw_state *state, const gf_packet *packet, const gf_shaded *shaded)
+{
+    const gf_output *output = state->output;
+    return packet->band->watch || output->fixed.alpha_func != GF_FUNC_ALWAYS ||
+           (output->uses_depths && !shaded->is_tested);
+}
+
+/* The scalar gf_stages.write_deep. The bytes go to the band. */
 void gf_deep_write(const gf_deep_target *target, const gf_draw_state *state, const gf_packet *packet,
                    const gf_shaded *shaded);
 

@@ -102,34 +102,6 @@ static bool is_inside(float u, int size)
     return u * (float)size >= 0.5f && u * (float)size <= (float)size - 0.5f;
 }
 
-static gf_rgba floats_in(const gf_lanes texels[4], size_t lane)
-{
-    return (gf_rgba){texels[0].f[lane], texels[1].f[lane], texels[2].f[lane], texels[3].f[lane]};
-}
-
-static void put_floats(gf_lanes texels[4], size_t lane, gf_rgba color)
-{
-    for (int i = 0; i < 4; i++)
-        texels[i].f[lane] = color[i];
-}
-
-/* gf_taps_at, for a linear filter whose taps are both inside. */
-static gf_taps inner_taps(float u, int size)
-{
-    int steps = (int)lrintf(u * (float)size * GF_TEXEL_STEPS) - GF_TEXEL_STEPS / 2;
-    return (gf_taps){steps >> 8, gf_min_int((steps >> 8) + 1, size - 1), steps & 255};
-}
-
-static gf_rgba sample_floats(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place)
-{
-    const gf_image *image = gf_sampler_image(sampler, level, face);
-    if (!is_inside(place.x, image->width) || !is_inside(place.y, image->height))
-        return gf_sample_deep(sampler, level, face, filter, place);
-    if (filter == GF_FILTER_NEAREST)
-        return gf_deep_at(image, (int)(place.x * (float)image->width), (int)(place.y * (float)image->height));
-    return gf_deep_sample_taps(image, inner_taps(place.x, image->width), inner_taps(place.y, image->height));
-}
-
 static void sample_image(const search *self, int level, int face, gf_filter filter, uint64_t lanes, gf_lanes *texels)
 {
     const gf_texture texture = gf_sampler_texture(self->sampler, level, face, filter);
@@ -145,9 +117,12 @@ static void sample_image(const search *self, int level, int face, gf_filter filt
         t = &moved[1];
     }
     if (gf_sampler_is_deep(self->sampler)) {
+        if (self->stages->sample_deep)
+            lanes = self->stages->sample_deep(gf_sampler_image(self->sampler, level, face), texture.nearest, s, t,
+                                              lanes, texels);
         GF_EACH_LANE(lane, lanes)
-            put_floats(texels, lane,
-                       sample_floats(self->sampler, level, face, filter, (gf_vec2){s->f[lane], t->f[lane]}));
+            gf_deep_put(texels, lane,
+                        gf_sample_deep(self->sampler, level, face, filter, (gf_vec2){s->f[lane], t->f[lane]}));
         return;
     }
     self->stages->sample(&texture, s, t, lanes, texels);
@@ -176,8 +151,10 @@ static void sample_mipmaps(const search *self, gf_lanes *texels)
     const int last = sampler->mipmap == GF_MIPMAP_NONE ? 0 : sampler->level_count - 1;
     uint64_t magnified = 0, mixed = 0, at_level[GF_MAX_LEVELS] = {0};
     gf_lanes weights, others[4];
-    GF_EACH_LANE(lane, is_by_quad ? lookup->lanes & QUAD_STARTS : lookup->lanes) {
-        const uint64_t alike = (is_by_quad ? QUAD : 1) << lane;
+    const bool is_one_lod = lookup->kind == GF_LOOKUP_LOD && lookup->lod &&
+                            memcmp(lookup->lod->u, lookup->lod->u + 1, sizeof *lookup->lod - sizeof(float)) == 0;
+    GF_EACH_LANE(lane, is_one_lod ? 1 : is_by_quad ? lookup->lanes & QUAD_STARTS : lookup->lanes) {
+        const uint64_t alike = is_one_lod ? lookup->lanes : (is_by_quad ? QUAD : 1) << lane;
         float lod = lod_at(self, lane);
         if (!(lod > 0)) {
             magnified |= alike;
@@ -189,6 +166,8 @@ static void sample_mipmaps(const search *self, gf_lanes *texels)
         at_level[steps >> 8] |= alike;
         mixed |= steps & 255 ? alike : 0;
         weights.i[lane] = steps & 255;
+        for (size_t other = 1; is_one_lod && other < GF_SHADER_LANES; other++)
+            weights.i[other] = steps & 255;
         if (is_by_quad)
             weights.i[lane + 1] = weights.i[lane + 4] = weights.i[lane + 5] = steps & 255;
     }
@@ -197,12 +176,8 @@ static void sample_mipmaps(const search *self, gf_lanes *texels)
         sample_level(self, level, sampler->min_filter, at_level[level], texels);
         sample_level(self, level + 1, sampler->min_filter, at_level[level] & mixed, others);
     }
-    if (gf_sampler_is_deep(sampler)) {
-        GF_EACH_LANE(lane, mixed)
-            put_floats(texels, lane, gf_deep_mix(floats_in(texels, lane), floats_in(others, lane), weights.i[lane]));
-    } else if (mixed) {
-        self->stages->mix(texels, others, &weights, mixed);
-    }
+    if (mixed)
+        (gf_sampler_is_deep(sampler) ? self->stages->mix_deep : self->stages->mix)(texels, others, &weights, mixed);
 }
 
 /* A texel that does not exist is zero. For depths, a lane takes a float. */
@@ -214,11 +189,11 @@ static void fetch(const gf_sampler *sampler, const gf_lookup *lookup, gf_lanes *
         int64_t column = (int64_t)lookup->coord[0]->i[lane] + lookup->offset[0];
         int64_t row = (int64_t)lookup->coord[1]->i[lane] + lookup->offset[1];
         if (column < 0 || column >= size.width || row < 0 || row >= size.height)
-            put_floats(texels, lane, (gf_rgba){0});
+            gf_deep_put(texels, lane, (gf_rgba){0});
         else if (sampler->depths)
             texels->f[lane] = gf_depth_buffer_read(sampler->depths, (int)column, (int)row);
         else if (gf_sampler_is_deep(sampler))
-            put_floats(texels, lane, gf_deep_at(gf_sampler_image(sampler, level, 0), (int)column, (int)row));
+            gf_deep_put(texels, lane, gf_deep_at(gf_sampler_image(sampler, level, 0), (int)column, (int)row));
         else
             memcpy(&texels->u[lane], gf_image_at(gf_sampler_image(sampler, level, 0), (int)column, (int)row), 4);
     }

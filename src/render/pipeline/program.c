@@ -126,7 +126,7 @@ static void shade(packer *self)
             thread->endless_draw = self->state->number;
         shaded->kept &= lanes;
         if (self->state->program->deep)
-            gf_deep_write(self->state->program->deep, self->state, &self->packet, shaded);
+            self->stages->write_deep(self->state->program->deep, self->state, &self->packet, shaded);
         else
             self->stages->write(self->state, &self->packet, shaded);
     }

@@ -1,5 +1,5 @@
 /* The scalar stages, a pixel at a time. They define the pixels. */
-#include "render/pipeline/stages.h"
+#include "render/pipeline/deep.h"
 
 static void interpolate(const gf_packet *packet, const gf_input_planes *planes, const gf_interpolant *inputs,
                         size_t count, uint64_t lanes)
@@ -57,7 +57,14 @@ static void unpack(const gf_lanes *texels, unsigned channel, uint64_t lanes, gf_
         result->f[lane] = (float)(texels->u[lane] >> 8 * channel & 255) * GF_BYTE_TO_FLOAT;
 }
 
-const gf_stages gf_stages_scalar = {NULL, interpolate, NULL, write_pixels, sample, mix, unpack};
+static void mix_deep(gf_lanes texels[4], const gf_lanes others[4], const gf_lanes *weights, uint64_t lanes)
+{
+    GF_EACH_LANE(lane, lanes)
+        gf_deep_put(texels, lane, gf_deep_mix(gf_deep_in(texels, lane), gf_deep_in(others, lane), weights->i[lane]));
+}
+
+const gf_stages gf_stages_scalar = {NULL, interpolate, NULL,          write_pixels, sample,
+                                    mix,  unpack,      gf_deep_write, NULL,         mix_deep};
 
 const gf_stages *gf_stages_for(gf_isa isa)
 {

@@ -69,6 +69,8 @@ typedef struct gf_shaded {
     bool is_tested; /* for depth and stencil, already */
 } gf_shaded;
 
+struct gf_deep_target;
+
 typedef struct gf_stages {
     /* The pixels of each square of 4x4 that are inside all three edges, row by row. NULL in the scalar table. */
     void (*cover)(const gf_small_edges *edges, int across, int down, uint16_t *masks);
@@ -87,6 +89,14 @@ typedef struct gf_stages {
     void (*sample)(const gf_texture *texture, const gf_lanes *u, const gf_lanes *v, uint64_t lanes, gf_lanes *texels);
     void (*mix)(gf_lanes *texels, const gf_lanes *others, const gf_lanes *weights, uint64_t lanes);
     void (*unpack)(const gf_lanes *texels, unsigned channel, uint64_t lanes, gf_lanes *result);
+
+    /* The same for images with floats, whose `texels` are a channel each. Sampling leaves out the lanes that are near
+     * an edge, and gives those; it is NULL in the scalar table. */
+    void (*write_deep)(const struct gf_deep_target *target, const gf_draw_state *state, const gf_packet *packet,
+                       const gf_shaded *shaded);
+    uint64_t (*sample_deep)(const gf_image *image, bool nearest, const gf_lanes *u, const gf_lanes *v, uint64_t lanes,
+                            gf_lanes texels[4]);
+    void (*mix_deep)(gf_lanes texels[4], const gf_lanes others[4], const gf_lanes *weights, uint64_t lanes);
 } gf_stages;
 
 /* A build has only those of its own kind of processor. */

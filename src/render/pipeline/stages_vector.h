@@ -202,9 +202,11 @@ static void unpack(const gf_lanes *texels, unsigned channel, uint64_t lanes, gf_
         store(result->f + at, (words)unit_channel(load(texels->u + at), channel));
 }
 
+#include "render/pipeline/deep_vector.h"
+
 #define VECTOR_STAGES                                                                                                  \
     {                                                                                                                  \
-        cover, interpolate, test, write_pixels, sample_lanes, mix, unpack                                              \
+        cover, interpolate, test, write_pixels, sample_lanes, mix, unpack, write_deep, sample_deep, mix_deep           \
     }
 
 #endif

@@ -133,6 +133,17 @@ static void a_packed_target_rounds_each_triangle(void **state)
     gf_machine_destroy(machine);
 }
 
+/* Such a target's bands are drawn in a copy. */
+static void a_float_target_may_have_an_odd_size(void **state)
+{
+    gf_machine *machine = machine_with_target(GL_RGBA16F, 0);
+    GL("glRenderbufferStorage", "iiii", GL_RENDERBUFFER, GL_RGBA16F, 9, 9);
+    blend_grey(machine, GL_ONE, GL_ONE, 0.25);
+    assert_ok(show_target(machine));
+    assert_int_equal(test_gl_pixel(machine), 0x40404040);
+    gf_machine_destroy(machine);
+}
+
 static void a_float_target_keeps_what_is_beyond_1(void **state)
 {
     static const struct {
@@ -449,6 +460,7 @@ int main(void)
         cmocka_unit_test(what_is_made_and_never_used_is_not_refused),
         cmocka_unit_test(a_refused_draw_off_screen_is_told_when_it_would_show),
         cmocka_unit_test(a_packed_target_rounds_each_triangle),
+        cmocka_unit_test(a_float_target_may_have_an_odd_size),
         cmocka_unit_test(a_float_target_keeps_what_is_beyond_1),
         cmocka_unit_test(multisampling_is_refused),
         cmocka_unit_test(a_blend_is_refused_only_at_a_draw_that_uses_it),

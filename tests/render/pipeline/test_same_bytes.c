@@ -189,6 +189,12 @@ static void any_draw(game *self, const gf_framebuffer *target, gf_target_size si
     int body = any_int(self, 0, one_in(self, 2) ? FORM_COUNT - 1 : CUBE_BODY);
     gf_image *images[GF_CUBE_FACES * 4] = {0};
     gf_sampler sampler = any_sampler(self, body == CUBE_BODY, images);
+    bool is_deep = one_in(self, 6);
+    for (size_t i = 0; is_deep && i < GF_COUNT(images) && images[i]; i++) {
+        assert_ok(gf_deep_create(images[i], NULL, &test_error));
+        for (size_t at = 0; at < gf_image_bytes(images[i]); at++)
+            images[i]->floats[at] = (float)images[i]->pixels[at] / 200 - 0.1f;
+    }
     float tint[4];
     any_color(self, tint);
     gf_draw_call call = {
@@ -253,7 +259,7 @@ static game play(gf_pipeline *pipeline, uint32_t number)
         target->has_depth = !one_in(&self, 6);
         target->has_stencil = !one_in(&self, 6);
         target->color = test_random_image(&self.random, size.width, size.height, target->has_no_alpha);
-        target->precision = one_in(&self, 8) ? GF_PRECISION_HALF : GF_PRECISION_BYTES;
+        target->precision = one_in(&self, 5) ? GF_PRECISION_HALF : GF_PRECISION_BYTES;
         if (target->precision)
             assert_ok(gf_deep_create(target->color, NULL, &test_error));
         for (size_t at = 3; target->precision && at < gf_image_bytes(target->color); at += 4)
@@ -292,6 +298,9 @@ static void assert_same(const char *name, const gf_framebuffer *got, const gf_fr
     for (size_t at = 0; at < gf_image_bytes(got->color); at++) {
         if (got->color->pixels[at] != wanted->color->pixels[at])
             fail_msg("%s gives %d, not %d, in byte %zu", name, got->color->pixels[at], wanted->color->pixels[at], at);
+        if (got->precision && got->color->floats[at] != wanted->color->floats[at] &&
+            !(isnan(got->color->floats[at]) && isnan(wanted->color->floats[at])))
+            fail_msg("%s gives another float %zu", name, at);
         if (got->has_no_alpha && at % 4 == 3)
             assert_int_equal(got->color->pixels[at], 255);
     }
