@@ -21,7 +21,8 @@ struct gf_sum;
 
 typedef struct gf_source gf_source;
 
-/* At least one of `list` and `image` is set. Both belong to the source, and last until its next read. */
+/* At least one of `list` and `image` is set. Both belong to the source, and last until its next read. The
+ * source never edits a texture of a list that it has given. */
 typedef struct gf_frame {
     int number;
 

@@ -78,3 +78,9 @@ gf_gl *gf_renderer_gl(gf_renderer *renderer)
 {
     return renderer->gl;
 }
+
+void gf_renderer_reuse_grab(gf_renderer *renderer, bool reuses)
+{
+    if (renderer->raster)
+        gf_raster_reuse_grab(renderer->raster, reuses);
+}

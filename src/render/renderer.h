@@ -9,4 +9,8 @@
 /* NULL for the CPU back end. It lives as long as the renderer. */
 gf_gl *gf_renderer_gl(gf_renderer *renderer);
 
+/* While this is on, the CPU may leave out a frame's first off-screen pass if it is the same as an earlier frame's. No
+ * texture that is drawn meanwhile may ever be edited. */
+void gf_renderer_reuse_grab(gf_renderer *renderer, bool reuses);
+
 #endif

@@ -1,6 +1,7 @@
 #include "oracle/golden/sum_builder.h"
 
 #include "render/image/image.h"
+#include "render/renderer.h"
 
 enum { MOST_BYTES_KEPT = 128 * 1024 * 1024 };
 
@@ -32,7 +33,12 @@ static gf_status hash_frame(void *context, gf_worker *worker, const gf_frame *fr
     const gf_image *image = frame->image;
     if (!image) {
         gf_image *drawn;
-        GF_TRY(gf_worker_draw(worker, GF_BACKEND_CPU, frame, &drawn, error));
+        gf_renderer *renderer;
+        GF_TRY(gf_worker_renderer(worker, GF_BACKEND_CPU, &renderer, error));
+        gf_renderer_reuse_grab(renderer, true);
+        gf_status status = gf_worker_draw(worker, GF_BACKEND_CPU, frame, &drawn, error);
+        gf_renderer_reuse_grab(renderer, false);
+        GF_TRY(status);
         image = drawn;
     }
     builder->sum.frames[frame->number] = gf_worker_hash(worker, image);

@@ -2,6 +2,7 @@
 
 #include "base/error.h"
 #include "base/float_mode.h"
+#include "render/draw/pass_record.h"
 #include "render/raster/drawn_box.h"
 #include "render/raster/sweep.h"
 
@@ -15,6 +16,8 @@ struct gf_raster {
     gf_batch batch;
     gf_bins bins[BINS_PER_SWEEP];
     const gf_watch *watch;
+    gf_pass_record first_grab;
+    bool reuses_grab;
 };
 
 gf_status gf_raster_create(const gf_kernels *kernels, int threads, gf_raster **out, gf_error *error)
@@ -38,6 +41,7 @@ void gf_raster_destroy(gf_raster *raster)
     for (size_t i = 0; i < BINS_PER_SWEEP; i++)
         gf_bins_free(&raster->bins[i]);
     gf_batch_free(&raster->batch);
+    gf_pass_record_free(&raster->first_grab);
     gf_targets_free(&raster->targets);
     gf_sweeper_free(&raster->sweeper);
     gf_free(raster);
@@ -59,6 +63,8 @@ static bool need_pixels(gf_raster *raster, gf_target target)
 {
     if (!gf_targets_need_pixels(&raster->targets, target))
         return false;
+    if (raster->targets.surfaces[target].clear_pending)
+        raster->targets.surfaces[target].contents.recorded_pass = 0;
     if (target != GF_TARGET_FRAME && keeps_drawn_boxes(raster))
         gf_surface_clear_drawn(&raster->targets.surfaces[target], raster->sweeper.kernels->fill);
     return true;
@@ -161,6 +167,24 @@ static bool draw_pass(gf_raster *raster, size_t number)
     for (size_t first = pass->first_draw; first < end; first += raster->batch.draw_count)
         if (!gf_batch_begin(&raster->batch, &raster->targets, pass, first, trims) || !draw_batch(raster, number))
             return false;
+    return true;
+}
+
+/* Draws a pass, unless its target's memory still holds what the same pass drew for an earlier frame. */
+static bool draw_or_reuse_pass(gf_raster *raster, size_t number, bool may_reuse)
+{
+    const gf_pass *pass = &raster->targets.list->passes[number];
+    gf_surface *surface = &raster->targets.surfaces[pass->desc.target];
+    uint64_t version = may_reuse && surface->last_depth_pass <= number
+                           ? gf_pass_record_update(&raster->first_grab, raster->targets.list, pass)
+                           : 0;
+    if (version && !gf_targets_need_pixels(&raster->targets, pass->desc.target))
+        return false;
+    if (version && surface->contents.recorded_pass == version)
+        surface->clear_pending = false;
+    else if (!draw_pass(raster, number))
+        return false;
+    surface->contents.recorded_pass = surface->clear_pending ? 0 : version;
     gf_targets_end_pass(&raster->targets, number);
     return true;
 }
@@ -169,10 +193,19 @@ static bool draw_frame(gf_raster *raster, const gf_draw_list *list, gf_image *fr
 {
     if (!gf_targets_begin(&raster->targets, list, frame))
         return false;
-    for (size_t i = 0; i < list->pass_count; i++)
-        if (!draw_pass(raster, i))
+    bool may_reuse = raster->reuses_grab && keeps_drawn_boxes(raster) && !raster->watch;
+    for (size_t i = 0; i < list->pass_count; i++) {
+        bool is_off_screen = list->passes[i].desc.target != GF_TARGET_FRAME;
+        if (!draw_or_reuse_pass(raster, i, may_reuse && is_off_screen))
             return false;
+        may_reuse &= !is_off_screen;
+    }
     return flush_clear(raster, GF_TARGET_FRAME);
+}
+
+void gf_raster_reuse_grab(gf_raster *raster, bool reuses)
+{
+    raster->reuses_grab = reuses;
 }
 
 gf_status gf_raster_draw(gf_raster *raster, const gf_draw_list *list, gf_image *frame, const gf_watch *watch,

@@ -14,4 +14,7 @@ void gf_raster_destroy(gf_raster *raster);
 gf_status gf_raster_draw(gf_raster *raster, const gf_draw_list *list, gf_image *frame, const gf_watch *watch,
                          gf_error *error);
 
+/* See gf_renderer_reuse_grab. */
+void gf_raster_reuse_grab(gf_raster *raster, bool reuses);
+
 #endif

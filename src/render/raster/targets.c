@@ -89,7 +89,7 @@ bool gf_targets_need_pixels(gf_targets *targets, gf_target target)
     surface->pixels = allocation->memory;
     if (allocation->stored.width == surface->stored.width && allocation->stored.height == surface->stored.height)
         surface->contents = allocation->contents;
-    allocation->contents.is_known = false;
+    allocation->contents = (gf_contents){0};
     memset(surface->pixels + count, 0, GF_IMAGE_SLACK);
     surface->texture = gf_texture_of(surface->pixels, surface->stride, targets->list->targets[target], surface->stored);
     return true;
@@ -107,7 +107,7 @@ bool gf_targets_need_depths(gf_targets *targets, gf_target target)
     if (!allocation)
         return false;
     surface->depths = allocation->memory;
-    allocation->contents.is_known = false;
+    allocation->contents = (gf_contents){0};
     return true;
 }
 

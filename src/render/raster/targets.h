@@ -10,6 +10,7 @@ typedef struct gf_contents {
     bool is_known;
     gf_color background;
     gf_box drawn;
+    uint64_t recorded_pass; /* whether known or not: the version of the one pass that drew them, or 0 */
 } gf_contents;
 
 typedef struct gf_surface {
