@@ -163,6 +163,23 @@ static unsigned threads(int frame)
     return seen;
 }
 
+/* Two timers, each of which works for a while, and then notes its turn as a bit. */
+static void *take_turns(void *is_second)
+{
+    for (; usleep(is_second ? 7000 : 3000) == 0; ticks = ticks * 2 + (is_second != NULL))
+        for (volatile int i = 0; i < (is_second ? 0 : 300000); i++)
+            continue;
+    return NULL;
+}
+
+static unsigned turns(int frame)
+{
+    pthread_t thread;
+    for (int i = 0; frame == 0 && i < 2; i++)
+        pthread_create(&thread, NULL, take_turns, i ? "" : NULL);
+    return atomic_exchange(&ticks, 1);
+}
+
 static unsigned read_number(const char *path)
 {
     unsigned number = 0;
@@ -379,6 +396,7 @@ int main(int count, char **arguments)
              : !strcmp(what, "forks")     ? forks(frame)
              : !strcmp(what, "input")     ? input()
              : !strcmp(what, "addresses") ? addresses(frame)
+             : !strcmp(what, "turns")     ? turns(frame)
              : !strcmp(what, "held")      ? held_key(frame)
              : !strcmp(what, "timer")     ? timer(frame)
                                           : misbehave(what, frame));

@@ -75,6 +75,12 @@ static void threads_keep_step_with_the_frames(void **state)
     assert_plays("symbol", "threads", "\"fps\": 50", 0, 5, 10, 1015, 1020);
 }
 
+/* After a leading 1, each bit is a tick: 0 for the timer of 3 ms, and 1 for that of 7 ms. Both are due at 21 ms. */
+static void timers_take_turns_in_the_clocks_order(void **state)
+{
+    assert_plays("symbol", "turns", "\"fps\": 50", 0, 0x124, 0x524);
+}
+
 static void a_game_that_waits_for_a_timer_gets_one_tick_a_frame(void **state)
 {
     assert_plays("symbol", "timer", "\"fps\": 1000", 1, 2, 3, 4, 5, 6);
@@ -121,6 +127,7 @@ int main(void)
         cmocka_unit_test(reading_a_frame_leaves_the_state_of_gl_alone),
         cmocka_unit_test(every_wait_lasts_just_as_long_as_was_asked),
         cmocka_unit_test(threads_keep_step_with_the_frames),
+        cmocka_unit_test(timers_take_turns_in_the_clocks_order),
         cmocka_unit_test(a_game_that_waits_for_a_timer_gets_one_tick_a_frame),
         cmocka_unit_test(chance_is_the_same_in_every_run),
         cmocka_unit_test(input_arrives_at_its_frame),

@@ -25,6 +25,7 @@ static bool has_watchdog;
 
 static THREAD_LOCAL struct {
     pid_t id;
+    unsigned rank;
     int64_t woke_for, woke_at; /* the deadline of its last wait, and the clock when that ended */
     int64_t last_read, reads;
 } thread;
@@ -82,25 +83,59 @@ int64_t game_time(void)
                                                                                                    : time;
 }
 
+/* With the lock held. */
+static void release(waiter *one)
+{
+    one->released_at = now;
+    one->due = true;
+    sem_post(&one->alarm);
+    if (one->condition)
+        pthread_cond_broadcast(one->condition);
+}
+
+/* With the lock held. The waiter that the clock reaches first, other than `spared`; or NULL. */
+static waiter *first_waiter(const waiter *spared)
+{
+    waiter *first = NULL;
+    for (waiter *each = waiters; each; each = each->next)
+        if (!each->due && each != spared &&
+            (!first || each->deadline < first->deadline ||
+             (each->deadline == first->deadline && each->rank < first->rank)))
+            first = each;
+    return first;
+}
+
 /* Wakes the waiters that are due by either time, and says whether there were any. */
 static bool release_waiters(int64_t time, int64_t real)
 {
     bool any = false;
     pthread_mutex_lock(&lock);
     for (waiter *each = waiters; each; each = each->next) {
-        if (!each->due && each->deadline > time && each->real_deadline > real)
-            continue;
         /* A broadcast is repeated, since it is lost on a thread that has not begun to wait. */
-        if (each->condition)
+        if (each->due && each->condition)
             pthread_cond_broadcast(each->condition);
-        if (!each->due) {
-            each->released_at = now;
-            each->due = any = true;
-            sem_post(&each->alarm);
+        if (!each->due && (each->deadline <= time || each->real_deadline <= real)) {
+            release(each);
+            any = true;
         }
     }
     pthread_mutex_unlock(&lock);
     return any;
+}
+
+/* Wakes the first waiter that is due by `time`, and moves the clock on as far as the next one. */
+static bool give_turn(int64_t time)
+{
+    pthread_mutex_lock(&lock);
+    waiter *first = first_waiter(NULL), *second = first_waiter(first);
+    bool is_due = first && first->deadline <= time;
+    if (is_due) {
+        int64_t end = second && second->deadline < time ? second->deadline : time;
+        now = end > now ? end : now;
+        release(first);
+    }
+    pthread_mutex_unlock(&lock);
+    return is_due;
 }
 
 /* Some waits look at their alarm only now and then, and seem idle meanwhile. */
@@ -114,14 +149,9 @@ static bool any_waiter_is_late(void)
     return late;
 }
 
-void advance_clock(int64_t time)
+static void wait_for_released(void)
 {
-    wait_for_threads();
-    if (time <= now || time > FOREVER)
-        return;
-    advancing = true;
-    now = time;
-    for (bool again = release_waiters(time, 0); again;) {
+    for (bool again = true; again;) {
         unsigned seen = catch_ups;
         /* One that was interrupted by a signal's handler may never come back. */
         for (int tries = 0; tries < 20000 && any_waiter_is_late(); tries++)
@@ -129,6 +159,22 @@ void advance_clock(int64_t time)
         wait_for_threads();
         again = seen != catch_ups;
     }
+}
+
+/* Sleepers take turns, in the clock's order, since one may look at another's work, as a mixer does at a decoder's. A
+ * turn costs real time, so after many in one step the rest run together. */
+void advance_clock(int64_t time)
+{
+    enum { MOST_TURNS = 64 };
+    wait_for_threads();
+    if (time <= now || time > FOREVER)
+        return;
+    advancing = true;
+    for (int turns = 0; turns < MOST_TURNS && give_turn(time); turns++)
+        wait_for_released();
+    now = time;
+    if (release_waiters(time, 0))
+        wait_for_released();
     advancing = false;
 }
 
@@ -153,9 +199,7 @@ bool release_first_overdue(void)
     if (any_waiter_is_late())
         return false;
     pthread_mutex_lock(&lock);
-    const waiter *first = NULL;
-    for (const waiter *each = waiters; each; each = each->next)
-        first = !each->due && (!first || each->deadline < first->deadline) ? each : first;
+    const waiter *first = first_waiter(NULL);
     int64_t time = first && first->real_deadline <= real_time(CLOCK_MONOTONIC) ? first->deadline : now;
     pthread_mutex_unlock(&lock);
     return release_waiters(time, 0);
@@ -168,6 +212,8 @@ void begin_wait(waiter *self)
     pthread_mutex_lock(&lock);
     if (!has_watchdog)
         has_watchdog = start_watchdog();
+    static unsigned ranks;
+    self->rank = thread.rank = thread.rank ? thread.rank : ++ranks;
     self->released_at = now;
     self->due = self->deadline <= self->released_at || self->deadline <= game_time();
     catch_ups += self->due && self->deadline > game_time();

@@ -150,6 +150,7 @@ typedef struct waiter {
     sem_t alarm;               /* posted when it is due */
     atomic_bool due;
     int64_t real_deadline, released_at;
+    unsigned rank; /* of its thread, by when that first waited; it settles ties */
     struct waiter *next;
 } waiter;
 
