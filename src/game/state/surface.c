@@ -1,3 +1,4 @@
+#include "base/trig.h"
 #include "game/state/context.h"
 #include "game/state/history.h"
 
@@ -15,9 +16,21 @@ gf_status gf_surface_define(gf_machine *machine, gf_gl_surface **slot, int width
     return GF_OK;
 }
 
+static size_t bytes_with(const gf_gl_surface *surface, bool has_floats)
+{
+    return (size_t)surface->width * (size_t)surface->height * (has_floats ? 4 + 4 * sizeof(float) : 4);
+}
+
 static size_t bytes_of(const gf_gl_surface *surface)
 {
-    return (size_t)surface->width * (size_t)surface->height * (surface->format.precision ? 4 + 4 * sizeof(float) : 4);
+    return bytes_with(surface, surface->format.precision);
+}
+
+static void drop_decoded(gf_machine *machine, gf_gl_surface *surface)
+{
+    machine->bytes -= surface->decoded ? bytes_with(surface, true) : 0;
+    gf_image_destroy(surface->decoded);
+    surface->decoded = NULL;
 }
 
 static void destroy(gf_machine *machine, gf_gl_surface *surface)
@@ -25,6 +38,7 @@ static void destroy(gf_machine *machine, gf_gl_surface *surface)
     machine->bytes -= sizeof *surface + (surface->image || surface->depth ? bytes_of(surface) : 0);
     gf_history_forget(machine, surface);
     gf_image_destroy(surface->image);
+    drop_decoded(machine, surface);
     if (surface->depth)
         gf_depth_buffer_destroy(surface->depth);
     gf_free(surface->refusal);
@@ -101,6 +115,27 @@ gf_status gf_surface_flush(gf_machine *machine, gf_gl_surface *surface, gf_error
     GF_TRY(gf_surface_allocate(machine, surface, error));
     return surface->image ? gf_pipeline_flush_image(machine->pipeline, surface->image, error)
                           : gf_pipeline_flush(machine->pipeline, error);
+}
+
+gf_status gf_surface_decode(gf_machine *machine, gf_gl_surface *surface, gf_error *error)
+{
+    if (surface->decoded && surface->decoded_version == surface->version)
+        return GF_OK;
+    drop_decoded(machine, surface);
+    GF_TRY(gf_surface_flush(machine, surface, error));
+    GF_TRY(gf_machine_spend(machine, bytes_with(surface, true), error));
+    GF_TRY(gf_image_copy(surface->image, &surface->decoded, error));
+    GF_TRY(gf_deep_create(surface->decoded, NULL, error));
+    float linear[256];
+    for (int level = 0; level < 256; level++) {
+        float value = (float)level / 255;
+        linear[level] = value <= 0.04045f ? value / 12.92f : gf_pow((value + 0.055f) / 1.055f, 2.4f);
+    }
+    const uint8_t *bytes = surface->image->pixels;
+    for (size_t at = 0; at < gf_image_bytes(surface->image); at++)
+        surface->decoded->floats[at] = at % 4 == 3 ? (float)bytes[at] * GF_BYTE_TO_FLOAT : linear[bytes[at]];
+    surface->decoded_version = surface->version;
+    return GF_OK;
 }
 
 void gf_surface_touch(gf_machine *machine, gf_gl_surface *surface, bool is_drawn, bool covers_all)

@@ -60,6 +60,8 @@ typedef struct gf_gl_surface {
 
     gf_image *image; /* one of these is made when it is first needed */
     gf_depth_buffer *depth;
+    gf_image *decoded; /* of an sRGB surface, with linear floats, as it was at that version; or NULL */
+    uint64_t decoded_version;
 
     /* Why its pixels are unknown, or NULL. Engines draw much that they never show, so a draw that is refused only
      * leaves this here, and it is reported if the pixels ever bear on a window. */
@@ -87,6 +89,9 @@ gf_status gf_surface_use(gf_machine *machine, gf_gl_surface *surface, gf_error *
 
 /* Draws what is queued for it, so that its pixels may be read or written. */
 gf_status gf_surface_flush(gf_machine *machine, gf_gl_surface *surface, gf_error *error);
+
+/* Brings `decoded` up to date. */
+gf_status gf_surface_decode(gf_machine *machine, gf_gl_surface *surface, gf_error *error);
 
 /* Notes a write. One that covers it all makes its pixels known again. */
 void gf_surface_touch(gf_machine *machine, gf_gl_surface *surface, bool is_drawn, bool covers_all);

@@ -212,8 +212,11 @@ static __attribute__((noinline)) void sample(const gf_stages *stages, const gf_s
         gf_vec2 shift = {(float)lookup->offset[0] / (float)self.size.width,
                          (float)lookup->offset[1] / (float)self.size.height};
         GF_EACH_LANE(lane, lookup->lanes)
-            texels->f[lane] = gf_sample_depth(sampler, (gf_vec2){self.s->f[lane] + shift.x, self.t->f[lane] + shift.y},
-                                              lookup->coord[2] ? lookup->coord[2]->f[lane] : 0);
+            texels->f[lane] = gf_sample_depth(
+                sampler,
+                gf_sampler_needs_lod(sampler) && lod_at(&self, lane) > 0 ? sampler->min_filter : sampler->mag_filter,
+                (gf_vec2){self.s->f[lane] + shift.x, self.t->f[lane] + shift.y},
+                lookup->coord[2] ? lookup->coord[2]->f[lane] : 0);
     } else if (gf_sampler_needs_lod(sampler)) {
         sample_mipmaps(&self, texels);
     } else {

@@ -69,7 +69,7 @@ bool gf_texel_under(const gf_sampler *sampler, const gf_lookup *lookup, size_t l
 /* One sample that is right for any wrap. */
 gf_color gf_sample_at_edge(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place);
 gf_rgba gf_sample_deep(const gf_sampler *sampler, int level, int face, gf_filter filter, gf_vec2 place);
-float gf_sample_depth(const gf_sampler *sampler, gf_vec2 place, float reference);
+float gf_sample_depth(const gf_sampler *sampler, gf_filter filter, gf_vec2 place, float reference);
 
 /* The face that a direction points at, in GL's order; and where any direction meets that face's plane. */
 int gf_cube_face(gf_vec3 direction);

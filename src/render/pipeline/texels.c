@@ -167,9 +167,9 @@ static float between(float from, float to, int weight)
     return from + (to - from) * ((float)weight / GF_TEXEL_STEPS);
 }
 
-float gf_sample_depth(const gf_sampler *sampler, gf_vec2 place, float reference)
+float gf_sample_depth(const gf_sampler *sampler, gf_filter filter, gf_vec2 place, float reference)
 {
-    bool nearest = sampler->mag_filter == GF_FILTER_NEAREST;
+    bool nearest = filter == GF_FILTER_NEAREST;
     gf_taps s = taps_by(sampler, sampler->wrap_s, sampler->depths->width, nearest, place.x);
     gf_taps t = taps_by(sampler, sampler->wrap_t, sampler->depths->height, nearest, place.y);
     if (nearest)

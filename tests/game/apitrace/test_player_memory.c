@@ -18,7 +18,7 @@ static gf_status summarize(gf_error *error)
 static void any_allocation_may_fail(void **state)
 {
     path = test_format("%s/start.trace", test_folder());
-    assert_exit(test_run("apitrace trim --frames=0,2,5 -o '%s' tests/game/apitrace/tour.trace", path), 0);
+    assert_exit(test_run("apitrace trim --frames=0,2,5,6,16 -o '%s' tests/game/apitrace/tour.trace", path), 0);
     test_each_allocation(summarize);
 }
 

@@ -204,6 +204,12 @@ static void sampling(void)
     program_with("uniform samplerCube cube; varying vec4 at; "
                  "void main() { gl_FragColor = textureCube(cube, vec3(at.x, at.y * 0.9, 0.7)); }");
     cell(9, -2, 2);
+    glUseProgram(textured);
+    texture_of(GL_TEXTURE_2D, GL_LINEAR);
+    for (int i = 0; i < 2; i++) {
+        glTexImage2D(GL_TEXTURE_2D, 0, i ? GL_SRGB8 : GL_SRGB8_ALPHA8, 4, 4, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels + i);
+        cell(10 + i, 0, 1);
+    }
 }
 
 static void depth_and_stencil(void)
@@ -266,9 +272,9 @@ static void targets(void)
                  "void main() { gl_FragColor = shadow2DProj(map, vec4(at.xy, 0.6 + at.x, 2)); }");
     cell(9, 0, 2);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_FUNC, GL_GREATER);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
     cell(10, 0.5f, 1.5f);
+    cell(11, 0, 2.5f);
     glUseProgram(textured), glBindTexture(GL_TEXTURE_2D, color);
     cell(5, 0, 1);
     texture_of(GL_TEXTURE_2D, GL_NEAREST);

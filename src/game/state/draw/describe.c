@@ -121,6 +121,8 @@ static const char *describe_sampler(description *self)
     gf_recorded_step *step = self->step;
     if (sampler->depths || sampler->is_cube || !sampler->level_count)
         return "samples depths, a cube map or an incomplete texture";
+    if (sampler->images[0] == gf_sampled_base(self->machine, (size_t)self->form->sampler)->decoded)
+        return "samples with sRGB conversion";
     if (sampler->level_count > 1 && !magnifies(self, sampler))
         return "shrinks a texture that has mipmaps";
     step->draw.has_rounded_texels = sampler->level_count > 1; /* at its own size, a trace of the next level may show */

@@ -97,8 +97,6 @@ static gf_status check_surface(gf_machine *machine, const binding *bound, gf_gl_
 {
     const gf_format *format = &surface->format;
     GF_TRY(gf_surface_use(machine, surface, error));
-    if (format->flags & GF_FORMAT_SRGB && !bound->sampling->skips_decode)
-        return gf_refuse(machine, error, "sampling %s with sRGB conversion", format->name);
     if (surface->depth && (bound->level_count * bound->face_count > 1 || !(format->flags & GF_FORMAT_DEPTH)))
         return gf_refuse(machine, error, "sampling stencil, or depth with mipmaps or faces");
     return GF_OK;
@@ -197,7 +195,10 @@ static gf_status prepare(gf_machine *machine, size_t index, bool flush, gf_error
         GF_TRY(check_surface(machine, &bound, surface, error));
         if (flush)
             GF_TRY(gf_surface_flush(machine, surface, error));
-        images[i] = surface->image;
+        bool decodes = surface->format.flags & GF_FORMAT_SRGB && !sampling->skips_decode;
+        if (decodes)
+            GF_TRY(gf_surface_decode(machine, surface, error));
+        images[i] = decodes ? surface->decoded : surface->image;
     }
     const gf_gl_surface *base = surface_at(&bound, 0);
     const gf_glsl_sampler *declared = &machine->scratch->program->executable.program->samplers[index];
