@@ -12,7 +12,7 @@ $(CHECK_GOLDENS): $(call objects_of,tests/determinism/check_goldens.c tests/dete
 	$(call say,LINK)
 	$(Q)$(LINK) $^ $(LIBRARY_LIBS) $(LDLIBS) -o $@
 
-GL_OBJECTS := $(call objects_of,$(call sources_in,game/glsl game/state game/state/draw game/state/calls) \
+GL_OBJECTS := $(call objects_of,$(call sources_in,game/glsl game/glsl/builtins game/state game/state/draw game/state/calls) \
 	$(addprefix src/game/apitrace/,stream.c reader.c player.c))
 $(CHECK_TRACE): $(call objects_of,tests/determinism/check_trace.c) $(GL_OBJECTS) $(LIBRARY)
 	$(call say,LINK)
