@@ -45,8 +45,8 @@ static void a_pixel_is_followed_through_targets(void **state)
 {
     const char *explain = "goldframe explain tests/game/apitrace/tour.trace --frames 9";
     const char *out = test_run("%s --pixel 10,20", explain).out;
-    assert_contains(out, "\n        reads pixel 10,11 of texture 7\nfinal colour");
-    assert_contains(out, "frame 9, pixel 10,11 of texture 7, before call 1652\n    call 1641 (glCopyTexImage2D)");
+    assert_contains(out, "\n        reads pixel 10,11 of texture 8\nfinal colour");
+    assert_contains(out, "frame 9, pixel 10,11 of texture 8, before call 1652\n    call 1641 (glCopyTexImage2D)");
     assert_contains(out, "pixel 86,27 of the copy's source, before call 1642");
     assert_contains(out, "call 1566 (glBlitFramebuffer), a copy\n        reads pixel 11,13 of the copy's source");
     assert_exit(test_run("for x in 36 44 52 60; do for y in 36 44 52 60; do %s --pixel $x,$y --json; done; done | "
