@@ -47,7 +47,7 @@ static void print_call(gf_buffer *out, const gf_drawn *drawn, bool has_uniforms,
     const gf_glsl_program *program = drawn->program;
     gf_buffer_printf(out, "call %" PRIu64 " (%s)", drawn->call->number, drawn->call->function->name);
     print_label(out, " in ", drawn->group);
-    if (drawn->kind != GF_DRAWN_DRAW)
+    if (!program)
         return;
     gf_buffer_printf(out, ", program %" PRIu32, drawn->program_name);
     print_label(out, " ", drawn->program_label);
@@ -73,7 +73,7 @@ static void write_call(gf_buffer *out, const gf_drawn *drawn)
     gf_buffer_printf(out, "{\"kind\":\"%s\",\"call\":%" PRIu64, kinds[drawn->kind], drawn->call->number);
     gf_json_write_text_member(out, "function", drawn->call->function->name);
     gf_json_write_text_member(out, "group", *drawn->group ? drawn->group : NULL);
-    if (drawn->kind != GF_DRAWN_DRAW)
+    if (!program)
         return;
     gf_json_write_number_member(out, "program", drawn->program_name);
     gf_json_write_text_member(out, "label", drawn->program_label);

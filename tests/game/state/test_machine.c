@@ -1,10 +1,9 @@
 /* What the machine refuses, warns of and tells its hooks. apitrace/test_real_traces.c checks what it draws. */
 #include "support/test.h"
 
-#include "game/state/objects.h"
+#include "game/state/context.h"
+#include "game/state/history.h"
 #include "support/gl_calls.h"
-
-#include <GL/gl.h>
 
 #define GL(...) assert_ok(test_gl(machine, __VA_ARGS__))
 
@@ -89,7 +88,7 @@ static void a_refused_draw_off_screen_is_told_when_it_would_show(void **state)
 
 static gf_machine *machine_with_target(int format, int samples)
 {
-    gf_machine *machine = test_gl_machine(NULL);
+    gf_machine *machine = test_gl_machine(&(gf_machine_options){.threads = 1, .keeps_history = true});
     GL("glBindRenderbuffer", "ii", GL_RENDERBUFFER, 1);
     GL("glRenderbufferStorageMultisample", "iiiii", GL_RENDERBUFFER, samples, format, 8, 8);
     GL("glBindFramebuffer", "ii", GL_FRAMEBUFFER, 1);
@@ -131,6 +130,19 @@ static void a_packed_target_rounds_each_triangle(void **state)
     assert_ok(show_target(machine));
     assert_int_equal(test_gl_pixel(machine), 0x080C08FF);
     gf_machine_destroy(machine);
+}
+
+static void the_verifier_follows_a_float_target_only_within_0_and_1(void **state)
+{
+    for (int is_beyond = 0; is_beyond < 2; is_beyond++) {
+        gf_machine *machine = machine_with_target(GL_RGBA16F, 0);
+        for (int added = 0; added < 2; added++)
+            blend_grey(machine, GL_ONE, GL_ONE, is_beyond ? 0.6 : 0.4);
+        blend_grey(machine, GL_ZERO, GL_SRC_COLOR, 0.5);
+        assert_ok(show_target(machine));
+        assert_int_equal(machine->shown->color->past.last[0]->draw.why_unknown != NULL, is_beyond);
+        gf_machine_destroy(machine);
+    }
 }
 
 /* Such a target's bands are drawn in a copy. */
@@ -460,6 +472,7 @@ int main(void)
         cmocka_unit_test(what_is_made_and_never_used_is_not_refused),
         cmocka_unit_test(a_refused_draw_off_screen_is_told_when_it_would_show),
         cmocka_unit_test(a_packed_target_rounds_each_triangle),
+        cmocka_unit_test(the_verifier_follows_a_float_target_only_within_0_and_1),
         cmocka_unit_test(a_float_target_may_have_an_odd_size),
         cmocka_unit_test(a_float_target_keeps_what_is_beyond_1),
         cmocka_unit_test(multisampling_is_refused),
