@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 SHORT, LONG = 60, 600
-DRAWERS = {"goldframe": [], "Mesa": ["--driver"]}
+DRAWERS: dict[str, list[str]] = {"goldframe": [], "Mesa": ["--driver"]}
 ROUNDS = int(os.environ.get("ROUNDS", "3"))
 
 
@@ -58,10 +58,14 @@ def record(goldframe: str, case: str, length: int, game: list[str], *flags: str)
     return [goldframe, "check", case]
 
 
+def median(costs: list[Cost]) -> Cost:
+    return Cost(statistics.median(cost.wall for cost in costs), statistics.median(cost.cpu for cost in costs))
+
+
 def race(row: str, check: list[str], own: list[str], env: dict[str, str]) -> None:
     measure(own, env)
     pairs = [(measure(own, env), measure(check, env)) for _ in range(ROUNDS)]
-    alone, checked = (Cost(*map(statistics.median, zip(*side))) for side in zip(*pairs))
+    alone, checked = (median([pair[side] for pair in pairs]) for side in (0, 1))
     print(f"| {row} | {alone.cpu:.2f} s | {checked.cpu:.2f} s | {checked.cpu / alone.cpu:.2f} | "
           f"{checked.wall / alone.wall:.2f} |", flush=True)
 

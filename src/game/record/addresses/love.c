@@ -32,7 +32,7 @@ static void push_string(void *state, const char *text, size_t length)
     const void *address = NULL;
     if (length == sizeof address)
         memcpy(&address, text, length);
-    if ((uintptr_t)address >= data_start && (uintptr_t)address < data_end) {
+    if (address && (uintptr_t)address >= data_start && (uintptr_t)address < data_end) {
         address = copy_of(address);
         text = (const char *)&address;
     }

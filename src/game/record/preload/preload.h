@@ -113,11 +113,11 @@ void end_capture(const surface *window);
 
 /* xlib.c */
 
-void *x_function(const char *name);
+void *x_function(void *_Atomic *cache, const char *name);
 #define X(name)                                                                                                        \
     ({                                                                                                                 \
         static void *_Atomic cache;                                                                                    \
-        (__typeof__(&(name)))(cache ? cache : (cache = x_function(#name)));                                            \
+        (__typeof__(&(name)))x_function(&cache, #name);                                                                \
     })
 
 /* Ours in place of one of Xlib's functions, or else `real`. */

@@ -49,10 +49,12 @@ const char *real_path(const char *path, char room[PATH_ROOM])
 /* Not inlined, or a caller in this file would pass for the program. */
 EXPORT __attribute__((noinline)) pid_t getpid(void)
 {
+    if (!is_in_tracer(__builtin_return_address(0)))
+        return id_for_caller(NEXT(getpid)(), __builtin_return_address(0));
     /* The tracer asks at every GL call, to learn of a fork. */
-    if (is_in_tracer(__builtin_return_address(0)))
-        return traced_id ? traced_id : (traced_id = NEXT(getpid)());
-    return id_for_caller(NEXT(getpid)(), __builtin_return_address(0));
+    if (!traced_id)
+        traced_id = NEXT(getpid)();
+    return traced_id;
 }
 
 /* A program finds out whether it is on its main thread by comparing the two. */

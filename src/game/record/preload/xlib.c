@@ -6,12 +6,17 @@
 #include <string.h>
 
 /* Loaded late, since scripts and tools get this library too. It brings Xlib and its extensions with it. */
-void *x_function(const char *name)
+void *x_function(void *_Atomic *cache, const char *name)
 {
     static void *_Atomic library;
-    if (!library && !(library = dlopen("libXtst.so.6", RTLD_LAZY)))
-        give_up("libXtst.so.6 is missing; Debian has it in libxtst6");
-    return real_dlsym(library, name);
+    if (!*cache) {
+        if (!library)
+            library = dlopen("libXtst.so.6", RTLD_LAZY);
+        if (!library)
+            give_up("libXtst.so.6 is missing; Debian has it in libxtst6");
+        *cache = real_dlsym(library, name);
+    }
+    return *cache;
 }
 
 /* Xlib reads no more events while it holds any, and a game may take only those that it is told of, as GLFW does. */
