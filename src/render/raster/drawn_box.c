@@ -20,18 +20,22 @@ const gf_box *gf_box_sampled_by(const gf_targets *targets, const gf_pass *pass, 
     return keeps_pixel && !output.uses_depths ? &contents->drawn : NULL;
 }
 
-/* The most that gf_plane_at's two roundings can add up to in the box, with room to spare. */
-static double rounding_of(gf_plane plane, gf_box box)
+/* A plane, and the most that gf_plane_at's two roundings can add up to in a box, with room to spare. */
+typedef struct rounded_plane {
+    double per_column, per_row, origin, error;
+} rounded_plane;
+
+static rounded_plane rounded_in(gf_box box, gf_plane plane)
 {
-    return (fabsf(plane.per_column) * (float)box.right + fabsf(plane.per_row) * (float)box.bottom +
-            fabsf(plane.origin)) *
-               0x1p-22 +
-           0x1p-100;
+    float sum =
+        fabsf(plane.per_column) * (float)box.right + fabsf(plane.per_row) * (float)box.bottom + fabsf(plane.origin);
+    return (rounded_plane){plane.per_column, plane.per_row, plane.origin, sum * 0x1p-22 + 0x1p-100};
 }
 
 static double most_of(double slope, int first, int end)
 {
-    return slope * (slope > 0 ? end - 1 : first);
+    double at_first = slope * first, at_last = slope * (end - 1);
+    return at_first > at_last ? at_first : at_last;
 }
 
 /* Keeps the places where slope * place + rest >= 0, of which there is at least one. */
@@ -45,12 +49,11 @@ static void trim_range(double slope, double rest, int *first, int *end)
 
 /* Shrinks the box around the pixels whose texcoord may be above `limit`, or below it if `side` is -1. While q is
  * positive, those are a half-plane. False if there are none. */
-static bool trim_to_side(gf_plane coordinate, gf_plane q, double limit, double side, gf_box *box)
+static inline bool trim_to_side(rounded_plane coordinate, rounded_plane q, double limit, double side, gf_box *box)
 {
     double per_column = side * (coordinate.per_column - limit * q.per_column);
     double per_row = side * (coordinate.per_row - limit * q.per_row);
-    double origin = side * (coordinate.origin - limit * q.origin) + rounding_of(coordinate, *box) +
-                    fabs(limit) * rounding_of(q, *box);
+    double origin = side * (coordinate.origin - limit * q.origin) + coordinate.error + fabs(limit) * q.error;
     double across = most_of(per_column, box->left, box->right), down = most_of(per_row, box->top, box->bottom);
     if (!isfinite(origin))
         return true;
@@ -61,37 +64,51 @@ static bool trim_to_side(gf_plane coordinate, gf_plane q, double limit, double s
     return true;
 }
 
-/* The filter reaches half a texel, and as much again covers the rounding of the quotient. A texel at the texture's
- * edge stands for all that lies beyond it. */
-static bool trim_to_texels(gf_plane coordinate, gf_plane q, const gf_texture_axis *axis, gf_span texels, gf_box *box)
+/* The texcoords that can reach some texels. The filter reaches half a texel, and as much again covers the rounding of
+ * the quotient. A texel at the texture's edge stands for all that lies beyond it. */
+typedef struct reach {
+    double low, high;
+    bool has_low, has_high;
+} reach;
+
+static reach reach_of(const gf_texture_axis *axis, int first, int end)
 {
-    double texel = 1.0 / axis->size;
-    return (texels.left == 0 || trim_to_side(coordinate, q, (texels.left - 1) * texel, 1, box)) &&
-           (texels.right == axis->stored || trim_to_side(coordinate, q, (texels.right + 1) * texel, -1, box));
+    return (reach){(first - 1.0) / axis->size, (end + 1.0) / axis->size, first > 0, end != axis->stored};
 }
 
-static bool trim_to_box(const gf_triangle *triangle, const gf_texture *texture, gf_box texels, gf_box *box)
+static inline bool trim_to_reach(rounded_plane coordinate, rounded_plane q, reach texels, gf_box *box)
 {
-    if (gf_box_is_empty(texels) || gf_box_is_empty(*box))
+    return (!texels.has_low || trim_to_side(coordinate, q, texels.low, 1, box)) &&
+           (!texels.has_high || trim_to_side(coordinate, q, texels.high, -1, box));
+}
+
+static bool trim_triangle(const gf_triangle *triangle, reach across, reach down, gf_box *box)
+{
+    if (gf_box_is_empty(*box))
         return false;
-    gf_planes planes = gf_triangle_planes(triangle, false);
-    gf_plane q = planes.q;
+    const gf_vertex *a = &triangle->corners[0]->vertex, *b = &triangle->corners[1]->vertex;
+    const gf_vertex *c = &triangle->corners[2]->vertex;
+    const gf_gradients g = gf_gradients_of(a, b, c);
+    const rounded_plane q = rounded_in(*box, gf_plane_through(&g, a->q, b->q, c->q));
     double least_q =
         q.origin - most_of(-q.per_column, box->left, box->right) - most_of(-q.per_row, box->top, box->bottom);
-    if (!(least_q > 2 * rounding_of(q, *box) && least_q < 0x1p60))
+    if (!(least_q > 2 * q.error && least_q < 0x1p60))
         return true;
-    return trim_to_texels(planes.uq, q, &texture->u, (gf_span){texels.left, texels.right}, box) &&
-           trim_to_texels(planes.vq, q, &texture->v, (gf_span){texels.top, texels.bottom}, box);
+    return trim_to_reach(rounded_in(*box, gf_plane_through(&g, a->uq, b->uq, c->uq)), q, across, box) &&
+           trim_to_reach(rounded_in(*box, gf_plane_through(&g, a->vq, b->vq, c->vq)), q, down, box);
 }
 
 void gf_bins_trim(gf_bins *bins, const gf_batch *batch)
 {
     const gf_draw_state *state = batch->states;
+    const gf_box texels = *batch->sampled_box;
+    const reach across = reach_of(&state->texture.u, texels.left, texels.right);
+    const reach down = reach_of(&state->texture.v, texels.top, texels.bottom);
     size_t kept = 0;
     bins->bounds = (gf_box){0};
-    for (size_t i = 0; i < bins->count; i++) {
+    for (size_t i = 0; i < bins->count && !gf_box_is_empty(texels); i++) {
         gf_box box = gf_triangle_bounds(&bins->triangles[i], state->output->scissor);
-        if (!trim_to_box(&bins->triangles[i], &state->texture, *batch->sampled_box, &box))
+        if (!trim_triangle(&bins->triangles[i], across, down, &box))
             continue;
         gf_bins_put(bins, kept++, bins->triangles[i], 1, box);
         bins->bounds = gf_box_around(bins->bounds, box);

@@ -115,6 +115,7 @@ static bool draw_triangles(gf_raster *raster, gf_target target, size_t first, si
         gf_surface_note_drawn(sweep.surface, &raster->bins[i], batch->view.scissor);
         bounds = gf_box_around(bounds, raster->bins[i].bounds);
     }
+    sweep.is_sparse = !sweep.surface->clear_pending && (batch->sampled_box || sweep.surface->contents.is_known);
     const gf_box scissor = batch->outputs->scissor;
     if (batch->sampled_box)
         batch->outputs->scissor = bounds;

@@ -121,12 +121,14 @@ static void draw_bins(const sweep_state *sweep, int worker, size_t number, gf_ba
     }
 }
 
-static void sweep_band(const sweep_state *sweep, int worker, size_t number, bool has_next)
+static void sweep_band(const sweep_state *sweep, int worker, size_t number, bool prefetches)
 {
     const thread_scratch *scratch = &sweep->scratch[worker];
     const gf_surface *surface = sweep->work.surface;
     size_t top = number * GF_BAND_ROWS, rows = gf_min_size((size_t)surface->stored.height - top, GF_BAND_ROWS);
     bool drawn = has_triangles(sweep, number);
+    if (!drawn && !surface->clear_pending && !sweep->work.uses_depths)
+        return;
     bool in_place = !drawn || (surface->stride % GF_BLOCK_SIDE == 0 && rows % GF_BLOCK_SIDE == 0);
     gf_color *home = surface->pixels + top * surface->stride;
     const ptrdiff_t pixels = (ptrdiff_t)(rows * surface->stride);
@@ -134,7 +136,7 @@ static void sweep_band(const sweep_state *sweep, int worker, size_t number, bool
                     .stride = in_place ? surface->stride : band_stride(surface),
                     .top = (int)top,
                     .rows = (int)rows,
-                    .ahead = {home, home, pixels, pixels, has_next ? pixels : 0},
+                    .ahead = {home, home, pixels, pixels, prefetches ? pixels : 0},
                     .outgrows_cache = in_place && surface->stride * (size_t)surface->stored.height > CACHED_PIXELS,
                     .depths = prepare_depths(sweep, scratch, number, drawn),
                     .clear_pending = surface->clear_pending,
@@ -164,7 +166,7 @@ static void sweep_job(void *context, size_t job, int worker)
         first = end_of_job(sweep, first);
     size_t end = end_of_job(sweep, first);
     for (size_t band = first; band < end; band++)
-        sweep_band(sweep, worker, band, band + 1 < end);
+        sweep_band(sweep, worker, band, band + 1 < end && !sweep->work.is_sparse);
 }
 
 bool gf_sweep_bands(const gf_sweeper *sweeper, const gf_band_sweep *sweep)
