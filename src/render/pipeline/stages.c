@@ -1,6 +1,8 @@
 /* The scalar stages, a pixel at a time. They define the pixels. */
 #include "render/pipeline/deep.h"
 
+#include "base/cpu.h"
+
 static void interpolate(const gf_packet *packet, const gf_input_planes *planes, const gf_interpolant *inputs,
                         size_t count, uint64_t lanes)
 {
@@ -68,17 +70,5 @@ const gf_stages gf_stages_scalar = {NULL, interpolate, NULL,          write_pixe
 
 const gf_stages *gf_stages_for(gf_isa isa)
 {
-    switch (isa) {
-#if defined(__x86_64__)
-    case GF_ISA_AVX2:
-        return &gf_stages_avx2;
-    case GF_ISA_AVX512:
-        return &gf_stages_avx512;
-#elif defined(__aarch64__)
-    case GF_ISA_NEON:
-        return &gf_stages_neon;
-#endif
-    default:
-        return &gf_stages_scalar;
-    }
+    return GF_TABLE_FOR(isa, gf_stages);
 }

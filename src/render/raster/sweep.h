@@ -22,7 +22,7 @@ typedef struct gf_band_sweep {
     bool rows_run_down, any_shaded;
     bool uses_depths; /* if not, their clear stays pending */
     bool is_one_run;
-    bool is_sparse; /* little of the surface is drawn, so no band is prefetched */
+    bool is_sparse;        /* little of the surface is drawn, so no band is prefetched */
     const gf_watch *watch; /* the bands that it is in are drawn by the scalar kernels */
 
     /* Draws a run of triangles whose state has a program. */

@@ -1,5 +1,7 @@
 #include "render/shader/steps.h"
 
+#include "base/cpu.h"
+
 #include <string.h>
 
 void gf_shader_mark_uniforms(const gf_shader *shader, bool *is_read)
@@ -52,19 +54,7 @@ void gf_shader_scratch_free(gf_shader_scratch *scratch)
 
 static const gf_shader_kernels *kernels_for(gf_isa isa)
 {
-    switch (isa) {
-#if defined(__x86_64__)
-    case GF_ISA_AVX2:
-        return &gf_shader_avx2;
-    case GF_ISA_AVX512:
-        return &gf_shader_avx512;
-#elif defined(__aarch64__)
-    case GF_ISA_NEON:
-        return &gf_shader_neon;
-#endif
-    default:
-        return &gf_shader_scalar;
-    }
+    return GF_TABLE_FOR(isa, gf_shader);
 }
 
 void gf_shader_bind(gf_shader_scratch *scratch, const gf_shader *shader, const uint32_t *uniforms, gf_isa isa)
