@@ -2,6 +2,7 @@
 
 #include "base/minmax.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { LONGEST_WORD = 48 }; /* letters past this play no part in a distance */
@@ -72,6 +73,15 @@ void gf_nearest_offer(gf_nearest *nearest, const char *known)
 bool gf_nearest_is_close(const gf_nearest *nearest)
 {
     return nearest->word && nearest->distance <= 1 + strnlen(nearest->typed, LONGEST_WORD) / 3;
+}
+
+gf_suggestion gf_nearest_suggest(const gf_nearest *nearest, const char *otherwise)
+{
+    gf_suggestion out;
+    bool is_close = gf_nearest_is_close(nearest);
+    snprintf(out.text, sizeof out.text, is_close ? "; did you mean \"%.200s\"?" : "%s",
+             is_close ? nearest->word : otherwise);
+    return out;
 }
 
 static int compare_entries(const void *left, const void *right)

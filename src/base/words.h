@@ -29,6 +29,13 @@ void gf_nearest_offer(gf_nearest *nearest, const char *known);
 /* Whether the nearest word is near enough to have been meant. */
 bool gf_nearest_is_close(const gf_nearest *nearest);
 
+/* The end of a message: '; did you mean "word"?' if the word is close, and else `otherwise`. */
+typedef struct gf_suggestion {
+    char text[256];
+} gf_suggestion;
+
+gf_suggestion gf_nearest_suggest(const gf_nearest *nearest, const char *otherwise);
+
 /* For qsort and bsearch, of strings or of structs whose first member is a string. */
 int gf_by_name(const void *a, const void *b);
 

@@ -44,9 +44,8 @@ gf_status gf_command_find(const char *name, const gf_command **out, gf_error *er
         }
         gf_nearest_offer(&nearest, (*command)->name);
     }
-    if (gf_nearest_is_close(&nearest))
-        return gf_fail(error, GF_ERROR_ARGUMENT, "unknown command \"%s\"; did you mean \"%s\"?", name, nearest.word);
-    return gf_fail(error, GF_ERROR_ARGUMENT, "unknown command \"%s\"; goldframe --help lists them", name);
+    return gf_fail(error, GF_ERROR_ARGUMENT, "unknown command \"%s\"%s", name,
+                   gf_nearest_suggest(&nearest, "; goldframe --help lists them").text);
 }
 
 const gf_option *gf_command_option(const gf_command *command, size_t index)

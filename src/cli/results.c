@@ -29,8 +29,7 @@ static void add_path_flag(gf_buffer *out, const char *name, const char *path)
 {
     gf_buffer plain = {0};
     gf_buffer_add_text(&plain, strncmp(path, "./", 2) == 0 && path[2] ? path + 2 : path);
-    while (plain.size > 1 && plain.data[plain.size - 1] == '/')
-        gf_buffer_truncate(&plain, plain.size - 1);
+    gf_buffer_truncate(&plain, gf_path_without_slashes(plain.data, plain.size));
     gf_shell_add_option(out, name, gf_buffer_text(&plain));
     out->failed |= plain.failed;
     gf_buffer_free(&plain);

@@ -15,7 +15,7 @@
     GF_OPTIONS_OF_RESULTS
 /* clang-format on */
 
-/* `options` has its mode, its folders and open_scene, whose context is the arguments; the flags give the rest. */
+/* `options` has its mode, its folders and `open`; the flags give the rest. */
 gf_status gf_cli_run_suite(const gf_arguments *arguments, gf_cases *cases, gf_suite_options options, gf_error *error);
 
 #endif

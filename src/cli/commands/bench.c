@@ -27,9 +27,7 @@ static char *subject_of(gf_arena *arena, const char *operand)
     size_t length = strlen(operand), ending = strlen(scene_file);
     if (length > ending && strcmp(operand + length - ending, scene_file) == 0)
         length -= ending;
-    while (length > 1 && operand[length - 1] == '/')
-        length--;
-    return gf_arena_printf(arena, "%.*s", (int)length, operand);
+    return gf_arena_printf(arena, "%.*s", (int)gf_path_without_slashes(operand, length), operand);
 }
 
 static gf_status measure_frames(session *s, const char *subject, gf_source *source, const gf_frame_list *frames,

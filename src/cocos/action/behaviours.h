@@ -18,6 +18,7 @@ extern const gf_behaviour gf_bezier_ease_behaviour, gf_spawn_behaviour, gf_repea
     gf_speed_behaviour, gf_reverse_time_behaviour, gf_ease_behaviour, gf_delay_behaviour;
 
 gf_status gf_refuse_drivers(const gf_task *task, const gf_task_context *context);
+gf_status gf_take_childs_duration(gf_task *task, gf_task_context *context);
 
 /* The reverse of an action that can only be played backward: a ReverseTime round it. */
 gf_status gf_reverse_by_time(gf_task **slot, gf_task_context *context);

@@ -76,11 +76,8 @@ static gf_status find_type(const char *name, const gf_action_type **out, const g
     gf_nearest nearest = {.typed = gf_starts_with_word(name, "CC") ? name + 2 : name};
     for (size_t i = 0; gf_manager_type_at(context->manager, i); i++)
         gf_nearest_offer(&nearest, gf_manager_type_at(context->manager, i)->name);
-    if (gf_nearest_is_close(&nearest))
-        return gf_fail(context->error, GF_ERROR_ARGUMENT, "there is no action \"%.100s\"; did you mean \"%s\"?", name,
-                       nearest.word);
-    return gf_fail(context->error, GF_ERROR_ARGUMENT,
-                   "there is no action \"%.100s\"; `goldframe list` names them all, and --plugin adds your own", name);
+    return gf_fail(context->error, GF_ERROR_ARGUMENT, "there is no action \"%.100s\"%s", name,
+                   gf_nearest_suggest(&nearest, "; `goldframe list` names them all, and --plugin adds your own").text);
 }
 
 static gf_status fail_unknown_key(const gf_action_type *type, const char *name, gf_error *error)

@@ -23,6 +23,12 @@ gf_status gf_refuse_drivers(const gf_task *task, const gf_task_context *context)
     return GF_OK;
 }
 
+gf_status gf_take_childs_duration(gf_task *task, gf_task_context *context)
+{
+    gf_task_set_duration(task, task->first->duration, context);
+    return gf_refuse_drivers(task, context);
+}
+
 static gf_status require_timed_child(gf_task *task, gf_task_context *context)
 {
     if (gf_task_timing(task->first) == GF_INSTANT)
@@ -180,12 +186,6 @@ const gf_behaviour gf_speed_behaviour = {.timing = GF_DRIVER,
 
 /* ---- ReverseTime ---- */
 
-static gf_status recompute_reverse_time(gf_task *task, gf_task_context *context)
-{
-    gf_task_set_duration(task, task->first->duration, context);
-    return gf_refuse_drivers(task, context);
-}
-
 static gf_status unwrap(gf_task **slot, gf_task_context *context)
 {
     (void)context;
@@ -199,7 +199,7 @@ static gf_status update_reverse_time(gf_task *task, float t, gf_task_context *co
     return GF_OK;
 }
 
-const gf_behaviour gf_reverse_time_behaviour = {.recompute = recompute_reverse_time,
+const gf_behaviour gf_reverse_time_behaviour = {.recompute = gf_take_childs_duration,
                                                 .reverse = unwrap,
                                                 .start = gf_task_start_children,
                                                 .update = update_reverse_time};

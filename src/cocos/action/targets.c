@@ -30,12 +30,6 @@ static gf_status prepare_targeted(gf_task *task, const gf_action *action, gf_tas
     return GF_OK;
 }
 
-static gf_status recompute_targeted(gf_task *task, gf_task_context *context)
-{
-    gf_task_set_duration(task, task->first->duration, context);
-    return gf_refuse_drivers(task, context);
-}
-
 static gf_status update_targeted(gf_task *task, float t, gf_task_context *context)
 {
     gf_then(context, GF_UPDATE, task->first, t);
@@ -43,7 +37,7 @@ static gf_status update_targeted(gf_task *task, float t, gf_task_context *contex
 }
 
 const gf_behaviour gf_targeted_behaviour = {.prepare = prepare_targeted,
-                                            .recompute = recompute_targeted,
+                                            .recompute = gf_take_childs_duration,
                                             .start = gf_task_start_children,
                                             .update = update_targeted,
                                             .release = release_target};

@@ -1,10 +1,10 @@
 /* The limit on decoded numbers, and the files and data URIs that a model names. */
 #include "cocos/import/model_reader.h"
 
-#include "base/digits.h"
 #include "base/limits.h"
 #include "base/words.h"
 #include "file/io/file.h"
+#include "file/io/text.h"
 
 struct gf_named_file {
     struct gf_named_file *next;
@@ -35,20 +35,6 @@ gf_status gf_reader_add_part(gf_model_reader *reader, const gf_part *part)
 {
     GF_TRY(gf_reader_count_output(reader, sizeof *part / sizeof(float) + (uint64_t)2 * part->mesh->vertex_count));
     return gf_model_add_part(reader->model, part, reader->error);
-}
-
-/* In place. A percent sign that begins no escape stays as it is. Returns the new length. */
-static size_t unescape(char *text)
-{
-    size_t length = 0;
-    for (const char *at = text; *at; at++) {
-        uint64_t byte = 0;
-        bool is_escape = *at == '%' && gf_read_hex(at + 1, 2, &byte);
-        text[length++] = (char)(is_escape ? (int)byte : *at);
-        at += is_escape ? 2 : 0;
-    }
-    text[length] = '\0';
-    return length;
 }
 
 /* Both alphabets, the usual and the one for URLs. */
@@ -92,7 +78,7 @@ static gf_status decode_data_uri(gf_model_reader *reader, const char *uri, gf_by
     if (!payload)
         return gf_fail(reader->error, GF_ERROR_FORMAT, "a data URI needs a comma before its payload");
     *payload++ = '\0';
-    *out = (gf_bytes){(const uint8_t *)payload, unescape(payload)};
+    *out = (gf_bytes){(const uint8_t *)payload, gf_url_unescape(payload)};
     return gf_ends_with_word(header, ";base64") ? decode_base64(payload, &out->size, reader->error) : GF_OK;
 }
 
@@ -106,7 +92,7 @@ static gf_status find_file(gf_model_reader *reader, const char *name, bool escap
     char *plain = gf_arena_string(&reader->scratch, name);
     if (!plain)
         return gf_fail_memory(reader->error);
-    if (escaped && unescape(plain) != strlen(name)) {
+    if (escaped && gf_url_unescape(plain) != strlen(name)) {
         const char *literal = gf_path_join(&reader->scratch, reader->folder, name);
         const char *decoded = gf_path_join(&reader->scratch, reader->folder, plain);
         if (!literal || !decoded)

@@ -14,9 +14,7 @@ gf_status gf_rig_find_bone(const gf_rig *rig, const char *name, const gf_json *a
     gf_nearest nearest = {.typed = name};
     for (size_t i = 0; i < rig->bone_count; i++)
         gf_nearest_offer(&nearest, rig->bones[i].name);
-    if (nearest.word && gf_nearest_is_close(&nearest))
-        return gf_json_fail(at, rig->error, "no bone is named \"%s\"; did you mean \"%s\"?", name, nearest.word);
-    return gf_json_fail(at, rig->error, "no bone is named \"%s\"", name);
+    return gf_json_fail(at, rig->error, "no bone is named \"%s\"%s", name, gf_nearest_suggest(&nearest, "").text);
 }
 
 gf_status gf_rig_vector(const gf_rig *rig, const gf_json *value, const char *name, gf_vec3 *out)

@@ -91,10 +91,8 @@ gf_status gf_tree_require(const gf_tree *tree, const char *name, gf_tree_node **
     gf_nearest nearest = {.typed = name};
     for (const gf_tree_node *node = tree->first_named; node; node = node->next_named)
         gf_nearest_offer(&nearest, node->desc.name);
-    if (gf_nearest_is_close(&nearest))
-        return gf_fail(error, GF_ERROR_ARGUMENT, "no node is named \"%.100s\"; did you mean \"%.100s\"?", name,
-                       nearest.word);
-    return gf_fail(error, GF_ERROR_ARGUMENT, "no node is named \"%.100s\"", name);
+    return gf_fail(error, GF_ERROR_ARGUMENT, "no node is named \"%.100s\"%s", name,
+                   gf_nearest_suggest(&nearest, "").text);
 }
 
 gf_tree_node *gf_tree_get(const gf_tree *tree, gf_node id)

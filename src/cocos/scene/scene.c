@@ -32,18 +32,9 @@ static gf_status read_scene(gf_scene *scene, const void *text, size_t size, cons
     return gf_scene_rewind(scene, error);
 }
 
-typedef struct scene_load {
-    const void *text;
-    size_t size;
-    const char *path;
-    const gf_scene_options *options;
-    const gf_scene_extras *extras;
-} scene_load;
-
-static gf_status make_scene(const scene_load *load, gf_picture_total *pictures, gf_scene **out, gf_error *error)
+static gf_status make_scene(const void *text, size_t size, const char *path, const gf_scene_options *options,
+                            const gf_scene_extras *extras, gf_picture_total *pictures, gf_scene **out, gf_error *error)
 {
-    const char *path = load->path;
-    const gf_scene_extras *extras = load->extras;
     *out = NULL;
     gf_scene *scene = gf_alloc(1, sizeof *scene);
     if (!scene)
@@ -58,9 +49,8 @@ static gf_status make_scene(const scene_load *load, gf_picture_total *pictures, 
         scene->toggled_rules = extras->toggled_rules;
     }
     gf_float_mode callers = gf_float_mode_enter();
-    gf_status status = scene->path && scene->assets.folder
-                           ? read_scene(scene, load->text, load->size, load->options, error)
-                           : gf_fail_memory(error);
+    gf_status status =
+        scene->path && scene->assets.folder ? read_scene(scene, text, size, options, error) : gf_fail_memory(error);
     gf_float_mode_leave(callers);
     scene->assets.given_count = 0; /* the scene has its own hold on those that it needs */
     scene->assets.asset_cache = NULL;
@@ -77,13 +67,12 @@ static gf_status make_scene(const scene_load *load, gf_picture_total *pictures, 
 gf_status gf_scene_parse(const void *text, size_t size, const char *path, const gf_scene_options *options,
                          const gf_scene_extras *extras, gf_scene **out, gf_error *error)
 {
-    scene_load load = {text, size, path, options, extras};
     gf_picture_total pictures = {0};
-    gf_status status = make_scene(&load, &pictures, out, error);
+    gf_status status = make_scene(text, size, path, options, extras, &pictures, out, error);
     if (!gf_needs_second_load(&pictures, status))
         return status;
     gf_scene_destroy(*out);
-    return make_scene(&load, &(gf_picture_total){.decodes_all = true}, out, error);
+    return make_scene(text, size, path, options, extras, &(gf_picture_total){.decodes_all = true}, out, error);
 }
 
 gf_status gf_scene_load_with(const char *path, const gf_scene_options *options, const gf_scene_extras *extras,

@@ -23,7 +23,7 @@ char *gf_path_join(gf_arena *arena, const char *folder, const char *name)
     return concatenate(arena, folder, length, folder[length - 1] == '/' || !*name ? "" : "/", name);
 }
 
-static size_t without_end_slashes(const char *path, size_t length)
+size_t gf_path_without_slashes(const char *path, size_t length)
 {
     while (length > 1 && path[length - 1] == '/')
         length--;
@@ -32,10 +32,10 @@ static size_t without_end_slashes(const char *path, size_t length)
 
 char *gf_path_folder(gf_arena *arena, const char *path)
 {
-    size_t length = without_end_slashes(path, strlen(path));
+    size_t length = gf_path_without_slashes(path, strlen(path));
     while (length > 0 && path[length - 1] != '/')
         length--;
-    return concatenate(arena, path, without_end_slashes(path, length), length ? "" : ".", "");
+    return concatenate(arena, path, gf_path_without_slashes(path, length), length ? "" : ".", "");
 }
 
 char *gf_path_with_ending(gf_arena *arena, const char *path, const char *ending)
@@ -53,6 +53,25 @@ const char *gf_path_extension(const char *path)
 {
     const char *name = gf_path_name(path), *dot = strrchr(name, '.');
     return dot && dot != name ? dot : name + strlen(name);
+}
+
+const char *gf_path_below(const char *folder, const char *path)
+{
+    size_t length = folder[1] ? strlen(folder) : 0;
+    if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/'))
+        return NULL;
+    return path[length] && path[length + 1] ? path + length + 1 : ".";
+}
+
+const char *gf_path_relative(gf_arena *arena, const char *from, const char *path)
+{
+    const char *up = ".";
+    for (; from && up && !gf_path_below(from, path); from = gf_path_folder(arena, from))
+        up = gf_path_join(arena, up, "..");
+    if (!from || !up)
+        return NULL;
+    const char *down = gf_path_below(from, path);
+    return strcmp(down, ".") == 0 ? up : gf_path_join(arena, up, down);
 }
 
 static gf_status check_typed(const char *typed, gf_error *error)

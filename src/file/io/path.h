@@ -18,6 +18,15 @@ char *gf_path_with_ending(gf_arena *arena, const char *path, const char *ending)
 const char *gf_path_name(const char *path);
 const char *gf_path_extension(const char *path);
 
+/* The length of the first `length` bytes, less any slashes at their end; "/" stays. */
+size_t gf_path_without_slashes(const char *path, size_t length);
+
+/* For absolute paths, by their text alone. What follows the folder in the path, or "."; NULL if it is not in it. */
+const char *gf_path_below(const char *folder, const char *path);
+
+/* Likewise, the way from a folder to a path, as in "../art/a.png". */
+const char *gf_path_relative(gf_arena *arena, const char *from, const char *path);
+
 /* Finds the file that a person named inside another file. `typed` is relative to `folder` (gf_path_folder of that
  * file), may have backslashes (even ones that JSON took for escapes), and may have the wrong letter case, as long as
  * only one file fits. If there is no such file, the error names it and its nearest neighbour; nest it with

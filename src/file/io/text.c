@@ -1,5 +1,6 @@
 #include "file/io/text.h"
 
+#include "base/digits.h"
 #include "file/io/file.h"
 
 #include <iconv.h>
@@ -127,4 +128,17 @@ gf_status gf_text_read(const char *path, size_t limit, gf_buffer *out, gf_error 
     gf_status status = gf_text_decode(raw.data, raw.size, out, error);
     gf_buffer_free(&raw);
     return gf_in_file(status, path, error);
+}
+
+size_t gf_url_unescape(char *text)
+{
+    size_t length = 0;
+    for (const char *at = text; *at; at++) {
+        uint64_t byte = 0;
+        bool is_escape = *at == '%' && gf_read_hex(at + 1, 2, &byte);
+        text[length++] = (char)(is_escape ? (int)byte : *at);
+        at += is_escape ? 2 : 0;
+    }
+    text[length] = '\0';
+    return length;
 }

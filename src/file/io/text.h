@@ -28,6 +28,9 @@ size_t gf_utf8_read(const char *text, size_t size, uint32_t *code);
 /* Writes a code point, and returns its length. */
 size_t gf_utf8_write(uint32_t code, char out[4]);
 
+/* Decodes %20 and the like in place, and returns the new length. A percent sign that begins no escape stays. */
+size_t gf_url_unescape(char *text);
+
 /* What the bytes are, if they are a thing that often stands where another was meant: "empty", "a Git LFS pointer; run
  * 'git lfs pull'", "a GIF picture", "a ZIP archive". Fits "the file is %s". NULL if nothing is recognised. */
 const char *gf_describe_content(const void *data, size_t size);

@@ -113,25 +113,15 @@ gf_status gf_json_append(gf_arena *arena, gf_json *array, gf_json value, gf_erro
 /* Gives a shallow copy children of its own. */
 static bool detach(gf_arena *arena, gf_json *value)
 {
-    bool copied = true;
-    if (value->type == GF_JSON_STRING) {
-        value->string = gf_arena_string(arena, value->string);
-        copied = value->string != NULL;
-    } else if (value->type == GF_JSON_ARRAY) {
-        value->items = gf_arena_copy(arena, value->items, value->count, sizeof *value->items);
-        copied = value->items != NULL;
-        for (size_t i = 0; copied && i < value->count; i++)
-            copied = detach(arena, &value->items[i]);
-    } else if (value->type == GF_JSON_OBJECT) {
-        value->members = gf_arena_copy(arena, value->members, value->count, sizeof *value->members);
-        copied = value->members != NULL;
-        for (size_t i = 0; copied && i < value->count; i++) {
-            gf_json_member *member = &value->members[i];
-            member->key = gf_arena_string(arena, member->key);
-            copied = member->key && detach(arena, &member->value);
-        }
-    }
-    return copied;
+    size_t count = gf_json_count(value);
+    bool is_list = value->type == GF_JSON_ARRAY;
+    if (count &&
+        !(value->items = gf_arena_copy(arena, value->items, count, is_list ? sizeof(gf_json) : sizeof(gf_json_member))))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        if (!detach(arena, is_list ? &value->items[i] : &value->members[i].value))
+            return false;
+    return true;
 }
 
 gf_status gf_json_copy(gf_arena *arena, const gf_json *value, gf_json **out, gf_error *error)

@@ -78,7 +78,7 @@ gf_json gf_json_of_string(const char *text);
 gf_status gf_json_set(gf_arena *arena, gf_json *object, const char *key, gf_json value, gf_error *error);
 gf_status gf_json_append(gf_arena *arena, gf_json *array, gf_json value, gf_error *error);
 
-/* A deep copy, strings too. */
+/* A copy that can be changed on its own. It shares the original's strings and keys. */
 gf_status gf_json_copy(gf_arena *arena, const gf_json *value, gf_json **out, gf_error *error);
 
 /* JSON Pointer (RFC 6901), as in "/nodes/0/position", with keys in any letter case. The error says which step failed.

@@ -8,17 +8,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-typedef struct picture_name {
-    char text[16];
-} picture_name;
-
-static picture_name name_of(int frame)
-{
-    picture_name name;
-    snprintf(name.text, sizeof name.text, "%04d.png", frame);
-    return name;
-}
-
 int gf_frame_of_name(const char *name)
 {
     size_t digits = strspn(name, "0123456789");
@@ -49,7 +38,9 @@ void gf_golden_describe(const gf_golden_changes *changes, gf_buffer *out)
 
 char *gf_golden_path(gf_arena *arena, const char *folder, int frame)
 {
-    return gf_path_join(arena, folder, name_of(frame).text);
+    char name[16];
+    snprintf(name, sizeof name, "%04d.png", frame);
+    return gf_path_join(arena, folder, name);
 }
 
 gf_status gf_golden_load(const char *folder, int frame, gf_image **out, gf_error *error)

@@ -151,17 +151,7 @@ static bool is_number(const char *word, int *out)
 
 static char *decode_name(char *word)
 {
-    char *to = word;
-    for (const char *from = word; *from; from++) {
-        uint64_t byte;
-        if (*from == '%' && gf_read_hex(from + 1, 2, &byte) && byte) {
-            *to++ = (char)byte;
-            from += 2;
-        } else {
-            *to++ = *from;
-        }
-    }
-    *to = '\0';
+    gf_url_unescape(word);
     return word;
 }
 

@@ -243,9 +243,7 @@ static bool refuse_unknown(const comparison *c, const char *part, const char *ke
     gf_nearest nearest = {.typed = key};
     for (size_t i = 0; i < gf_json_count(ours); i++)
         gf_nearest_offer(&nearest, ours->members[i].key);
-    if (gf_nearest_is_close(&nearest))
-        return differ(c, part, "is in the trace but not in the scene; did you mean \"%.200s\"?", nearest.word);
-    return differ(c, part, "is in the trace but not in the scene");
+    return differ(c, part, "is in the trace but not in the scene%s", gf_nearest_suggest(&nearest, "").text);
 }
 
 static bool is_object(const comparison *c, const char *part, const gf_json *theirs)

@@ -1,4 +1,4 @@
-/* The little of OpenGL 3.3 that the back end uses, declared here so that building needs no GL headers. */
+/* The little of OpenGL 3.3 that the back end uses, declared here so that the core builds with nothing but libc. */
 #ifndef GF_RENDER_GL_API_H
 #define GF_RENDER_GL_API_H
 

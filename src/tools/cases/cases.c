@@ -4,6 +4,7 @@
 #include "oracle/golden/golden.h"
 #include "tools/cases/walk.h"
 #include "tools/open/open.h"
+#include "tools/output/guard.h"
 #include "tools/report/paths.h"
 
 #include <fnmatch.h>
@@ -141,29 +142,12 @@ static gf_status search_root(gf_cases *cases, const char *typed, gf_error *error
     char *root = is_file ? gf_path_folder(&cases->arena, typed) : gf_arena_string(&cases->arena, typed);
     if (!root)
         return gf_fail_memory(error);
-    for (size_t length = strlen(root); length > 1 && root[length - 1] == '/';)
-        root[--length] = '\0';
+    root[gf_path_without_slashes(root, strlen(root))] = '\0';
     search s = {cases, root, cases->count, is_file};
     GF_TRY(gf_folder_walk(root, NULL, take_folder, &s, error));
     return cases->count > s.first ? GF_OK
                                   : gf_fail_in(typed, error, GF_ERROR_ARGUMENT,
                                                "no case was found; a case is a folder with a " GF_CASE_FILES);
-}
-
-typedef struct identity {
-    dev_t device;
-    ino_t inode;
-    size_t index;
-} identity;
-
-static int by_identity(const void *left, const void *right)
-{
-    const identity *a = left, *b = right;
-    if (a->device != b->device)
-        return a->device < b->device ? -1 : 1;
-    if (a->inode != b->inode)
-        return a->inode < b->inode ? -1 : 1;
-    return a->index < b->index ? -1 : 1;
 }
 
 void gf_cases_drop_nameless(gf_cases *cases)
@@ -178,22 +162,17 @@ void gf_cases_drop_nameless(gf_cases *cases)
 /* Roots may overlap, and links may lead to one case twice. */
 static gf_status drop_repeats(gf_cases *cases, gf_error *error)
 {
-    identity *folders = gf_alloc(cases->count, sizeof *folders);
-    if (!folders)
-        return gf_fail_memory(error);
-    for (size_t i = 0; i < cases->count; i++) {
-        struct stat facts = {.st_ino = i};
-        if (stat(cases->items[i].path, &facts) != 0)
-            lstat(cases->items[i].path, &facts);
-        folders[i] = (identity){facts.st_dev, facts.st_ino, i};
+    gf_guard seen = {0};
+    for (gf_case *found = cases->items; found < cases->items + cases->count; found++) {
+        struct stat facts;
+        if ((stat(found->path, &facts) == 0 || lstat(found->path, &facts) == 0) &&
+            !gf_guard_add_id(&seen, (gf_file_id){facts.st_dev, facts.st_ino}))
+            found->name = NULL;
     }
-    qsort(folders, cases->count, sizeof *folders, by_identity);
-    for (size_t i = 1; i < cases->count; i++)
-        if (folders[i].device == folders[i - 1].device && folders[i].inode == folders[i - 1].inode)
-            cases->items[folders[i].index].name = NULL;
-    gf_free(folders);
     gf_cases_drop_nameless(cases);
-    return GF_OK;
+    gf_status status = seen.failed ? gf_fail_memory(error) : GF_OK;
+    gf_guard_free(&seen);
+    return status;
 }
 
 /* If two roots hold cases of one name, all go by their paths. */

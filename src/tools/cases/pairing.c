@@ -67,15 +67,6 @@ static const char *absolute_path(pairing *all, const char *path)
     return whole;
 }
 
-/* What follows the folder in the path, or "."; NULL if the path is not in it. Both are absolute. */
-static const char *below(const char *folder, const char *path)
-{
-    size_t length = folder[1] ? strlen(folder) : 0;
-    if (strncmp(folder, path, length) != 0 || (path[length] && path[length] != '/'))
-        return NULL;
-    return path[length] && path[length + 1] ? path + length + 1 : ".";
-}
-
 static gf_status list_recorded(void *context, const gf_walked_folder *folder, gf_error *error)
 {
     pairing *all = context;
@@ -236,7 +227,8 @@ static gf_status add_unpaired(void *context, const gf_walked_folder *folder, gf_
             has_owner(all, mirrored, folder))
             continue;
         for (size_t i = 0; i < all->root_count; i++) {
-            const char *inside = below(absolute_path(all, all->roots[i]), join(all, mirrored->path, folder->inside));
+            const char *inside =
+                gf_path_below(absolute_path(all, all->roots[i]), join(all, mirrored->path, folder->inside));
             if (!inside)
                 continue;
             GF_TRY(gf_cases_add(all->cases, all->roots[i], inside, folder->path, error));

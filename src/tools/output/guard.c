@@ -33,18 +33,24 @@ static bool grow(gf_guard *guard)
     return true;
 }
 
+bool gf_guard_add_id(gf_guard *guard, gf_file_id id)
+{
+    if (2 * guard->count >= guard->capacity && !grow(guard)) {
+        guard->failed = true;
+        return true;
+    }
+    gf_file_id *slot = slot_of(guard, id);
+    bool is_new = !slot->number;
+    guard->count += is_new;
+    *slot = id;
+    return is_new;
+}
+
 void gf_guard_add_file(gf_guard *guard, const char *path)
 {
     gf_file_id id = path ? gf_file_id_of(path) : (gf_file_id){0};
-    if (!id.number)
-        return;
-    if (2 * guard->count >= guard->capacity && !grow(guard)) {
-        guard->failed = true;
-        return;
-    }
-    gf_file_id *slot = slot_of(guard, id);
-    guard->count += !slot->number;
-    *slot = id;
+    if (id.number)
+        gf_guard_add_id(guard, id);
 }
 
 void gf_guard_add_source(gf_guard *guard, const gf_source *source)

@@ -18,6 +18,9 @@ typedef struct gf_guard {
 /* A path that is NULL or missing adds nothing. */
 void gf_guard_add_file(gf_guard *guard, const char *path);
 
+/* False if it was there already. */
+bool gf_guard_add_id(gf_guard *guard, gf_file_id id);
+
 /* The source's own file, and all that it reads. */
 void gf_guard_add_source(gf_guard *guard, const gf_source *source);
 

@@ -115,20 +115,12 @@ const gf_plugin_contents *gf_plugins_contents(void)
     return plugins.latest ? &plugins.latest->contents : &none;
 }
 
-static bool is_hidden(const gf_plugin_contents *contents, const gf_action_type *built_in)
-{
-    for (size_t i = 0; i < contents->type_count; i++)
-        if (gf_action_type_is(contents->types[i], built_in->name))
-            return true;
-    return false;
-}
-
 const gf_action_type *gf_known_action_at(size_t index)
 {
     const gf_plugin_contents *contents = gf_plugins_contents();
     const gf_action_type *type;
     for (size_t i = 0; (type = gf_action_type_at(i)); i++)
-        if (!is_hidden(contents, type) && index-- == 0)
+        if ((!contents->type_count || !gf_known_action_find(type->name)->user) && index-- == 0)
             return type;
     return index < contents->type_count ? contents->types[index] : NULL;
 }

@@ -18,34 +18,11 @@ static const char *whole_path(gf_arena *arena, const char *path, bool follow)
     const char *folder = gf_path_folder(arena, path);
     if (!name || !folder || strcmp(folder, path) == 0 || !(folder = whole_path(arena, folder, true)))
         return NULL;
-    for (size_t end = strlen(name); end > 1 && name[end - 1] == '/'; end--)
-        name[end - 1] = '\0';
+    name[gf_path_without_slashes(name, strlen(name))] = '\0';
     const char *last = gf_path_name(name);
     return !strcmp(last, ".")    ? folder
            : !strcmp(last, "..") ? gf_path_folder(arena, folder)
                                  : gf_path_join(arena, folder, last);
-}
-
-/* Both are whole paths. Gives what follows the folder in the path, or NULL if it is not inside. */
-static const char *part_inside(const char *path, const char *folder)
-{
-    size_t length = strcmp(folder, "/") == 0 ? 0 : strlen(folder);
-    if (strncmp(path, folder, length) != 0 || (path[length] && path[length] != '/'))
-        return NULL;
-    return path + length + (path[length] == '/');
-}
-
-static const char *relative_path(gf_arena *arena, const char *path, const char *from)
-{
-    const char *up = "";
-    while (from && up && !part_inside(path, from)) {
-        from = gf_path_folder(arena, from);
-        up = *up ? gf_path_join(arena, up, "..") : "..";
-    }
-    if (!from || !up)
-        return NULL;
-    const char *down = part_inside(path, from);
-    return *down ? gf_path_join(arena, up, down) : *up ? up : ".";
 }
 
 /* The nearest folder above that has .git; or else the working folder, unless that is the root. */
@@ -71,9 +48,9 @@ static gf_status make_relative(const places *known, gf_json *word, bool is_progr
     if (path[0] != '/' || !known->checkout || gf_file_kind_of(path) == GF_FILE_MISSING)
         return GF_OK;
     const char *whole = whole_path(known->arena, path, false);
-    if (!whole || !part_inside(whole, known->checkout))
+    if (!whole || !gf_path_below(known->checkout, whole))
         return GF_OK;
-    const char *relative = relative_path(known->arena, whole, known->working_folder);
+    const char *relative = gf_path_relative(known->arena, known->working_folder, whole);
     /* A game may join a name to a folder that ends in a slash. */
     if (relative)
         relative = gf_arena_printf(known->arena, "%.*s%s%s%s", (int)(path - text), text,
@@ -96,8 +73,8 @@ gf_status gf_make_paths_portable(gf_arena *arena, gf_json *json, const char *cas
     if (!here || !home || !*working_folder)
         return gf_fail_errno(error, errno, case_folder, "find its path");
     places known = {arena, find_checkout(arena, here), *working_folder};
-    bool stays = folder->string[0] == '/' && !(known.checkout && part_inside(*working_folder, known.checkout));
-    const char *from_case = stays ? folder->string : relative_path(arena, *working_folder, home);
+    bool stays = folder->string[0] == '/' && !(known.checkout && gf_path_below(known.checkout, *working_folder));
+    const char *from_case = stays ? folder->string : gf_path_relative(arena, home, *working_folder);
     if (!from_case)
         return gf_fail_memory(error);
     *folder = gf_json_of_string(from_case);

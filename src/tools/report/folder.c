@@ -152,9 +152,9 @@ gf_status gf_report_add_frame(const char *folder, const char *name, int frame, c
 gf_status gf_report_add_file(const char *folder, const char *name, const char *file, const gf_buffer *bytes,
                              gf_error *error)
 {
-    char stem[sizeof(gf_case_files) + 1];
-    snprintf(stem, sizeof stem, "%s/", gf_report_case_files(name).text);
-    return write_frame_file(folder, stem, file, bytes, error);
+    char inside[sizeof(gf_case_files) + 32];
+    snprintf(inside, sizeof inside, "%s/%s", gf_report_case_files(name).text, file);
+    return write_file(folder, inside, bytes, error);
 }
 
 static gf_status copy_case(gf_arena *arena, const char *from, const char *to, const char *name, gf_error *error)

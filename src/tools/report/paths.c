@@ -1,8 +1,10 @@
 #include "tools/report/paths.h"
 
+#include "file/io/path.h"
 #include "file/io/text.h"
 #include "file/json/json_write.h"
 
+#include <limits.h>
 #include <stdlib.h>
 
 const char *gf_readable_path(gf_arena *arena, const char *path)
@@ -49,11 +51,6 @@ const char *gf_report_read_path(gf_arena *arena, const gf_json *value)
 
 bool gf_path_lies_inside(const char *path, const char *folder)
 {
-    char *real_path = realpath(path, NULL), *real_folder = realpath(folder, NULL);
-    size_t length = real_folder && real_folder[1] ? strlen(real_folder) : 0;
-    bool inside = real_path && real_folder && strncmp(real_path, real_folder, length) == 0 &&
-                  (real_path[length] == '/' || real_path[length] == '\0');
-    free(real_path);
-    free(real_folder);
-    return inside;
+    char real_path[PATH_MAX], real_folder[PATH_MAX];
+    return realpath(path, real_path) && realpath(folder, real_folder) && gf_path_below(real_folder, real_path);
 }

@@ -30,24 +30,18 @@ static bool read_place(gf_arena *arena, const gf_json *result, place *out)
     return out->root && out->inside;
 }
 
-typedef struct path_search {
-    const char *typed;
-    size_t at, found;
-} path_search;
-
-static void match_path(void *context, const gf_json *result, gf_outcome outcome)
+static gf_status has_path(const gf_result *result, const char *typed, bool *out, gf_error *error)
 {
-    (void)outcome;
-    path_search *search = context;
     gf_arena arena = {0};
-    const char *scene = gf_json_text(result, "scene", ""), *folder = gf_path_folder(&arena, scene);
+    gf_json *tree;
+    gf_status status = gf_json_parse_text(&arena, result->json, 0, &tree, error);
+    const char *scene = gf_json_text(tree, "scene", ""), *folder = gf_path_folder(&arena, scene);
     place checked;
-    if (read_place(&arena, result, &checked) && *checked.root)
+    if (read_place(&arena, tree, &checked) && *checked.root)
         folder = gf_path_join(&arena, checked.root, checked.inside);
-    if (*scene && folder && (gf_file_is_same(folder, search->typed) || gf_file_is_same(scene, search->typed)))
-        search->found = search->at;
-    search->at++;
+    *out = *scene && folder && (gf_file_is_same(folder, typed) || gf_file_is_same(scene, typed));
     gf_arena_free(&arena);
+    return status;
 }
 
 gf_status gf_report_find(const gf_report *report, const char *typed, size_t *index, gf_error *error)
@@ -60,15 +54,14 @@ gf_status gf_report_find(const gf_report *report, const char *typed, size_t *ind
             return GF_OK;
         gf_nearest_offer(&nearest, name);
     }
-    path_search search = {typed, 0, report->count};
-    GF_TRY(gf_report_visit(report->results, report->count, match_path, &search, error));
-    *index = search.found;
-    if (*index < report->count)
-        return GF_OK;
-    if (gf_nearest_is_close(&nearest))
-        return gf_fail(error, GF_ERROR_ARGUMENT, "the report has no case \"%s\"; did you mean \"%s\"?", typed,
-                       nearest.word);
-    return gf_fail(error, GF_ERROR_ARGUMENT, "the report has no case \"%s\"", typed);
+    for (*index = report->count; (*index)-- > 0;) {
+        bool found;
+        GF_TRY(has_path(&report->results[*index], typed, &found, error));
+        if (found)
+            return GF_OK;
+    }
+    return gf_fail(error, GF_ERROR_ARGUMENT, "the report has no case \"%s\"%s", typed,
+                   gf_nearest_suggest(&nearest, "").text);
 }
 
 /* A golden may be a link, which would be written through. */

@@ -177,8 +177,7 @@ static gf_status write_new_goldens(golden_check *check, gf_error *error)
     const gf_case *subject = run->subject;
     const char *report = run->options->report_folder;
     const char *folder = gf_path_join(&run->arena, report, gf_report_case_files(subject->name).text);
-    const char *sum_path = folder ? gf_path_join(&run->arena, folder, GF_REPORT_SUM) : NULL;
-    if (!sum_path)
+    if (!folder)
         return gf_fail_memory(error);
     GF_TRY(gf_folder_make(folder, error));
     for (int frame = 0; frame < run->frame_count; frame++) {
@@ -191,7 +190,7 @@ static gf_status write_new_goldens(golden_check *check, gf_error *error)
     }
     gf_buffer text = {0};
     gf_sum_print(&check->drawn.sum, &text);
-    gf_status status = text.failed ? gf_fail_memory(error) : gf_file_write(sum_path, text.data, text.size, error);
+    gf_status status = gf_report_add_file(report, subject->name, GF_REPORT_SUM, &text, error);
     gf_buffer_free(&text);
     GF_TRY(status);
     GF_TRY(gf_case_fingerprint(run->source, subject->root, subject->inside, &run->fingerprint, error));

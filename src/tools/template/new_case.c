@@ -106,18 +106,10 @@ static gf_status copy_in(new_case *made, const gf_asset *asset, const char **nam
 /* The way from the case's folder to a file that stays where it is. */
 static gf_status refer(new_case *made, const char *path, const char **name, gf_error *error)
 {
-    char from[PATH_MAX + 1], to[PATH_MAX];
+    char from[PATH_MAX], to[PATH_MAX];
     if (!realpath(made->folder, from) || !realpath(path, to))
         return gf_fail_errno(error, errno, path, "find");
-    memcpy(from + strlen(from), from[1] ? "/" : "\0", 2);
-    size_t shared = 0;
-    for (size_t i = 0; from[i] && from[i] == to[i]; i++)
-        shared = from[i] == '/' ? i + 1 : shared;
-    gf_buffer way = {0};
-    for (const char *rest = from + shared; *rest; rest++)
-        gf_buffer_add_text(&way, *rest == '/' ? "../" : "");
-    gf_buffer_add_text(&way, to + shared);
-    *name = gf_buffer_move(&way, &made->arena);
+    *name = gf_path_relative(&made->arena, from, to);
     return *name ? GF_OK : gf_fail_memory(error);
 }
 

@@ -56,5 +56,4 @@ gf_status gf_scene_json_with_engine(gf_arena *arena, gf_scene *scene, struct gf_
 /* The asset that a scene knows by that name, or NULL. */
 const gf_asset *gf_scene_find_asset(const gf_scene *scene, const char *name);
 
-/* A decoded picture, for gf_scene_extras. */
 #endif

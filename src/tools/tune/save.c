@@ -33,8 +33,7 @@ static gf_status choose_folder(const gf_tune_session *session, const gf_scene *s
     if (!name)
         return gf_fail_memory(error);
     gf_buffer_add_text(out, session->save_folder ? session->save_folder : "golden");
-    while (out->size > 1 && out->data[out->size - 1] == '/')
-        gf_buffer_truncate(out, out->size - 1);
+    gf_buffer_truncate(out, gf_path_without_slashes(out->data, out->size));
     if (!session->save_folder || holds_cases(arena, gf_buffer_text(out)))
         gf_buffer_printf(out, "/%s", name);
     size_t length = out->size;
