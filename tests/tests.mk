@@ -2,6 +2,7 @@
 
 TEST_SOURCES := $(sort $(wildcard tests/*/test_*.c tests/*/*/test_*.c))
 TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
+SUPPORT_SOURCES := $(wildcard tests/support/*.c tests/support/*/*.c)
 TEST_SUPPORT := $(BUILD)/tests/libsupport.a
 TEST_LIBS = -lcmocka -ljansson $(COMMAND_LIBS)
 TEST_RUNS := $(foreach test,$(TEST_SOURCES:.c=),$(if $(findstring $(or $(ONLY),tests/),$(test)),run/$(test)))
@@ -13,9 +14,9 @@ $(BUILD)/has-test-packages:
 
 $(BUILD)/objects/tests/%.o: private SOURCE_FLAGS += -Itests
 $(BUILD)/objects/tests/%.o: private WARNINGS += -Wno-unused-parameter
-$(call objects_of,$(TEST_SOURCES) $(wildcard tests/support/*.c)): | $(BUILD)/has-test-packages
+$(call objects_of,$(TEST_SOURCES) $(SUPPORT_SOURCES)): | $(BUILD)/has-test-packages
 
-$(TEST_SUPPORT): $(call objects_of,$(wildcard tests/support/*.c))
+$(TEST_SUPPORT): $(call objects_of,$(SUPPORT_SOURCES))
 	$(call say,AR)
 	$(Q)rm -f $@ && $(AR) qcs $@ $^
 

@@ -12,9 +12,9 @@
 #include "oracle/timing.h"
 #include "render/image/image.h"
 #include "support/drawing.h"
-#include "support/faults.h"
-#include "support/random_scene.h"
 #include "support/test.h"
+#include "support/verify/faults.h"
+#include "support/verify/random_scene.h"
 #include "verify/verify.h"
 
 typedef struct session {

@@ -1,9 +1,9 @@
 #include "support/drawing.h"
-#include "support/faults.h"
 #include "support/pictures.h"
 #include "support/random_list.h"
-#include "support/random_scene.h"
 #include "support/test.h"
+#include "support/verify/faults.h"
+#include "support/verify/random_scene.h"
 #include "verify/verify.h"
 
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "support/faults.h"
+#include "support/verify/faults.h"
 
 #include "cocos/action/types.h"
 #include "cocos/scene/scene.h"

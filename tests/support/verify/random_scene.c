@@ -1,4 +1,4 @@
-#include "support/random_scene.h"
+#include "support/verify/random_scene.h"
 
 #include "cocos/action/types.h"
 #include "cocos/scene/scene.h"
