@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 
-#define GF_TAGLINE "draw Cocos2d-x effects and skinned meshes on the CPU, and check frames"
+#define GF_TAGLINE "draw GL games and Cocos2d-x scenes on the CPU, and check their frames"
 #define GF_SCENE_HELP "SCENE is a scene file, a case folder, the name of an action or a transition, or a model file."
 
 enum { GF_EXIT_CODE_COUNT = 4 };

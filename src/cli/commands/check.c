@@ -105,8 +105,8 @@ const gf_command gf_command_check = {
     .name = "check",
     .summary = "check cases against their goldens, and say why they differ",
     .usage = "[PATH...]",
-    .description = "A case is a folder with scene.json, a PNG of each captured frame, and frames.sum, which has a hash "
-                   "of every frame. Each case under the paths is checked; the default is golden.\n"
+    .description = "A case is a folder with a scene.json or a game.json, a PNG of each captured frame, and frames.sum, "
+                   "which has a hash of every frame. Each case under the paths is checked; the default is golden.\n"
                    "On the CPU the check is exact. With --backend gl or --from, frames are judged as verify judges "
                    "them, and need no goldens.",
     .example = "goldframe check\n"

@@ -1,6 +1,7 @@
 #include "tools/diff/diff.h"
 #include "base/limits.h"
 #include "cli/results.h"
+#include "file/codec/picture.h"
 #include "tools/diff/diff_report.h"
 #include "tools/output/terminal.h"
 
@@ -78,11 +79,12 @@ const gf_command gf_command_diff = {
     .name = "diff",
     .summary = "compare two pictures, or two folders of them",
     .usage = "A B",
-    .description = "Compares pixels, in all four channels, and never file bytes: every frame of an animated PNG, and "
-                   "all of a 16-bit one. A is what is expected. Pictures may be PNG, JPEG, TGA or BMP. Folders are "
-                   "searched all the way down; a picture that only one has, or that cannot be read, is a failure.\n"
-                   "In the difference, pixels that are off go from orange to red; magenta is where only alpha differs, "
-                   "and blue is within --max-diff.",
+    .description =
+        "Compares pixels, in all four channels, and never file bytes: every frame of an animated PNG, and "
+        "all of a 16-bit one. A is what is expected. Pictures may be " GF_PICTURE_FORMATS ". "
+        "Folders are searched all the way down; a picture that only one has, or that cannot be read, is a failure.\n"
+        "In the difference, pixels that are off go from orange to red; magenta is where only alpha differs, "
+        "and blue is within --max-diff.",
     .example = "goldframe diff before.png after.png -o difference.png\n"
                "goldframe diff old/ new/ --max-diff 2 --max-pixels 10\n"
                "goldframe diff old/ new/ --report report --junit junit.xml",
