@@ -84,11 +84,10 @@ static bool is_distant(const gf_tally *t, int x, int y)
 
 /* 0 unless the colour is unlike any that the CPU drew there, in a channel where each range that allows it is too wide
  * to tell if it is right. A range that is wide because an edge may have moved a little only allows what the CPU drew
- * beside it. */
-static int unjudged_weight(const gf_tally *t, const gf_pixels *pixels, size_t at, int x, int y)
+ * beside it. `apart` is how far the colour is from those. */
+static int unjudged_weight(const gf_tally *t, const gf_pixels *pixels, size_t at, gf_range color, gf_range apart)
 {
-    gf_range color = gf_range_of_bytes(gf_image_at(t->frame, x, y)), judged = t->judged;
-    gf_range far = (gf_range)(excess_over(gf_range_pack(range_around(t->drawn, x, y)), color, judged) > NEAR_LEVELS);
+    gf_range far = (gf_range)(apart > NEAR_LEVELS), judged = t->judged;
     far |= gf_range_swap_ends(far);
     int weight = BOUNDLESS_WEIGHT;
     for (int i = 0; i <= pixels->other_count[at]; i++) {
@@ -215,9 +214,16 @@ static inline void add_pixel(gf_tally *t, const gf_pixels *pixels, size_t at, in
     if (!allows(pixels, at, color, t->judged)) {
         record_bad_pixel(t, pixels, at, x, y);
     } else if (wide && t->drawn) {
-        int weight = unjudged_weight(t, pixels, at, x, y);
-        if (weight)
+        gf_range apart = excess_over(gf_range_pack(range_around(t->drawn, x, y)), color, t->judged);
+        int weight = unjudged_weight(t, pixels, at, color, apart);
+        if (weight) {
             record_unjudged_pixel(t, x, y, weight);
+        } else if (!gf_range_equal((gf_range)(apart > USELESS_LEVELS), (gf_range){0})) {
+            /* It is another candidate. Surfaces at one depth make patches of those, but much of a frame is a draw that
+             * might as well be missing. */
+            t->unjudged_pixels++;
+            t->unjudged_weight++;
+        }
         if (is_distant(t, x, y)) {
             gf_mask_add(t->distant, x, t->frame->height - 1 - y);
             t->distant_pixels++;

@@ -127,6 +127,16 @@ static bool may_be_cut_off(float z)
     return allows(EITHER_WAY, 0);
 }
 
+static void a_draw_that_may_be_left_out_cannot_take_much_of_the_frame_with_it(void **state)
+{
+    assert_true(may_be_cut_off(0.9999997f));
+    for (int i = 0; i < 820; i++) {
+        gf_image_at(frame, 10 + i % 41, 18 + i / 41)[0] = 0;
+        if (i >= 818)
+            assert_true(judge(EITHER_WAY, false) == GF_OK && verdict.unjudged_pixels == (i == 819 ? 820 : 0));
+    }
+}
+
 static void what_lies_exactly_in_the_near_or_far_plane_must_be_drawn(void **state)
 {
     assert_true(!may_be_cut_off(1) && !may_be_cut_off(-1));
@@ -357,6 +367,7 @@ int main(void)
         cmocka_unit_test(corners_move_by_half_a_subpixel_step),
         cmocka_unit_test(corners_move_by_the_roundings_of_their_terms),
         cmocka_unit_test(near_depths_may_go_either_way),
+        cmocka_unit_test(a_draw_that_may_be_left_out_cannot_take_much_of_the_frame_with_it),
         cmocka_unit_test(what_lies_exactly_in_the_near_or_far_plane_must_be_drawn),
         cmocka_unit_test(texcoords_are_off_by_their_precision),
         cmocka_unit_test(filtering_rounds_as_the_traits_say),
