@@ -67,7 +67,7 @@ gf_status gf_machine_call(gf_machine *machine, const gf_gl_call *call, gf_error 
     machine->has_just_swapped = function->ends_frame;
     machine->call = call;
     machine->listed_calls = 0;
-    bool is_listed = function->listing && machine->context->open_list;
+    bool is_listed = function->listing && machine->context && machine->context->open_list;
     gf_status status = is_listed ? gf_list_add(machine, call, error) : GF_OK;
     if (status == GF_OK && !(is_listed && machine->context->only_compiles))
         status = gf_machine_run(machine, call, error);

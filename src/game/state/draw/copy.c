@@ -115,10 +115,10 @@ static gf_status copy_rows(gf_machine *machine, const gf_copy *copy, gf_gl_surfa
     if (!from->depth != !to->depth)
         return GF_OK;
     gf_framebuffer target;
-    GF_TRY(gf_make_target(machine, to->image ? to : NULL, to->depth ? to : NULL, &target, error));
+    GF_TRY(gf_make_target(machine, to->depth ? NULL : to, to->depth ? to : NULL, &target, error));
     gf_drawn drawn = {.kind = GF_DRAWN_COPY,
                       .target = &target,
-                      .serial = to->image ? to->serial : 0,
+                      .serial = to->depth ? 0 : to->serial,
                       .source_serial = from->serial,
                       .source_start = {axes[0].start, axes[1].start},
                       .source_step = {axes[0].step, axes[1].step},
