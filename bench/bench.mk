@@ -5,8 +5,12 @@ BENCH := $(BUILD)/bench/bench
 BENCH_SOURCES := $(filter-out $(FOREIGN_KERNELS),$(sort $(wildcard bench/*.c)))
 BENCH_SECONDS ?= 1
 
+# These groups of rows come first, and any others follow in the order of their names.
+FIRST_ROWS := sprites effects shapes check commands verify traces models
+ALL_ROWS := $(FIRST_ROWS) $(filter-out $(FIRST_ROWS),$(patsubst bench/rows_%.c,%,$(filter bench/rows_%.c,$(BENCH_SOURCES))))
+
 $(BUILD)/generated/bench_rows.inc: FORCE
-	$(call remember,$(patsubst bench/rows_%.c,ROWS(%),$(filter bench/rows_%.c,$(BENCH_SOURCES))))
+	$(call remember,$(patsubst %,ROWS(%),$(ALL_ROWS)))
 
 $(call objects_of,$(BENCH_SOURCES)) $(BENCH_SOURCES:%=$(BUILD)/tidy/%.ok): | $(BUILD)/generated/bench_rows.inc
 

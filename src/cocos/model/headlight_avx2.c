@@ -45,9 +45,11 @@ INLINE directions load_normals(const gf_vec3 *n)
     return transpose(_mm_loadu_ps(&n[0].x), _mm_loadu_ps(&n[1].x), _mm_loadu_ps(&n[2].x), _mm_permute_ps(last, 0x39));
 }
 
+/* Of widened floats, whose products are exact: so fusing one with the subtraction changes no bit. */
 INLINE directions cross(directions a, directions b)
 {
-    return (directions){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    return (directions){_mm256_fmsub_pd(a.y, b.z, a.z * b.y), _mm256_fmsub_pd(a.z, b.x, a.x * b.z),
+                        _mm256_fmsub_pd(a.x, b.y, a.y * b.x)};
 }
 
 INLINE directions turn(normal_matrices m, directions n)

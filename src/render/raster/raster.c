@@ -63,8 +63,6 @@ static bool need_pixels(gf_raster *raster, gf_target target)
 {
     if (!gf_targets_need_pixels(&raster->targets, target))
         return false;
-    if (raster->targets.surfaces[target].clear_pending)
-        raster->targets.surfaces[target].contents.recorded_pass = 0;
     if (target != GF_TARGET_FRAME && keeps_drawn_boxes(raster))
         gf_surface_clear_drawn(&raster->targets.surfaces[target], raster->sweeper.kernels->fill);
     return true;

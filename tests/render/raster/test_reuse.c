@@ -42,7 +42,7 @@ static gf_draw_list *make_list(const bool chosen[CHOICES], gf_image *const textu
         test_add_draw(list, &sprite);
     if (chosen[7] || chosen[8]) {
         add_pass(list, grab, false, 0);
-        add_rectangle(list, 6, GF_TARGET_FRAME, chosen[8] ? GF_DEPTH_LESS : GF_DEPTH_OFF, 0.5f);
+        add_rectangle(list, 6, GF_TARGET_FRAME, chosen[8] ? GF_DEPTH_LESS : GF_DEPTH_OFF, 0);
     }
     add_pass(list, GF_TARGET_FRAME, false, 0);
     add_rectangle(list, 0, grab, GF_DEPTH_OFF, 0);
