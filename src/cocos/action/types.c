@@ -176,7 +176,7 @@ const gf_action_type *gf_action_type_at(size_t index)
 bool gf_action_type_is(const gf_action_type *type, const char *name)
 {
     return gf_same_word(name, type->name) ||
-           (name[0] && name[1] && gf_same_word(name + 2, type->name) && gf_starts_with_word(name, "CC"));
+           ((*name | 0x20) == 'c' && gf_starts_with_word(name, "CC") && gf_same_word(name + 2, type->name));
 }
 
 static const gf_action_type *find_in(const gf_action_type *type, const char *name)

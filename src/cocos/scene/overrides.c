@@ -14,13 +14,14 @@ typedef struct owners {
 typedef struct search {
     const gf_scene *scene;
     gf_nearest nearest; /* its `typed` is the key */
+    bool suggests;      /* only in a second search, once the first has found nothing */
     gf_buffer pointer, shown;
     owners all, written;
 } search;
 
 static bool offer_keys(search *find, const gf_key *table)
 {
-    for (const gf_key *key = table; key->name; key++)
+    for (const gf_key *key = table; find->suggests && key->name; key++)
         gf_nearest_offer(&find->nearest, key->name);
     return gf_key_find(table, find->nearest.typed) != NULL;
 }
@@ -91,6 +92,9 @@ static gf_status choose_owner(search *find, gf_json **out, gf_error *error)
 {
     const char *key = find->nearest.typed;
     search_within(find, find->scene->json, false);
+    find->suggests = find->all.count == 0 && !gf_key_find(gf_scene_keys, key);
+    if (find->suggests)
+        search_within(find, find->scene->json, false);
     *out = find->all.count == 1 ? find->all.first : find->written.count == 1 ? find->written.first : NULL;
     if (find->all.count == 0 && offer_keys(find, gf_scene_keys))
         *out = find->scene->json;

@@ -39,6 +39,7 @@ static void compare_pixel(gf_comparison *result, const uint8_t *expected, const 
 {
     int difference = pixel_difference(expected, actual);
     result->changed++;
+#pragma GCC unroll 4
     for (int channel = 0; channel < 4; channel++)
         result->total_error += abs(expected[channel] - actual[channel]);
     if (difference > max_diff) {
@@ -70,14 +71,16 @@ void gf_comparison_add_row(gf_comparison *result, int y, const uint8_t *expected
 {
     if (memcmp(expected, actual, (size_t)result->width * 4) == 0)
         return;
+    gf_comparison sums = *result; /* the pixels cannot alias a copy, so it stays in registers */
     for (int start = 0; start < result->width; start += BLOCK_PIXELS) {
         int end = gf_min_int(start + BLOCK_PIXELS, result->width);
         if (memcmp(expected + start * 4, actual + start * 4, (size_t)(end - start) * 4) == 0)
             continue;
         for (int x = start; x < end; x++)
             if (memcmp(expected + x * 4, actual + x * 4, 4) != 0)
-                compare_pixel(result, expected + x * 4, actual + x * 4, x, y, limits.max_diff);
+                compare_pixel(&sums, expected + x * 4, actual + x * 4, x, y, limits.max_diff);
     }
+    *result = sums;
     result->matches = result->counted <= limits.max_pixels;
 }
 
