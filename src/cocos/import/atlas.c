@@ -296,5 +296,5 @@ gf_status gf_atlas_find(const gf_atlas *atlas, const char *name, const gf_atlas_
 {
     size_t index = gf_names_find(atlas->by_name, atlas->frame_count, name);
     *out = index < atlas->frame_count ? &atlas->frames[index] : NULL;
-    return *out ? GF_OK : fail_unknown(atlas, name, error);
+    return index < atlas->frame_count ? GF_OK : fail_unknown(atlas, name, error);
 }

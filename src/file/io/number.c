@@ -177,6 +177,7 @@ static inline const char *scan_short_decimal(const char *start, const char *limi
     at = take_digits(fraction, limit, &whole);
     if (at - start > MOST_LETTERS || (*at | 0x20) == 'e')
         return NULL;
+    *out = (gf_number){0};
     return convert_exactly(whole, fraction - at, out) || whole == 0 ? at : NULL;
 }
 
