@@ -159,14 +159,14 @@ static bool suits_wavefront(const gf_png_rows *rows, int count)
     if (rows->is_flat || count < GF_PNG_WAVEFRONT_ROWS ||
         (size_t)(rows->strip_end - rows->next_row) < GF_PNG_WAVEFRONT_ROWS * rows->stride)
         return false;
-    int slow_rows = 0;
+    int paeth_rows = 0;
     for (size_t i = 0; i < GF_PNG_WAVEFRONT_ROWS; i++) {
         int filter = rows->next_row[i * rows->stride];
         if (filter > GF_PNG_PAETH)
             return false;
-        slow_rows += filter >= GF_PNG_AVERAGE;
+        paeth_rows += filter == GF_PNG_PAETH;
     }
-    return 2 * slow_rows >= GF_PNG_WAVEFRONT_ROWS;
+    return 2 * paeth_rows >= GF_PNG_WAVEFRONT_ROWS; /* the other filters are quicker alone */
 }
 
 gf_status gf_png_rows_next(gf_png_rows *rows, const uint8_t *above, uint8_t *out, int count)
