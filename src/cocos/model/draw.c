@@ -150,7 +150,7 @@ static gf_status draw_part(const drawing *job, const gf_part *part, gf_error *er
     set_blend(job, &material, &draw.desc);
 
     gf_primitive shown = job->style->draw > mesh->primitive ? job->style->draw : mesh->primitive;
-    const float *light = NULL;
+    float *light = NULL;
     if (job->style->shading == GF_SHADING_HEADLIGHT && !material.is_unlit &&
         (mesh->normals || shown == GF_PRIMITIVE_TRIANGLES))
         GF_TRY(gf_surface_light(job->list, &draw, job->pose, part, &job->style->model_view, &light, error));

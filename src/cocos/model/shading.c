@@ -59,7 +59,7 @@ static inline __attribute__((always_inline)) lit_colors load_colors(const gf_vec
     return in;
 }
 
-gf_status gf_surface_color(gf_draw_list *list, gf_draw *draw, const gf_material *material, const float *light,
+gf_status gf_surface_color(gf_draw_list *list, gf_draw *draw, const gf_material *material, float *light,
                            gf_error *error)
 {
     const gf_vec4 *own = draw->desc.colors.data;
@@ -70,14 +70,18 @@ gf_status gf_surface_color(gf_draw_list *list, gf_draw *draw, const gf_material 
     draw->desc.color = plain[0];
     if (!own && !light)
         return GF_OK;
-    gf_color *colors = gf_arena_alloc(&list->arena, count + 3, sizeof *colors);
+    gf_color *colors = light ? (gf_color *)light : gf_arena_alloc(&list->arena, count + 3, sizeof *colors);
     if (!colors)
         return gf_fail_memory(error);
     const gf_material held = *material; /* a store of bytes cannot change this copy */
     size_t v = 0;
-    for (lit_colors in = load_colors(NULL, NULL, 0, 1); !own && v + 4 <= count; v += 4) {
+    /* The usual lit part has no colours of its own, and a white or grey material: so one channel stands for three. */
+    gf_material grey = held;
+    grey.color.y = grey.color.z = grey.color.x;
+    bool is_grey = !own && held.color.y == held.color.x && held.color.z == held.color.x;
+    for (lit_colors in = load_colors(NULL, NULL, 0, 1); is_grey && v + 4 <= count; v += 4) {
         memcpy(&in.light, light + v, sizeof in.light);
-        tint_colors(in, &held, stays_straight, colors + v);
+        tint_colors(in, &grey, stays_straight, colors + v);
     }
     for (; v < count; v += 4)
         tint_colors(load_colors(own, light, v, count), &held, stays_straight, colors + v);
@@ -149,12 +153,12 @@ static void light_vertices(const gf_pose *pose, const gf_part *part, const gf_ve
 }
 
 gf_status gf_surface_light(gf_draw_list *list, gf_draw *draw, const gf_pose *pose, const gf_part *part,
-                           const gf_mat4 *model_view, const float **light, gf_error *error)
+                           const gf_mat4 *model_view, float **light, gf_error *error)
 {
     const gf_mesh *mesh = part->mesh;
     if (!mesh->normals && !separate_triangles(list, draw))
         return gf_fail_memory(error);
-    float *levels = gf_arena_alloc(&list->arena, draw->desc.vertex_count, sizeof *levels);
+    float *levels = gf_arena_alloc(&list->arena, draw->desc.vertex_count + 3, sizeof *levels);
     gf_vec3 *morphed = gf_arena_alloc(&list->arena, mesh->target_count ? mesh->vertex_count : 0, sizeof *morphed);
     if (!levels || !morphed)
         return gf_fail_memory(error);

@@ -5,8 +5,9 @@
 #include "cocos/model/pose.h"
 #include "render/draw/list.h"
 
-/* Sets the draw's colours: the material's times the vertices', and times `light` for each vertex if that is given. */
-gf_status gf_surface_color(gf_draw_list *list, gf_draw *draw, const gf_material *material, const float *light,
+/* Sets the draw's colours: the material's times the vertices', and times `light` for each vertex if that is given. They
+ * then take the place of the levels in `light`. */
+gf_status gf_surface_color(gf_draw_list *list, gf_draw *draw, const gf_material *material, float *light,
                            gf_error *error);
 
 /* Multiplies the colours that gf_surface_color set by `tint`, and blends the draw by its alpha. */
@@ -14,7 +15,7 @@ void gf_surface_tint(gf_draw_desc *desc, gf_color tint);
 
 /* The headlight's strength at each vertex. A mesh with no normals first gets vertices of its own for each triangle. */
 gf_status gf_surface_light(gf_draw_list *list, gf_draw *draw, const gf_pose *pose, const gf_part *part,
-                           const gf_mat4 *model_view, const float **light, gf_error *error);
+                           const gf_mat4 *model_view, float **light, gf_error *error);
 
 /* Turns a draw whose indices are primitives of the kind `given` into quads of a fixed width in pixels: one along each
  * edge for GF_PRIMITIVE_LINES, or one on each vertex for GF_PRIMITIVE_POINTS. They are flat on the screen, and face
