@@ -66,8 +66,8 @@ EXPORT Bool XShmPutImage(Display *display, Drawable drawable, GC context, XImage
                          int y, unsigned width, unsigned height, Bool sends_event)
 {
     const surface *window = capture.window;
-    /* Its rows may be padded. */
-    if (window && (from_x | from_y | x | y) == 0 && (int)width >= window->width && (int)height == window->height &&
+    /* Its width and height may be padded. */
+    if (window && (from_x | from_y | x | y) == 0 && (int)width >= window->width && (int)height >= window->height &&
         image->bits_per_pixel == 32 && (image->depth == 24 || image->depth == 32) && image->byte_order == LSBFirst) {
         capture.was_put = true;
         if (!capture.is_taken)
