@@ -11,16 +11,6 @@ enum { BLOCK_PIXELS = 32, SMALL_PATCH = 24, FRAME_MARGIN = 6 };
 
 static const gf_color magenta = {255, 0, 255, 255}, blue = {70, 130, 255, 255}, frame_color = {0, 150, 70, 255};
 
-static int color_difference(const uint8_t *a, const uint8_t *b)
-{
-    return gf_max_int(abs(a[0] - b[0]), gf_max_int(abs(a[1] - b[1]), abs(a[2] - b[2])));
-}
-
-static int pixel_difference(const uint8_t *a, const uint8_t *b)
-{
-    return gf_max_int(color_difference(a, b), abs(a[3] - b[3]));
-}
-
 /* Rows come in order, so the box never grows upwards. */
 static void count_pixel(gf_comparison *result, int x, int y)
 {
@@ -37,7 +27,7 @@ static void count_pixel(gf_comparison *result, int x, int y)
 static void compare_pixel(gf_comparison *result, const uint8_t *expected, const uint8_t *actual, int x, int y,
                           int max_diff)
 {
-    int difference = pixel_difference(expected, actual);
+    int difference = gf_pixel_difference(expected, actual);
     result->changed++;
 #pragma GCC unroll 4
     for (int channel = 0; channel < 4; channel++)
@@ -142,9 +132,9 @@ static gf_color mark_for(const uint8_t *expected, const uint8_t *actual, int max
         uint8_t pale = (uint8_t)(176 + (expected[0] * 77 + expected[1] * 150 + expected[2] * 29) * 80 / 65536);
         return (gf_color){pale, pale, pale, 255};
     }
-    if (pixel_difference(expected, actual) <= max_diff)
+    if (gf_pixel_difference(expected, actual) <= max_diff)
         return blue;
-    int difference = color_difference(expected, actual);
+    int difference = gf_color_difference(expected, actual);
     return difference ? (gf_color){255, (uint8_t)gf_max_int(0, 144 - difference * 3), 0, 255} : magenta;
 }
 

@@ -5,6 +5,20 @@
 #include <goldframe/image.h>
 
 #include "base/buffer.h"
+#include "base/minmax.h"
+
+#include <stdlib.h>
+
+/* The largest difference between two RGBA pixels: in red, green or blue; and in any channel. */
+static inline int gf_color_difference(const uint8_t *a, const uint8_t *b)
+{
+    return gf_max_int(abs(a[0] - b[0]), gf_max_int(abs(a[1] - b[1]), abs(a[2] - b[2])));
+}
+
+static inline int gf_pixel_difference(const uint8_t *a, const uint8_t *b)
+{
+    return gf_max_int(gf_color_difference(a, b), abs(a[3] - b[3]));
+}
 
 /* Zero is exact. */
 typedef struct gf_compare_limits {

@@ -37,19 +37,11 @@ bool gf_difference_next(const gf_difference *difference, gf_pixel *at)
     return false;
 }
 
-static int distance(const uint8_t *a, const uint8_t *b)
-{
-    int largest = 0;
-    for (int channel = 0; channel < 3; channel++)
-        largest = abs(a[channel] - b[channel]) > largest ? abs(a[channel] - b[channel]) : largest;
-    return largest;
-}
-
 /* A bad pixel that is within the noise would fit any shift. */
 static inline bool exceeds_noise(const gf_difference *difference, int x, int y)
 {
     return is_bad(difference, x, y) &&
-           distance(gf_image_at(difference->expected, x, y), gf_image_at(difference->actual, x, y)) > NOISE;
+           gf_color_difference(gf_image_at(difference->expected, x, y), gf_image_at(difference->actual, x, y)) > NOISE;
 }
 
 static void take_samples(bad_region *box)
@@ -79,9 +71,9 @@ static bool fits_shift(const bad_region *box, gf_pixel at, gf_pixel shift)
     const gf_image *expected = box->difference->expected, *actual = box->difference->actual;
     gf_pixel from = {at.x - shift.x, at.y - shift.y}, to = {at.x + shift.x, at.y + shift.y};
     bool came = in_box(box, from.x, from.y), went = in_box(box, to.x, to.y);
-    if (came && distance(gf_image_at(actual, at.x, at.y), gf_image_at(expected, from.x, from.y)) > NOISE)
+    if (came && gf_color_difference(gf_image_at(actual, at.x, at.y), gf_image_at(expected, from.x, from.y)) > NOISE)
         return false;
-    if (went && distance(gf_image_at(actual, to.x, to.y), gf_image_at(expected, at.x, at.y)) > NOISE)
+    if (went && gf_color_difference(gf_image_at(actual, to.x, to.y), gf_image_at(expected, at.x, at.y)) > NOISE)
         return false;
     return came || went;
 }
@@ -220,7 +212,7 @@ static bool fits_tone(const bad_region *box, tone guess, int slack)
         for (int channel = 0; channel < 3; channel++)
             toned[channel] =
                 (uint8_t)gf_clamp_int((expected[channel] * guess.percent + 50) / 100 + guess.offset, 0, 255);
-        misfits += distance(toned, gf_image_at(box->difference->actual, at.x, at.y)) > slack;
+        misfits += gf_color_difference(toned, gf_image_at(box->difference->actual, at.x, at.y)) > slack;
     }
     return misfits * 50 <= box->bad_count;
 }
@@ -250,7 +242,7 @@ static void count_tones(bad_region *box, tally *counts)
         counts->darker += fell && !rose;
         counts->lighter += rose && !fell;
         counts->recoloured += fell || rose;
-        box->above_noise_count += distance(expected, actual) > NOISE;
+        box->above_noise_count += gf_color_difference(expected, actual) > NOISE;
     }
 }
 

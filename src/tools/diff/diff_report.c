@@ -54,13 +54,9 @@ static gf_status read_both(const pair_run *pair, int number, const gf_image *out
 
 static void allow_small_differences(gf_image *allowed, const gf_image *actual, int max_diff)
 {
-    for (size_t at = 0; at < gf_image_bytes(allowed); at += 4) {
-        int largest = 0;
-        for (size_t i = at; i < at + 4; i++)
-            largest = gf_max_int(largest, abs(allowed->pixels[i] - actual->pixels[i]));
-        if (largest <= max_diff)
+    for (size_t at = 0; at < gf_image_bytes(allowed); at += 4)
+        if (gf_pixel_difference(allowed->pixels + at, actual->pixels + at) <= max_diff)
             memcpy(allowed->pixels + at, actual->pixels + at, 4);
-    }
 }
 
 static gf_status get_pictures(void *context, int frame, gf_frame_pictures *out, gf_error *error)

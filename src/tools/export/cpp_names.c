@@ -92,9 +92,7 @@ bool gf_cpp_names_make(gf_cpp_names *names, const gf_json *scene)
         size_t owner = gf_names_find(names->by_name, count, node->variable);
         if (*node->variable && i == (owner == SIZE_MAX ? gf_names_find(wanted, count, node->variable) : owner))
             continue;
-        char text[32];
-        (void)snprintf(text, sizeof text, "node%zu", i + 1);
-        node->variable = gf_arena_string(&names->arena, text);
+        node->variable = gf_arena_printf(&names->arena, "node%zu", i + 1);
         if (!node->variable)
             return false;
     }
