@@ -222,12 +222,12 @@ static bool has_few_bits(const gf_format *format)
     return format->bits[0] || format->bits[1] || format->bits[2] || format->bits[3];
 }
 
-gf_status gf_step_sample(gf_machine *machine, gf_recorded_step *step, gf_gl_surface *texture, gf_error *error)
+static const char beyond_range[] = "a float texture or target with colours outside 0 to 1";
+
+static gf_status sample_surface(gf_machine *machine, gf_recorded_step *step, gf_gl_surface *texture, gf_error *error)
 {
-    if (texture->has_left_range)
-        return gf_step_make_unknown(machine, step, "a float texture or target with colours outside 0 to 1", error);
-    step->draw.has_rounded_texels |=
-        has_few_bits(&texture->format) || (texture->format.precision && !texture->is_drawn);
+    step->draw.has_rounded_texels |= texture->has_rounded_texels || has_few_bits(&texture->format) ||
+                                     (texture->format.precision && !texture->is_drawn);
     if (!texture->past.last[0] && !texture->past.is_unknown && !texture->is_window)
         return sample_image(machine, step, texture, error);
     if (has_few_bits(&texture->format))
@@ -235,6 +235,28 @@ gf_status gf_step_sample(gf_machine *machine, gf_recorded_step *step, gf_gl_surf
     GF_TRY(gf_history_prepare(machine, texture, error));
     step->on[GF_ON_TEXTURE] = gf_step_retain(texture->past.last[0]);
     return GF_OK;
+}
+
+/* A tint could bring any such texel back into range. */
+gf_status gf_step_sample(gf_machine *machine, gf_recorded_step *step, gf_gl_surface *texture, gf_error *error)
+{
+    return texture->beyond.right ? gf_step_make_unknown(machine, step, beyond_range, error)
+                                 : sample_surface(machine, step, texture, error);
+}
+
+/* A copy only clamps, so it is enough that those pixels, and the neighbours that a filter mixes in, may be any. */
+static gf_status cover_beyond(gf_machine *machine, gf_gl_surface *surface, gf_error *error)
+{
+    const gf_box box = surface->beyond;
+    gf_recorded_step *step;
+    GF_TRY(gf_step_begin(machine, surface, 0, &step, error));
+    set_fill_color(step, surface, GF_ANY_COLOR);
+    step->draw.state.scissor_test = true;
+    step->draw.state.scissor =
+        (gf_viewport){box.left - 1, box.top - 1, box.right - box.left + 2, box.bottom - box.top + 2};
+    gf_status status = gf_step_make_unknown(machine, step, beyond_range, error);
+    gf_step_add(machine, step, surface, NULL);
+    return status;
 }
 
 static void set_fill_buffer(gf_recorded_step *step, int buffer, float depth, uint8_t stencil, uint8_t write_mask)
@@ -350,10 +372,12 @@ gf_status gf_history_copy(gf_machine *machine, gf_gl_surface *from, gf_gl_surfac
         gf_history_forget(machine, to);
         return GF_OK;
     }
+    if (from->beyond.right)
+        GF_TRY(cover_beyond(machine, from, error));
     gf_recorded_step *step;
     GF_TRY(gf_step_begin(machine, to, 6, &step, error));
     cover_box(step, from, box);
-    gf_status status = gf_step_sample(machine, step, from, error);
+    gf_status status = sample_surface(machine, step, from, error);
     uint32_t base = to->format.base;
     if (status == GF_OK && base != GL_RGBA && base != GL_RGB)
         status = gf_step_make_unknown(machine, step, "a copy into a texture that is neither RGB nor RGBA", error);

@@ -87,18 +87,23 @@ gf_status gf_surface_allocate(gf_machine *machine, gf_gl_surface *surface, gf_er
     return GF_OK;
 }
 
-void gf_surface_note_range(gf_gl_surface *surface, const float *channels, size_t count)
+void gf_surface_note_range(gf_gl_surface *surface, gf_box box, const float color[4])
 {
-    /* Half a level is only the rounding of a blend. */
-    for (size_t i = 0; gf_format_is_float(&surface->format) && i < count; i++)
-        surface->has_left_range |= !(channels[i] > -0.5f / 255 && channels[i] < 255.5f / 255);
+    bool is_within = true;
+    for (int c = 0; c < 4; c++) /* half a level is only the rounding of a blend */
+        is_within &= color[c] > -0.5f / 255 && color[c] < 255.5f / 255;
+    if (is_within || !gf_format_is_float(&surface->format))
+        return;
+    const gf_box was = surface->beyond.right ? surface->beyond : box;
+    surface->beyond = (gf_box){gf_min_int(was.left, box.left), gf_min_int(was.top, box.top),
+                               gf_max_int(was.right, box.right), gf_max_int(was.bottom, box.bottom)};
 }
 
 void gf_surface_store(gf_gl_surface *surface, int column, int row, const float color[4])
 {
     float kept[4] = {color[0], color[1], color[2], color[3]};
     gf_format_reduce_floats(&surface->format, kept);
-    gf_surface_note_range(surface, kept, 4);
+    gf_surface_note_range(surface, (gf_box){column, row, column + 1, row + 1}, kept);
     gf_deep_store(surface->image, surface->format.precision, column, row, kept);
 }
 
@@ -145,7 +150,8 @@ void gf_surface_touch(gf_machine *machine, gf_gl_surface *surface, bool is_drawn
     if (covers_all) {
         gf_free(surface->refusal);
         surface->refusal = NULL;
-        surface->has_left_range = false;
+        surface->beyond = (gf_box){0};
+        surface->has_rounded_texels = false;
     }
 }
 

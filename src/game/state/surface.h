@@ -68,7 +68,11 @@ typedef struct gf_gl_surface {
     gf_error *refusal;
 
     gf_surface_past past;
-    bool has_left_range; /* of 0 to 1, since all of it was last written; draws count only if there is a history */
+    bool has_rounded_texels; /* they came packed or compressed, and a driver may widen them in another way */
+
+    /* Of floats: holds the pixels that have been outside 0 to 1, since all of it was last written. Its `top` is the
+     * lowest y. Draws count only if there is a history. */
+    gf_box beyond;
 
     struct gf_gl_surface *next_dead;
 } gf_gl_surface;
@@ -96,8 +100,8 @@ gf_status gf_surface_decode(gf_machine *machine, gf_gl_surface *surface, gf_erro
 /* Notes a write. One that covers it all makes its pixels known again. */
 void gf_surface_touch(gf_machine *machine, gf_gl_surface *surface, bool is_drawn, bool covers_all);
 
-/* Notes channels that are written to it. */
-void gf_surface_note_range(gf_gl_surface *surface, const float *channels, size_t count);
+/* Notes a colour that is written to those pixels. */
+void gf_surface_note_range(gf_gl_surface *surface, gf_box box, const float color[4]);
 
 /* Sets a pixel of a surface whose format has a precision. */
 void gf_surface_store(gf_gl_surface *surface, int column, int row, const float color[4]);

@@ -140,7 +140,8 @@ static void the_verifier_follows_a_float_target_only_within_0_and_1(void **state
             blend_grey(machine, GL_ONE, GL_ONE, is_beyond ? 0.6 : 0.4);
         blend_grey(machine, GL_ZERO, GL_SRC_COLOR, 0.5);
         assert_ok(show_target(machine));
-        assert_int_equal(machine->shown->color->past.last[0]->draw.why_unknown != NULL, is_beyond);
+        const gf_recorded_step *copied = machine->shown->color->past.last[0]->on[GF_ON_TEXTURE];
+        assert_int_equal(copied->draw.why_unknown != NULL, is_beyond);
         gf_machine_destroy(machine);
     }
 }

@@ -42,7 +42,7 @@ static gf_status reduce(gf_machine *machine, gf_gl_surface *from, gf_gl_surface 
     GF_TRY(gf_surface_flush(machine, from, error));
     GF_TRY(gf_surface_flush(machine, to, error));
     gf_texture_reduce(from->image, to->image, to->format.precision);
-    to->has_left_range = from->has_left_range;
+    to->beyond = from->beyond.right ? (gf_box){0, 0, to->width, to->height} : to->beyond;
     if (to->format.bits[0])
         gf_format_reduce(&to->format, to->image->pixels, gf_image_bytes(to->image) / 4);
     return GF_OK;
@@ -110,6 +110,8 @@ static gf_status write_pixels(gf_machine *machine, gf_pixel_data data, const gf_
         return GF_OK;
     gf_surface_touch(machine, to, false, data.width == to->width && data.height == to->height);
     gf_history_forget(machine, to);
+    to->has_rounded_texels |= data.type != GL_UNSIGNED_BYTE && data.type != GL_UNSIGNED_INT_8_8_8_8 &&
+                              data.type != GL_UNSIGNED_INT_8_8_8_8_REV;
     if (buffer)
         GF_TRY(gf_raise_refusal(buffer->refusal, error));
     GF_TRY(gf_surface_flush(machine, to, error));

@@ -69,15 +69,15 @@ static gf_status draw_packed(gf_machine *machine, gf_gl_surface *color, const gf
     return GF_OK;
 }
 
-/* The verifier follows a float target only for as long as its colours stay within 0 and 1. */
+/* The verifier follows a float target only where its colours stay within 0 and 1. */
 static gf_status draw_noting_range(gf_machine *machine, gf_gl_surface *color, const gf_framebuffer *target,
                                    const gf_draw_call *draw, gf_error *error)
 {
     GF_TRY(draw_now(machine, target, draw, error));
     box area = bounds_of(draw, color);
     for (int y = area.low[1]; y < area.high[1]; y++)
-        gf_surface_note_range(color, gf_image_floats_at(color->image, area.low[0], y),
-                              4 * (size_t)(area.high[0] - area.low[0]));
+        for (int x = area.low[0]; x < area.high[0]; x++)
+            gf_surface_note_range(color, (gf_box){x, y, x + 1, y + 1}, gf_image_floats_at(color->image, x, y));
     return GF_OK;
 }
 
@@ -86,7 +86,7 @@ gf_status gf_draw_at_precision(gf_machine *machine, gf_gl_surface *color, const 
 {
     if (color && color->format.bits[0])
         return draw_packed(machine, color, target, draw, error);
-    if (color && machine->history && gf_format_is_float(&color->format) && !color->has_left_range)
+    if (color && machine->history && gf_format_is_float(&color->format))
         return draw_noting_range(machine, color, target, draw, error);
     return gf_pipeline_draw(machine->pipeline, target, draw, error);
 }

@@ -126,7 +126,7 @@ static gf_status clear_pair(gf_machine *machine, gf_clear_call clear, const floa
         if (color->format.bits[0])
             gf_format_reduce(&color->format, (uint8_t *)&clear.color, 1);
         memcpy(clear.deep_color, levels, sizeof clear.deep_color);
-        gf_surface_note_range(color, levels, 4);
+        gf_surface_note_range(color, (gf_box){0, 0, color->width, color->height}, levels);
         clear.masked_channels |= ~stored & (GF_CHANNEL_GREEN | GF_CHANNEL_BLUE);
     }
     bool writes_depth = depth && (clear.clears_depth || clear.stencil_mask);
