@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PLANES = 6, NEAR_AND_FAR = 0x30 };
+enum { PLANES = 6, NEAR_AND_FAR = 0x30, FINE_SUBPIXELS = 256 };
 
 typedef struct polygon {
     gf_corner corners[GF_OUTLINE_MAX_POINTS];
@@ -156,7 +156,7 @@ static bool same_position(gf_vec3 a, gf_vec3 b)
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-static bool find_corners(const gf_draw *draw, size_t triangle, gf_outline *out)
+static bool find_corners(const gf_draw *draw, size_t triangle, const gf_tolerance *tolerance, gf_outline *out)
 {
     const gf_recorded_draw *recorded = draw->origin.recorded;
     gf_vec3 positions[3];
@@ -173,7 +173,8 @@ static bool find_corners(const gf_draw *draw, size_t triangle, gf_outline *out)
             out->clipped = true;
         out->corners[i] = recorded ? recorded_corner(in_floats) : transform(draw, out->vertices[i], positions[i]);
     }
-    for (int i = 0; i < 3; i++) {
+    /* Two corners in one place leave no area, unless clipping makes new ones and coarse steps then part those. */
+    for (int i = 0; i < 3 && !(out->clipped && tolerance->subpixels < FINE_SUBPIXELS); i++) {
         const gf_corner *a = &out->corners[i], *b = &out->corners[(i + 1) % 3];
         if ((!recorded && same_position(positions[i], positions[(i + 1) % 3])) ||
             (a->x == b->x && a->y == b->y && a->w == b->w))
@@ -300,7 +301,7 @@ bool gf_outline_find(const gf_draw *draw, size_t triangle, gf_viewport view, gf_
 {
     polygon shape;
     gf_point points[GF_OUTLINE_MAX_POINTS] = {{0, 0}};
-    if (!find_corners(draw, triangle, out))
+    if (!find_corners(draw, triangle, tolerance, out))
         return false;
     /* The error is measured on the part that may show: a corner far outside has far more. */
     unsigned met = planes_met(out->corners) & ~plane_lain_in(out);

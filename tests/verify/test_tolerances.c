@@ -342,6 +342,24 @@ static void a_seam_excuses_a_few_pixels_but_not_a_whole_crack(void **state)
     }
 }
 
+/* Along the diagonal through the pixel's centre. */
+static bool may_show_without_area(gf_traits traits, float from)
+{
+    begin();
+    gf_draw_desc sliver = test_rectangle(list, middle, 0);
+    memcpy((void *)sliver.positions.data, (gf_vec3[]){{from, from, 0}, {50, 50, 0}, {50, 50, 0}}, 3 * sizeof(gf_vec3));
+    sliver.color = (gf_color){200, 0, 0, 255};
+    sliver.index_count = 3;
+    test_add_draw(list, &sliver);
+    return allows(traits, 200);
+}
+
+static void a_triangle_with_no_area_may_show_only_if_it_is_clipped_to_coarse_steps(void **state)
+{
+    assert_true(may_show_without_area(FOUR_BITS, -10));
+    assert_true(!may_show_without_area(FOUR_BITS, 10) && !may_show_without_area(EITHER_WAY, -10));
+}
+
 static void check_shortcut(uint32_t number)
 {
     uint64_t random = number;
@@ -379,6 +397,7 @@ int main(void)
         cmocka_unit_test(loose_rounding_excuses_six_levels_even_in_one_pixel),
         cmocka_unit_test(only_a_renderer_that_walks_edges_may_crack_and_only_past_a_corner),
         cmocka_unit_test(a_seam_excuses_a_few_pixels_but_not_a_whole_crack),
+        cmocka_unit_test(a_triangle_with_no_area_may_show_only_if_it_is_clipped_to_coarse_steps),
         cmocka_unit_test(deriving_only_what_differs_finds_the_same_bad_pixels),
     };
     return cmocka_run_group_tests(tests, start, finish);
