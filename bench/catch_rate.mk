@@ -8,6 +8,8 @@ PEERS ?= $(CATCH_RATE)/node_modules
 CASES ?= $(patsubst %/scene.json,%,$(wildcard golden/*/scene.json))
 SCENES ?= 1000
 SEED ?= 1000000
+# On SwiftShader, a clipped triangle with no area shows in the first, and the second has corners behind the eye.
+HARD_SCENES := random:2000080 random:3000417
 
 $(BUILD)/objects/bench/catch_rate/%.o: private SOURCE_FLAGS += -Itests
 
@@ -29,4 +31,4 @@ false-alarms: $(JUDGE)
 
 test-catch-rate: $(JUDGE)
 	@node bench/catch_rate/table.mjs $(JUDGE) $(addprefix golden/,control-nested-3d control-reusegrid-flips engine-4.0-mesh-blend)
-	@node bench/catch_rate/table.mjs $(JUDGE) --conformant-only random:$(SEED):25
+	@node bench/catch_rate/table.mjs $(JUDGE) --conformant-only random:$(SEED):25 $(HARD_SCENES)

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { PLANES = 6, NEAR_AND_FAR = 0x30, FINE_SUBPIXELS = 256 };
+enum { PLANES = 6, NEAR_AND_FAR = 0x30 };
 
 typedef struct polygon {
     gf_corner corners[GF_OUTLINE_MAX_POINTS];
@@ -174,7 +174,7 @@ static bool find_corners(const gf_draw *draw, size_t triangle, const gf_toleranc
         out->corners[i] = recorded ? recorded_corner(in_floats) : transform(draw, out->vertices[i], positions[i]);
     }
     /* Two corners in one place leave no area, unless clipping makes new ones and coarse steps then part those. */
-    for (int i = 0; i < 3 && !(out->clipped && tolerance->subpixels < FINE_SUBPIXELS); i++) {
+    for (int i = 0; i < 3 && !(out->clipped && gf_has_coarse_corners(tolerance)); i++) {
         const gf_corner *a = &out->corners[i], *b = &out->corners[(i + 1) % 3];
         if ((!recorded && same_position(positions[i], positions[(i + 1) % 3])) ||
             (a->x == b->x && a->y == b->y && a->w == b->w))

@@ -33,6 +33,7 @@ typedef struct triangle_setup {
     gf_slivers slivers;
     linear weight; /* the sum of the corners' */
     double max_weight;
+    linear drift; /* in pixels, beyond the position error */
     varying varyings[VARYINGS];
     bool shaded; /* its corners' colours differ */
     bool white;  /* this and `color` apply only if it is not shaded */
@@ -191,6 +192,17 @@ static void set_depth(triangle_setup *t, const gf_draw_context *context, const l
     }
 }
 
+/* SwiftShader interpolates from the rounded places of corners that clipping removes. One behind the eye is on the wrong
+ * side of the screen, so that a step there moves the values in view by many. */
+static linear find_drift(const gf_corner c[3], const gf_tolerance *tolerance, const linear weights[3],
+                         double determinant)
+{
+    if (!gf_has_coarse_corners(tolerance) || determinant == 0 || (c[0].w > 0 && c[1].w > 0 && c[2].w > 0))
+        return (linear){0, 0, 0};
+    linear behind = combine(weights, fabs(c[0].w) - c[0].w, fabs(c[1].w) - c[1].w, fabs(c[2].w) - c[2].w);
+    return scaled(behind, 0.5 / tolerance->subpixels / fabs(determinant));
+}
+
 static bool set_up(triangle_setup *t, const gf_strip *strip, const gf_draw_context *context, size_t triangle)
 {
     const gf_draw_desc *draw = &context->draw->desc;
@@ -205,6 +217,7 @@ static bool set_up(triangle_setup *t, const gf_strip *strip, const gf_draw_conte
     set_edges(t, context, weights, determinant >= 0);
     gf_slivers_find(&t->outline, context->view, &t->slivers);
     t->max_weight = fabs(determinant) / t->outline.min_w;
+    t->drift = find_drift(t->outline.corners, context->tolerance, weights, determinant);
     set_varyings(t, draw, weights);
     set_depth(t, context, weights, determinant);
     return true;
@@ -236,7 +249,8 @@ static inline bool cover(const triangle_setup *t, gf_viewport view, double x, do
 static inline bool find_depth(const triangle_setup *t, const gf_draw_context *context, double x, double y,
                               gf_fragment_range *fragment)
 {
-    double error = t->depth_error + gf_slivers_error(&t->slivers, x, y) * t->outline.depth_span;
+    double error = t->depth_error + gf_slivers_error(&t->slivers, x, y) * t->outline.depth_span +
+                   fabs(value_at(&t->drift, x, y)) * slope(&t->depth);
     double depth = value_at(&t->depth, x, y), low = depth - error, high = depth + error;
     if (t->outline.meets_near_or_far) {
         if (high < 0 || low > 1)
@@ -257,13 +271,14 @@ typedef struct place {
 
 static inline place find_place(const triangle_setup *t, const gf_tolerance *tolerance, double x, double y)
 {
-    double weight = value_at(&t->weight, x, y), min_weight = weight - t->outline.position_error * slope(&t->weight);
+    double position_error = t->outline.position_error + fabs(value_at(&t->drift, x, y));
+    double weight = value_at(&t->weight, x, y), min_weight = weight - position_error * slope(&t->weight);
     if (!(min_weight > 0))
-        return (place){x, y, 0, 1e300, 1e30}; /* edge on, or at the horizon: it may on_strip any value */
+        return (place){x, y, 0, 1e300, 1e30}; /* edge on, or at the horizon: it may take any value */
     double per_min_weight = 1 / min_weight;
     double weight_error =
         t->outline.float_error * slope(&t->weight) + gf_slivers_error(&t->slivers, x, y) * t->max_weight;
-    return (place){x, y, 1 / weight, t->outline.position_error * per_min_weight,
+    return (place){x, y, 1 / weight, position_error * per_min_weight,
                    tolerance->varying_error + weight_error * per_min_weight};
 }
 

@@ -37,7 +37,7 @@ typedef struct gf_candidate {
     bool is_boundless;    /* a fragment that was has been drawn */
 } gf_candidate;
 
-/* Nearly every pixel has one candidate, so the rest are kept where they on_strip no room in the cache. */
+/* Nearly every pixel has one candidate, so the rest are kept where they take no room in the cache. */
 typedef struct gf_pixels {
     gf_candidate *first;
     gf_candidate (*others)[GF_PIXEL_MAX_CANDIDATES - 1];

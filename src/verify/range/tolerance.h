@@ -37,4 +37,9 @@ typedef struct gf_tolerance {
     bool is_watertight;       /* GL demands it, but a renderer that walks edges in floats, as softpipe does, is not */
 } gf_tolerance;
 
+static inline bool gf_has_coarse_corners(const gf_tolerance *tolerance)
+{
+    return tolerance->subpixels < 256;
+}
+
 #endif
