@@ -202,6 +202,14 @@ static void record_unjudged_pixel(gf_tally *t, int x, int y, int weight)
     t->has_unjudged_patch |= in_square >= PATCH_SIDE * PATCH_SIDE;
 }
 
+static bool may_lack_fragment(const gf_pixels *pixels, size_t at)
+{
+    bool lacks = false;
+    for (int i = 0; i <= pixels->other_count[at]; i++)
+        lacks |= gf_pixel_candidate(pixels, at, i)->lacks_fragment;
+    return lacks;
+}
+
 static inline void add_pixel(gf_tally *t, const gf_pixels *pixels, size_t at, int x, int y)
 {
     gf_range color = gf_range_of_bytes(gf_image_at(t->frame, x, y));
@@ -218,9 +226,9 @@ static inline void add_pixel(gf_tally *t, const gf_pixels *pixels, size_t at, in
         int weight = unjudged_weight(t, pixels, at, color, apart);
         if (weight) {
             record_unjudged_pixel(t, x, y, weight);
-        } else if (!gf_range_equal((gf_range)(apart > USELESS_LEVELS), (gf_range){0})) {
-            /* It is another candidate. Surfaces at one depth make patches of those, but much of a frame is a draw that
-             * might as well be missing. */
+        } else if (!gf_range_equal((gf_range)(apart > USELESS_LEVELS), (gf_range){0}) &&
+                   may_lack_fragment(pixels, at)) {
+            /* It is another candidate. Over much of a frame, that would let a whole draw be missing. */
             t->unjudged_pixels++;
             t->unjudged_weight++;
         }

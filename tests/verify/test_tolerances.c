@@ -135,6 +135,11 @@ static void a_draw_that_may_be_left_out_cannot_take_much_of_the_frame_with_it(vo
         if (i >= 818)
             assert_true(judge(EITHER_WAY, false) == GF_OK && verdict.unjudged_pixels == (i == 819 ? 820 : 0));
     }
+    /* Of two surfaces at one depth, either may show all over. */
+    assert_true(may_hide(EITHER_WAY, 6.5e-5f));
+    for (int i = 0; i < 40 * 30; i++)
+        gf_image_at(frame, 10 + i % 40, 18 + i / 40)[0] = 200;
+    assert_true(judge(EITHER_WAY, false) == GF_OK && verdict.unjudged_pixels == 0);
 }
 
 static void what_lies_exactly_in_the_near_or_far_plane_must_be_drawn(void **state)

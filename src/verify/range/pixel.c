@@ -138,6 +138,7 @@ static void add_outcomes(outcomes *all, gf_candidate candidate, const gf_fragmen
     }
     if (fragment->optional) {
         all->items[all->count] = candidate;
+        all->items[all->count].lacks_fragment = true;
         all->items[all->count++].line |=
             candidate.line & GF_LINE_REACHED ? 0 : fragment->line & (GF_LINE_DUE_IN_ROW | GF_LINE_DUE_IN_COLUMN);
     }
@@ -170,6 +171,7 @@ static void merge(gf_candidate *into, const gf_candidate *other)
         into->side = 0;
     into->unsure_bits |= other->unsure_bits | (into->stencil ^ other->stencil);
     into->line = (into->line & other->line) | ((into->line | other->line) & (GF_LINE_REACHED | GF_LINE_TWICE));
+    into->lacks_fragment |= other->lacks_fragment;
     into->is_boundless |= other->is_boundless;
     into->unknown = either(into->unknown, other->unknown);
     into->unknown_depth = either(into->unknown_depth, other->unknown_depth);

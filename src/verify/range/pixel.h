@@ -33,8 +33,9 @@ typedef struct gf_candidate {
     uint8_t stencil, unsure_bits; /* the stencil's bits that may be either way */
     uint8_t line;                 /* GF_LINE_ bits */
     gf_unknown unknown, unknown_depth, unknown_stencil;
-    uint8_t unknown_bits; /* those of the stencil that the last applies to */
-    bool is_boundless;    /* a fragment that was has been drawn */
+    uint8_t unknown_bits;    /* those of the stencil that the last applies to */
+    bool is_boundless : 1;   /* a boundless fragment has been drawn */
+    bool lacks_fragment : 1; /* an optional one has been left out */
 } gf_candidate;
 
 /* Nearly every pixel has one candidate, so the rest are kept where they take no room in the cache. */
