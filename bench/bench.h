@@ -1,11 +1,11 @@
 /* `make bench`: each row races goldframe against a peer or a floor, turn and turn about in one run. It prints the table
  * of docs/reference/performance.md.
  *
- * To add rows, write bench/rows_NAME.c, which is found by its name, and define in it
+ * To add rows, write bench/rows/NAME.c, which is found by its name, and define in it
  *
  *     gf_status bench_rows_NAME(bench *run, gf_error *error)
  *
- * Any other C file here is linked in too. It all runs from the repository's root. */
+ * Every C file of this folder is linked in too. It all runs from the repository's root. */
 #ifndef GF_BENCH_BENCH_H
 #define GF_BENCH_BENCH_H
 
