@@ -92,6 +92,9 @@ def write_long_lists(folder: Path, count: int) -> None:
     step = {'type': 'MoveBy', 'duration': 1 / 60, 'position': [1, 0]}
     write_case(folder / 'sequence', {'size': [16, 16],
                                      'nodes': [{'actions': [{'type': 'Sequence', 'actions': [step] * count}]}]})
+    stops = [{'frame': 0, 'node': 'busy', 'call': 'stop_tag', 'tag': tag} for tag in reversed(range(count))]
+    busy = {'name': 'busy', 'actions': [{**step, 'tag': tag} for tag in range(count)]}
+    write_case(folder / 'tags', {'size': [16, 16], 'events': stops, 'nodes': [busy]})
     frames = {f'frame{number}': {'frame': '{{0,0},{2,2}}', 'offset': '{0,0}', 'sourceSize': '{2,2}'}
               for number in range(count)}
     write_case(folder / 'atlas', {'size': [16, 16], 'nodes': [{'type': 'sprite', 'atlas': 'atlas.plist', 'frame': name}

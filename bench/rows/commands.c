@@ -74,6 +74,7 @@ static const row sized_rows[] = {
      .floor = "$G render crowd --frames 4-5 -o - $ONE"},
     {"render of a Sequence of 1,000 steps", "$G render sequence -o - $ONE", "its first frame",
      .floor = "$G render sequence --frames 0 -o - $ONE"},
+    {"render that stops 1,000 actions by their tags", "$G render tags -o - $ONE", "--version", .floor = "$G --version"},
     {"render of 1,000 frames of a sheet", "$G render atlas -o - $ONE", "--version", .floor = "$G --version"},
     {"render again of 50 frames and 50 files", "$G render files -o again $ONE", "to a pipe",
      .floor = "$G render files -o - $ONE"},

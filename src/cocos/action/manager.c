@@ -11,6 +11,53 @@ static void free_run(gf_run *run)
     gf_free(run);
 }
 
+static gf_tag_bucket *bucket_of(const gf_manager *manager, const gf_tree_node *node, int tag)
+{
+    uint64_t key = (uint64_t)node->id.index << 32 | (uint32_t)tag, hash = key * 0x9e3779b97f4a7c15u >> 32;
+    return &manager->buckets[hash * manager->bucket_count >> 32];
+}
+
+static void add_tag(gf_manager *manager, gf_run *run)
+{
+    if (run->root->tag == GF_NO_TAG)
+        return;
+    gf_tag_bucket *bucket = bucket_of(manager, run->node, run->root->tag);
+    run->older = bucket->newest;
+    run->newer = NULL;
+    *(bucket->newest ? &bucket->newest->newer : &bucket->oldest) = run;
+    bucket->newest = run;
+    manager->tagged_count++;
+}
+
+static void remove_tag(gf_manager *manager, const gf_run *run)
+{
+    if (run->root->tag == GF_NO_TAG)
+        return;
+    gf_tag_bucket *bucket = bucket_of(manager, run->node, run->root->tag);
+    *(run->older ? &run->older->newer : &bucket->oldest) = run->newer;
+    *(run->newer ? &run->newer->older : &bucket->newest) = run->older;
+    manager->tagged_count--;
+}
+
+/* Keeps at least as many buckets as tags, with one more of those. */
+static bool reserve_tag(gf_manager *manager)
+{
+    if (manager->tagged_count < manager->bucket_count)
+        return true;
+    size_t count = 2 * manager->bucket_count + 16;
+    gf_tag_bucket *buckets = gf_alloc(count, sizeof *buckets);
+    if (!buckets)
+        return false;
+    gf_free(manager->buckets);
+    manager->buckets = buckets;
+    manager->bucket_count = count;
+    manager->tagged_count = 0;
+    for (const gf_entry *entry = manager->first; entry; entry = entry->next)
+        for (gf_run *run = entry->first; run; run = run->next)
+            add_tag(manager, run);
+    return true;
+}
+
 static void drop_if_empty(gf_manager *manager, gf_entry *entry)
 {
     if (entry->first || entry == manager->stepping)
@@ -26,6 +73,7 @@ static void discard(gf_manager *manager, gf_run *run)
     gf_entry *entry = run->node->entry;
     *(run->previous ? &run->previous->next : &entry->first) = run->next;
     *(run->next ? &run->next->previous : &entry->last) = run->previous;
+    remove_tag(manager, run);
     free_run(run);
     drop_if_empty(manager, entry);
 }
@@ -67,6 +115,7 @@ void gf_manager_free(gf_manager *manager)
         gf_manager_remove_all(manager, entry->node);
     }
     gf_slots_free(&manager->ids);
+    gf_free(manager->buckets);
     gf_free(manager->waiting);
     gf_free(manager->labels);
     gf_arena_free(&manager->label_texts);
@@ -105,6 +154,8 @@ gf_status gf_manager_dry_run(gf_manager *manager, gf_tree_node *node, const gf_a
 
 static bool add_run(gf_manager *manager, gf_run *run)
 {
+    if (run->root->tag != GF_NO_TAG && !reserve_tag(manager))
+        return false;
     gf_entry *entry = run->node->entry;
     if (!entry) {
         entry = gf_alloc(1, sizeof *entry);
@@ -122,6 +173,7 @@ static bool add_run(gf_manager *manager, gf_run *run)
     *(entry->last ? &entry->last->next : &entry->first) = run;
     entry->last = run;
     entry->count++;
+    add_tag(manager, run);
     return true;
 }
 
@@ -188,11 +240,11 @@ gf_run *gf_manager_get(const gf_manager *manager, gf_action_id id)
     return gf_slots_get(&manager->ids, id.index, id.generation);
 }
 
-gf_run *gf_manager_find(const gf_tree_node *node, int tag)
+gf_run *gf_manager_find(const gf_manager *manager, const gf_tree_node *node, int tag)
 {
-    gf_run *run = node->entry && tag != GF_NO_TAG ? node->entry->first : NULL;
-    while (run && (run->removed || run->root->tag != tag))
-        run = run->next;
+    gf_run *run = manager->buckets ? bucket_of(manager, node, tag)->oldest : NULL;
+    while (run && (run->removed || run->node != node || run->root->tag != tag))
+        run = run->newer;
     return run;
 }
 

@@ -14,10 +14,11 @@ struct gf_run {
     gf_task *root, *owners;
     double work; /* as GF_MAX_ACTION_WORK counts it */
     gf_run *previous, *next;
-    bool busy;           /* in a call: if that removes it, it stays in its list until the call returns */
-    bool removed;        /* it gets no further step, and no stop */
-    bool may_end_others; /* it holds a RemoveSelf, or a clip that may fade another out */
-    bool removes_nodes;  /* a RemoveSelf of it has fired, and so it finishes its step even if its node is gone */
+    gf_run *older, *newer; /* in its bucket, if it has a tag */
+    bool busy;             /* in a call: if that removes it, it stays in its list until the call returns */
+    bool removed;          /* it gets no further step, and no stop */
+    bool may_end_others;   /* it holds a RemoveSelf, or a clip that may fade another out */
+    bool removes_nodes;    /* a RemoveSelf of it has fired, and so it finishes its step even if its node is gone */
 };
 
 /* A node that has actions. The entry goes, with its pause, as soon as it has none. */
@@ -28,6 +29,11 @@ typedef struct gf_entry {
     bool paused;
     struct gf_entry *previous, *next;
 } gf_entry;
+
+/* The tagged runs whose node and tag have one hash. */
+typedef struct gf_tag_bucket {
+    gf_run *oldest, *newest;
+} gf_tag_bucket;
 
 /* Set the first five fields, and zero the rest. */
 struct gf_manager {
@@ -49,6 +55,8 @@ struct gf_manager {
     gf_entry *first, *last;
     gf_entry *stepping; /* is not dropped until it has been stepped */
     gf_slots ids;
+    gf_tag_bucket *buckets;
+    size_t bucket_count, tagged_count;
     uint64_t tick, players; /* serial numbers */
     size_t runs_this_tick;
 
@@ -76,7 +84,7 @@ gf_status gf_manager_dry_run(gf_manager *manager, gf_tree_node *node, const gf_a
 gf_status gf_manager_tick(gf_manager *manager, float dt, gf_error *error);
 
 gf_run *gf_manager_get(const gf_manager *manager, gf_action_id id);
-gf_run *gf_manager_find(const gf_tree_node *node, int tag);
+gf_run *gf_manager_find(const gf_manager *manager, const gf_tree_node *node, int tag);
 void gf_manager_remove(gf_manager *manager, gf_run *run);
 void gf_manager_remove_all(gf_manager *manager, gf_tree_node *node);
 

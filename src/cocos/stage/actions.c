@@ -24,7 +24,7 @@ gf_status gf_node_run(gf_stage *stage, gf_node node, const gf_action *action, gf
 gf_action_id gf_node_find_action(const gf_stage *stage, gf_node node, int tag)
 {
     const gf_tree_node *found = gf_tree_get(&stage->tree, node);
-    const gf_run *run = found ? gf_manager_find(found, tag) : NULL;
+    const gf_run *run = found ? gf_manager_find(&stage->manager, found, tag) : NULL;
     return run ? run->id : (gf_action_id){0};
 }
 

@@ -37,6 +37,28 @@ static void a_tag_finds_the_oldest_top_level_action(void **state)
     gf_stage_destroy(play.stage);
 }
 
+static void many_tags_keep_their_nodes_and_their_order(void **state)
+{
+    enum { TAGS = 50, COUNT = 2 * TAGS * 3 };
+    test_play first = test_play_begin(GF_ENGINE_2_0_2, GF_NODE_PLAIN), plays[] = {first, add_node(first)};
+    gf_action_id ids[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        gf_action *action = gf_action_create("DelayTime");
+        gf_action_set_number(action, "duration", 1);
+        gf_action_set_number(action, "tag", i / 2 % TAGS * 7 - 100);
+        assert_ok(gf_node_run(first.stage, plays[i % 2].node, action, &ids[i], &test_error));
+        gf_action_destroy(action);
+    }
+    for (int step = 0; step < COUNT; step++) {
+        int i = step ^ 3; /* not the oldest of all, but of its node and tag */
+        gf_action_id found = gf_node_find_action(first.stage, plays[i % 2].node, i / 2 % TAGS * 7 - 100);
+        assert_memory_equal(&found, &ids[i], sizeof found);
+        gf_stage_stop_action(first.stage, found);
+    }
+    assert_false(gf_stage_action_is_running(first.stage, gf_node_find_action(first.stage, first.node, -100)));
+    gf_stage_destroy(first.stage);
+}
+
 static void a_pause_lasts_only_while_the_node_has_actions(void **state)
 {
     test_play play = test_play_begin(GF_ENGINE_2_0_2, GF_NODE_PLAIN);
@@ -303,6 +325,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_tag_finds_the_oldest_top_level_action),
+        cmocka_unit_test(many_tags_keep_their_nodes_and_their_order),
         cmocka_unit_test(a_pause_lasts_only_while_the_node_has_actions),
         cmocka_unit_test(what_a_callback_adds_behind_it_waits_a_tick),
         cmocka_unit_test(removing_an_action_skips_no_other),
