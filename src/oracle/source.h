@@ -21,8 +21,7 @@ struct gf_sum;
 
 typedef struct gf_source gf_source;
 
-/* At least one of `list` and `image` is set. Both belong to the source, and last until its next read. The
- * source never edits a texture of a list that it has given. */
+/* At least one of `list` and `image` is set. Both belong to the source, and last until its next read. */
 typedef struct gf_frame {
     int number;
 
@@ -30,6 +29,8 @@ typedef struct gf_frame {
      * frame to frame draws for itself, and gives the list beside the image only to be looked at. */
     const gf_draw_list *list;
     const gf_image *image;
+
+    bool textures_may_change; /* a later read may edit one of the list's; otherwise nothing ever does */
 } gf_frame;
 
 /* What a source that simulates its frames knows of one without drawing it. It lasts until the next call. */

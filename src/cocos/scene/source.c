@@ -18,7 +18,9 @@ static gf_status read_frame(gf_source *source, int number, gf_frame *out, gf_err
 {
     const scene_source *self = (scene_source *)source;
     out->list = self->list;
-    return gf_scene_draw(self->scene, number, self->list, error);
+    GF_TRY(gf_scene_draw(self->scene, number, self->list, error));
+    out->textures_may_change = self->scene->stage->callback_made_node;
+    return GF_OK;
 }
 
 static void close_scene(gf_source *source)

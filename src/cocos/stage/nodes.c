@@ -79,6 +79,7 @@ gf_status gf_node_create(gf_stage *stage, gf_node parent, const gf_node_desc *de
     gf_float_mode_leave(callers);
     GF_TRY(status);
     node->attachment = attachment;
+    stage->callback_made_node |= stage->calls_in_progress > 0;
     GF_TRY(gf_tree_add(&stage->tree, above, node, error));
     if (out)
         *out = node->id;

@@ -18,6 +18,7 @@ struct gf_stage {
     gf_manager manager;
     gf_carried_state before, after; /* this frame */
     int calls_in_progress;          /* that may be running a callback, and so may be using a destroyed node */
+    bool callback_made_node;        /* and so may edit its image from tick to tick */
 };
 
 /* gf_stage_create, with some rules inverted from the engine's own. */

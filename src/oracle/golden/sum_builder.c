@@ -35,7 +35,7 @@ static gf_status hash_frame(void *context, gf_worker *worker, const gf_frame *fr
         gf_image *drawn;
         gf_renderer *renderer;
         GF_TRY(gf_worker_renderer(worker, GF_BACKEND_CPU, &renderer, error));
-        gf_renderer_reuse_grab(renderer, true);
+        gf_renderer_reuse_grab(renderer, !frame->textures_may_change);
         gf_status status = gf_worker_draw(worker, GF_BACKEND_CPU, frame, &drawn, error);
         gf_renderer_reuse_grab(renderer, false);
         GF_TRY(status);

@@ -199,12 +199,13 @@ static gf_status copy_frame(gf_worker *worker, gf_frame *frame, gf_draw_list **s
         GF_TRY(gf_worker_draw(worker, GF_BACKEND_CPU, frame, &image, error));
     if (frame->list)
         GF_TRY(gf_draw_list_snapshot(frame->list, snapshot, error));
-    *frame = (gf_frame){frame->number, *snapshot, image};
+    *frame = (gf_frame){.number = frame->number, .list = *snapshot, .image = image};
     return GF_OK;
 }
 
-/* A worker that is alone keeps the source locked, and saves itself the copy. So does one whose read has failed, until
- * that is known to all: a source that has failed must not be read on. */
+/* A worker that is alone keeps the source locked, and saves itself the copy. So does one whose textures may change,
+ * as a copy shares them. And so does one whose read has failed, until that is known to all: a source that has failed
+ * must not be read on. */
 static bool do_next_frame(play *played, gf_worker *worker)
 {
     bool is_alone;
@@ -219,9 +220,10 @@ static bool do_next_frame(play *played, gf_worker *worker)
     gf_draw_list *snapshot = NULL;
     gf_error error;
     gf_status status = gf_source_read(played->source, worker->frame, &frame, &error);
-    if (status == GF_OK && !is_alone)
+    bool copies = status == GF_OK && !is_alone && !frame.textures_may_change;
+    if (copies)
         status = copy_frame(worker, &frame, &snapshot, &error);
-    bool has_copy = status == GF_OK && !is_alone;
+    bool has_copy = copies && status == GF_OK;
     if (has_copy)
         pthread_mutex_unlock(&played->source_lock);
     if (status == GF_OK)

@@ -109,12 +109,30 @@ static void init_names_the_effect_and_replaces_nothing(void **state)
     assert_refused(test_do("goldframe init --plugin wave.json"), "name the C file");
 }
 
+/* Its sprite lies under a grid, and only the pixels of its image tell one frame from the next. */
+static void a_plugin_may_edit_the_image_of_its_own_node(void **state)
+{
+    test_workshop();
+    test_build_plugin("tests/tools/plugin/paint.c", "", "paint.so");
+    test_build_plugin("tests/tools/plugin/paint.c", "s/call->t \\* 255/call->t * 200/", "dim.so");
+    assert_exit(test_do("mkdir case && echo '{\"frames\": 60, \"capture\": [0], \"nodes\": [{\"actions\": "
+                        "[{\"type\": \"Paint\", \"duration\": 1}, {\"type\": \"Waves3D\"}]}]}' >case/scene.json && "
+                        "goldframe check case --update --isa scalar --threads 1 --plugin paint.so"),
+                0);
+    assert_exit(test_do("goldframe check case --threads 1 --plugin paint.so"), 0);
+    assert_exit(test_do("goldframe check case --threads 4 --isa scalar --plugin paint.so"), 0);
+    assert_exit(test_do("goldframe check case --update --threads 1 --plugin paint.so && "
+                        "goldframe check case --threads 1 --plugin dim.so"),
+                1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_manuals_pinch_works_under_check),
         cmocka_unit_test(every_command_knows_the_effect),
         cmocka_unit_test(printed_commands_and_shards_carry_the_plugin),
+        cmocka_unit_test(a_plugin_may_edit_the_image_of_its_own_node),
         cmocka_unit_test(a_bad_plugin_is_refused_with_the_cause),
         cmocka_unit_test(init_names_the_effect_and_replaces_nothing),
     };
