@@ -83,7 +83,8 @@ static void *take(gf_arena *arena, size_t bytes)
     bytes = gf_div_ceil(bytes, alignment) * alignment;
     struct gf_arena_block *block = arena->newest;
     if (!block || block->capacity - block->used < bytes) {
-        size_t capacity = block ? block->capacity * 2 : FIRST_BLOCK_BYTES;
+        /* Not doubled: a scene has an arena for each running action, and their spare room adds up. */
+        size_t capacity = block ? block->capacity + block->capacity / 4 : FIRST_BLOCK_BYTES;
         capacity = gf_max_size(gf_min_size(capacity, LARGEST_BLOCK_BYTES), bytes);
         block = malloc(sizeof *block + capacity);
         if (!block)

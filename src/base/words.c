@@ -15,7 +15,7 @@ static int lower(char letter)
 bool gf_starts_with_word(const char *text, const char *start)
 {
     for (; *start; text++, start++)
-        if (lower(*text) != lower(*start))
+        if (*text != *start && lower(*text) != lower(*start))
             return false;
     return true;
 }

@@ -175,19 +175,19 @@ const gf_action_type *gf_action_type_at(size_t index)
 
 bool gf_action_type_is(const gf_action_type *type, const char *name)
 {
-    return gf_same_word(name, type->name) ||
-           ((*name | 0x20) == 'c' && gf_starts_with_word(name, "CC") && gf_same_word(name + 2, type->name));
+    return gf_same_word(name, type->name) || (gf_starts_with_word(name, "CC") && gf_same_word(name + 2, type->name));
 }
 
 static const gf_action_type *find_in(const gf_action_type *type, const char *name)
 {
-    while (type->name && !gf_action_type_is(type, name))
+    while (type->name && !gf_same_word(name, type->name))
         type++;
     return type->name ? type : NULL;
 }
 
 const gf_action_type *gf_action_type_find(const char *name)
 {
+    name += gf_starts_with_word(name, "CC") ? 2 : 0; /* as no built-in name does */
     const gf_action_type *type = find_in(other_types, name);
     return type ? type : find_in(gf_effect_types, name);
 }
