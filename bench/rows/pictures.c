@@ -14,6 +14,7 @@ enum { WIDTH = 1920, HEIGHT = 1080, NAME_BYTES = 96, ODIFF_FOUND_DIFFERENCES = 2
 
 typedef struct writer {
     const gf_image *image;
+    bool compact;
     gf_buffer file;
 } writer;
 
@@ -22,7 +23,9 @@ static gf_status write_ours(void *context, int round, gf_error *error)
     (void)round;
     writer *w = context;
     gf_buffer_truncate(&w->file, 0);
-    return gf_picture_encode(w->image, GF_PICTURE_PNG, NULL, &w->file, error);
+    gf_save_options options = gf_save_options_defaults();
+    options.compact = w->compact;
+    return gf_picture_encode(w->image, GF_PICTURE_PNG, &options, &w->file, error);
 }
 
 /* With room for the worst case, libpng compresses once. Its settings are the defaults. */
@@ -40,15 +43,22 @@ static gf_status write_with_libpng(void *context, int round, gf_error *error)
     return GF_OK;
 }
 
-static gf_status race_writing(bench *run, const char *name, const gf_image *image, gf_error *error)
+/* A golden is kept for years, so it may take longer, and must be smaller. */
+static gf_status race_writing(bench *run, const char *name, const gf_image *image, bool is_golden, gf_error *error)
 {
-    writer ours = {.image = image}, peer = {.image = image};
-    bench_row row = {name, "libpng", {write_ours, &ours, NULL}, {write_with_libpng, &peer, NULL}, .target = 20};
+    const double most = is_golden ? 1.1 : 1.4;
+    writer ours = {.image = image, .compact = is_golden}, peer = {.image = image};
+    bench_row row = {name,
+                     "libpng",
+                     {write_ours, &ours, NULL},
+                     {write_with_libpng, &peer, NULL},
+                     .target = is_golden ? 2 : 20,
+                     .whole_target = true};
     gf_status status = bench_race(run, &row, error);
     if (status == GF_OK && peer.file.size) {
         double ratio = (double)ours.file.size / (double)peer.file.size;
-        bench_note(run, ratio <= 1.4, "its size", "%zu kB, %.2f times libpng's; at most 1.4", ours.file.size / 1000,
-                   ratio);
+        bench_note(run, ratio <= most, "its size", "%zu kB, %.2f times libpng's; at most %g", ours.file.size / 1000,
+                   ratio, most);
     }
     gf_buffer_free(&ours.file);
     gf_buffer_free(&peer.file);
@@ -107,7 +117,8 @@ static gf_status race_diff(bench *run, const char *name, const gf_image *image, 
     GF_TRY(write_pair(image, by_libpng, (const char *[]){a, b}, error));
     process ours = {{run->command, "diff", a, b}, 1},
             peer = {{odiff, a, b, "--parsable-stdout"}, ODIFF_FOUND_DIFFERENCES};
-    bench_row row = {name, "odiff", {run_process, &ours, NULL}, {run_process, &peer, NULL}, .target = 2};
+    bench_row row = {
+        name, "odiff", {run_process, &ours, NULL}, {run_process, &peer, NULL}, .target = 2, .whole_target = true};
     return bench_race(run, &row, error);
 }
 
@@ -152,7 +163,9 @@ gf_status bench_rows_pictures(bench *run, gf_error *error)
         const char *name;
         gf_status (*make)(const bench *run, gf_image **out, gf_error *error);
     } kinds[] = {{"a photograph", make_photo}, {"flat art", make_flat_art}, {"a drawn frame", make_frame}};
-    static const char *const works[] = {"writing", "diff of our files of", "diff of libpng's files of"};
+    enum { FRAME, GOLDEN, OUR_FILES, LIBPNGS_FILES };
+    static const char *const works[] = {"writing", "writing a golden of", "diff of our files of",
+                                        "diff of libpng's files of"};
     for (size_t i = 0; i < GF_COUNT(kinds) * GF_COUNT(works); i++) {
         size_t kind = i / GF_COUNT(works), work = i % GF_COUNT(works);
         char name[NAME_BYTES];
@@ -161,7 +174,8 @@ gf_status bench_rows_pictures(bench *run, gf_error *error)
             continue;
         gf_image *image;
         GF_TRY(kinds[kind].make(run, &image, error));
-        gf_status status = work ? race_diff(run, name, image, work == 2, error) : race_writing(run, name, image, error);
+        gf_status status = work <= GOLDEN ? race_writing(run, name, image, work == GOLDEN, error)
+                                          : race_diff(run, name, image, work == LIBPNGS_FILES, error);
         gf_image_destroy(image);
         GF_TRY(status);
     }
