@@ -33,7 +33,7 @@ static gf_value value_from_list(const gf_json *list)
     gf_value value = {GF_VALUE_NUMBERS, list->count, {0}, NULL};
     for (size_t i = 0; i < list->count; i++) {
         if (list->items[i].type != GF_JSON_NUMBER)
-            return (gf_value){.kind = GF_VALUE_OTHER, .text = "a list with something else in it"};
+            return (gf_value){.kind = GF_VALUE_OTHER, .text = "a list with other things in it"};
         if (i < GF_KEY_MAX_NUMBERS)
             value.numbers[i] = list->items[i].number;
     }
