@@ -89,7 +89,7 @@ def write_tube(path: Path, rings: int, picture: str) -> None:
 
 def write_long_lists(folder: Path, count: int) -> None:
     """Tiny frames, with many of something that a careless search would make cost its square."""
-    step = {'type': 'MoveBy', 'duration': 1 / 60, 'position': [1, 0]}
+    step: Json = {'type': 'MoveBy', 'duration': 1 / 60, 'position': [1, 0]}
     write_case(folder / 'sequence', {'size': [16, 16],
                                      'nodes': [{'actions': [{'type': 'Sequence', 'actions': [step] * count}]}]})
     stops = [{'frame': 0, 'node': 'busy', 'call': 'stop_tag', 'tag': tag} for tag in reversed(range(count))]
