@@ -6,6 +6,7 @@
 static const char *const fixed_vertex = "void main() {"
                                         "    gl_Position = ftransform();"
                                         "    gl_FrontColor = gl_Color;"
+                                        "    gl_FogFragCoord = abs((gl_ModelViewMatrix * gl_Vertex).z);"
                                         "    gl_FrontSecondaryColor = gl_SecondaryColor;\n"
                                         "#define PASS(i) gl_TexCoord[i] = gl_TextureMatrix[i] * gl_MultiTexCoord##i;\n"
                                         "    PASS(0) PASS(1) PASS(2) PASS(3) PASS(4) PASS(5) PASS(6) PASS(7)"

@@ -39,6 +39,7 @@ typedef struct gf_function {
     int variant;              /* for the handler, where several functions share one */
     bool ends_frame, draws, clears, blits;
     bool needs_no_context;
+    bool is_rejected_in_begin; /* between glBegin and glEnd */
     gf_listing listing;
 } gf_function;
 

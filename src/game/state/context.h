@@ -288,7 +288,7 @@ typedef struct gf_context {
     gf_unpack_state unpack;
 
     gf_framebuffer_object *draw_framebuffer, *read_framebuffer; /* NULL is the window */
-    uint32_t window_draw_buffer;
+    uint32_t window_draw_buffer, window_read_buffer;
 
     gf_program_object *program;
     struct gf_fixed_program *fixed_programs[GF_FIXED_PROGRAMS];

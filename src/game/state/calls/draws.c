@@ -22,7 +22,7 @@ static gf_draw_request request_of(gf_machine *machine, const gf_gl_call *call)
 static gf_status draw_from_arrays(gf_machine *machine, const gf_draw_request *request, gf_error *error)
 {
     const gf_context *context = machine->context;
-    if (context->is_in_begin || (context->is_core && context->vertex_array == context->default_vertex_array))
+    if (context->is_core && context->vertex_array == context->default_vertex_array)
         return GF_OK;
     return gf_machine_draw(machine, request, error);
 }
@@ -91,7 +91,7 @@ GF_HANDLER(multi_draw_elements)
 
 static void begin_mode(gf_context *context, uint32_t mode)
 {
-    if (context->is_in_begin || context->is_core || context->is_es)
+    if (mode > GL_PATCHES || context->is_core || context->is_es)
         return;
     context->is_in_begin = true;
     context->begin_mode = mode;
@@ -141,8 +141,6 @@ GF_HANDLER(rectangle)
 {
     static const int corners[4][2] = {{0, 1}, {2, 1}, {2, 3}, {0, 3}};
     gf_context *context = machine->context;
-    if (context->is_in_begin)
-        return GF_OK;
     begin_mode(context, GL_QUADS);
     for (int i = 0; i < 4 && context->is_in_begin; i++) {
         context->current[0] =

@@ -10,13 +10,11 @@ static void read_numbers(const gf_gl_value *values, float *out, size_t count)
         out[i] = (float)gf_value_real(gf_value_item(values, i));
 }
 
-static void read_color(const gf_gl_call *call, int at, float out[4], bool is_clamped)
+static void read_color(const gf_gl_call *call, int at, float out[4])
 {
-    for (size_t i = 0; i < 4; i++) {
+    for (size_t i = 0; i < 4; i++)
         out[i] = gf_number_normalize(call->function->variant ? GL_INT : GL_FLOAT,
                                      gf_value_real(gf_value_item(&call->arguments[at], i)));
-        out[i] = is_clamped ? gf_clamp_float(out[i], 0, 1) : out[i];
-    }
 }
 
 static float number_at(const gf_gl_call *call, int at)
@@ -56,7 +54,7 @@ GF_HANDLER(light)
     gf_light *light = &machine->context->values.lights[index];
     float number = number_at(call, 2);
     if (key >= GL_AMBIENT && key <= GL_SPECULAR)
-        read_color(call, 2, light->colors[key - GL_AMBIENT], false);
+        read_color(call, 2, light->colors[key - GL_AMBIENT]);
     if (key == GL_POSITION)
         read_for_eye(machine->context, &call->arguments[2], false, light->position, 4);
     if (key == GL_SPOT_DIRECTION)
@@ -75,7 +73,7 @@ GF_HANDLER(light_model)
     gf_light_model *model = &machine->context->light_model;
     uint32_t key = gf_arg_uint(call, 0);
     if (key == GL_LIGHT_MODEL_AMBIENT)
-        read_color(call, 1, machine->context->values.scene_ambient, false);
+        read_color(call, 1, machine->context->values.scene_ambient);
     if (key == GL_LIGHT_MODEL_TWO_SIDE || key == GL_LIGHT_MODEL_LOCAL_VIEWER)
         *(key == GL_LIGHT_MODEL_TWO_SIDE ? &model->is_two_sided : &model->has_local_viewer) = number_at(call, 1) != 0;
     if (key == GL_LIGHT_MODEL_COLOR_CONTROL)
@@ -120,7 +118,7 @@ GF_HANDLER(material)
     gf_context *context = machine->context;
     float value[4] = {number_at(call, 2)};
     if (gf_arg_uint(call, 1) != GL_SHININESS)
-        read_color(call, 2, value, false);
+        read_color(call, 2, value);
     else if (!(value[0] >= 0 && value[0] <= 128))
         return GF_OK;
     if (set_materials(context, gf_material_parts(gf_arg_uint(call, 0), gf_arg_uint(call, 1)), value))
@@ -144,7 +142,7 @@ GF_HANDLER(fog)
     gf_context *context = machine->context;
     uint32_t key = gf_arg_uint(call, 0);
     if (key == GL_FOG_COLOR)
-        read_color(call, 1, context->values.fog_color, true);
+        read_color(call, 1, context->values.fog_color);
     if (key == GL_FOG_START || key == GL_FOG_END || (key == GL_FOG_DENSITY && number_at(call, 1) >= 0))
         context->values.fog_range[key - GL_FOG_DENSITY] = number_at(call, 1);
     if (key == GL_FOG_MODE)
@@ -228,7 +226,7 @@ GF_HANDLER(texture_environment)
     if (context->unit >= GF_TEXCOORD_SETS || gf_arg_uint(call, 0) != GL_TEXTURE_ENV)
         return GF_OK;
     if (key == GL_TEXTURE_ENV_COLOR)
-        read_color(call, 2, context->values.env_colors[context->unit], true);
+        read_color(call, 2, context->values.env_colors[context->unit]);
     bool is_known;
     uint32_t *setting = find_env_setting(&context->envs[context->unit], key, value, &is_known);
     if (setting && is_known)

@@ -134,6 +134,8 @@ GF_HANDLER(read_buffer)
     gf_framebuffer_object *framebuffer = machine->context->read_framebuffer;
     if (framebuffer && (gf_arg_uint(call, 0) == GL_NONE || is_color_attachment(gf_arg_uint(call, 0))))
         framebuffer->read_buffer = gf_arg_uint(call, 0);
+    if (!framebuffer && !is_color_attachment(gf_arg_uint(call, 0)))
+        machine->context->window_read_buffer = gf_arg_uint(call, 0);
     return GF_OK;
 }
 

@@ -36,13 +36,22 @@ static const char *const unlisted[] = {
     "glTexStorage*", "gl??tach*", "glCompileShader", "glLinkProgram", "glShader*", "glProgramBinary", "glBind*Location*",
     "gl*Label*", "gl*Group*",
 };
+
+/* Beside a vertex's attributes. */
+static const char *const taken_in_begin[] = {"glEnd", "glEndList", "glMaterial*", "glCallList*"};
 /* clang-format on */
+
+static bool matches_any(const char *name, const char *const *patterns, size_t count)
+{
+    while (count > 0 && fnmatch(patterns[count - 1], name, 0) != 0)
+        count--;
+    return count > 0;
+}
 
 static gf_listing listing_of(const char *name)
 {
-    for (size_t i = 0; i < GF_COUNT(unlisted); i++)
-        if (fnmatch(unlisted[i], name, 0) == 0)
-            return GF_LISTING_NONE;
+    if (matches_any(name, unlisted, GF_COUNT(unlisted)))
+        return GF_LISTING_NONE;
     for (size_t i = 0; i < GF_COUNT(listings); i++)
         if (fnmatch(listings[i].pattern, name, 0) == 0)
             return listings[i].listing;
@@ -86,17 +95,19 @@ gf_function gf_function_find(const char *name)
     function.listing = listing_of(plain);
     function.clears = strcmp(plain, "glClear") == 0 || strstr(plain, "glClearBuffer");
     function.blits = strcmp(plain, "glBlitFramebuffer") == 0;
+    if (gf_find_attribute_function(plain, &function))
+        return function;
+    function.is_rejected_in_begin = !matches_any(plain, taken_in_begin, GF_COUNT(taken_in_begin));
     for (size_t i = 0; i < GF_COUNT(tables); i++)
         if (find_in(tables[i], plain, &function))
             return function;
-    if (gf_find_uniform_function(plain, &function) || gf_find_attribute_function(plain, &function))
+    if (gf_find_uniform_function(plain, &function))
         return function;
     /* These would pass for harmless, though they fill a texture, a window or a display list. */
     bool has_pixels = strstr(plain, "BindTexImage") || strstr(plain, "CopySubBuffer") || strstr(plain, "Mipmap") ||
                       strstr(plain, "UseXFont");
-    for (size_t i = 0; i < GF_COUNT(harmless) && !has_pixels; i++)
-        if (fnmatch(harmless[i], plain, 0) == 0)
-            return function;
+    if (!has_pixels && matches_any(plain, harmless, GF_COUNT(harmless)))
+        return function;
     /* With no context too, so that a trace of another window system or API is not taken for an empty one. */
     return (gf_function){.name = name, .handler = unknown, .needs_no_context = true};
 }

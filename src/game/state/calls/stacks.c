@@ -1,7 +1,16 @@
 /* glPushAttrib and glPushClientAttrib. */
 #include "game/state/calls/calls.h"
 
-enum { MOST_DEPTH = 16 };
+enum { MOST_DEPTH = 16, BINDINGS = GF_TEXTURE_UNITS * GF_TEXTURE_OTHER };
+
+typedef struct saved_texture {
+    gf_texture_object *texture;
+    gf_sampling sampling;
+    int base_level, max_level;
+    gf_swizzle swizzle[4];
+    uint32_t depth_mode;
+    bool generates_mipmaps;
+} saved_texture;
 
 /* The values of the groups in `mask`. Of the pointers among them, only those that are bound here may be followed. */
 typedef struct gf_saved_state {
@@ -11,11 +20,8 @@ typedef struct gf_saved_state {
     uint32_t mask;
 
     gf_context *context;
-    gf_texture_object *textures[GF_TEXCOORD_SETS][GF_TEXTURE_OTHER];
-    struct {
-        gf_sampling sampling;
-        int base_level, max_level;
-    } parameters[GF_TEXCOORD_SETS][GF_TEXTURE_OTHER];
+    saved_texture *textures;                                  /* for each unit and kind; NULL without GL_TEXTURE_BIT */
+    gf_framebuffer_object draw_framebuffer, read_framebuffer; /* only their choices of buffers count */
 
     gf_vertex_array *arrays, *bound_arrays; /* a copy, and what it is of */
     gf_buffer_object *buffers[GF_BUFFER_TARGETS];
@@ -27,9 +33,9 @@ static void free_saved(gf_object *object)
 {
     saved_state *saved = (saved_state *)object;
     gf_free(saved->context);
-    for (int unit = 0; unit < GF_TEXCOORD_SETS; unit++)
-        for (int kind = 0; kind < GF_TEXTURE_OTHER; kind++)
-            gf_object_release(saved->textures[unit][kind]);
+    for (int i = 0; saved->textures && i < BINDINGS; i++)
+        gf_object_release(saved->textures[i].texture);
+    gf_free(saved->textures);
     for (int i = 0; i < GF_BUFFER_TARGETS; i++)
         gf_object_release(saved->buffers[i]);
     gf_object_release(saved->arrays);
@@ -44,7 +50,7 @@ static gf_status push(gf_machine *machine, saved_state **top, saved_state **out,
 {
     *out = NULL;
     int depth = *top ? (*top)->depth + 1 : 1;
-    if (depth > MOST_DEPTH || machine->context->is_in_begin)
+    if (depth > MOST_DEPTH)
         return GF_OK;
     if (!(*out = gf_object_create(machine, &saved_type, 0, error)))
         return error->status;
@@ -52,6 +58,25 @@ static gf_status push(gf_machine *machine, saved_state **top, saved_state **out,
     (*out)->depth = depth;
     (*out)->mask = gf_arg_uint(machine->call, 0);
     *top = *out;
+    return GF_OK;
+}
+
+/* Between a texture and what is saved of it, either way. */
+#define COPY_PARAMETERS(to, from)                                                                                      \
+    ((to)->sampling = (from)->sampling, (to)->base_level = (from)->base_level, (to)->max_level = (from)->max_level,    \
+     (to)->depth_mode = (from)->depth_mode, (to)->generates_mipmaps = (from)->generates_mipmaps,                       \
+     memcpy((to)->swizzle, (from)->swizzle, sizeof(to)->swizzle))
+
+static gf_status save_textures(const gf_context *context, saved_state *saved, gf_error *error)
+{
+    if (!(saved->textures = gf_alloc(BINDINGS, sizeof *saved->textures)))
+        return gf_fail_memory(error);
+    for (int i = 0; i < BINDINGS; i++) {
+        saved_texture *to = &saved->textures[i];
+        gf_object_bind(&to->texture,
+                       gf_bound_texture(context, i / GF_TEXTURE_OTHER, (gf_texture_kind)(i % GF_TEXTURE_OTHER)));
+        COPY_PARAMETERS(to, to->texture);
+    }
     return GF_OK;
 }
 
@@ -66,16 +91,11 @@ GF_HANDLER(push_state)
         return gf_fail_memory(error);
     gf_track_material(context);
     *saved->context = *context;
-    for (int unit = 0; unit < GF_TEXCOORD_SETS; unit++) {
-        for (int kind = 0; kind < GF_TEXTURE_OTHER; kind++) {
-            gf_texture_object *texture = gf_bound_texture(context, unit, (gf_texture_kind)kind);
-            gf_object_bind(&saved->textures[unit][kind], texture);
-            saved->parameters[unit][kind].sampling = texture->sampling;
-            saved->parameters[unit][kind].base_level = texture->base_level;
-            saved->parameters[unit][kind].max_level = texture->max_level;
-        }
-    }
-    return GF_OK;
+    if (context->draw_framebuffer)
+        saved->draw_framebuffer = *context->draw_framebuffer;
+    if (context->read_framebuffer)
+        saved->read_framebuffer = *context->read_framebuffer;
+    return saved->mask & GL_TEXTURE_BIT ? save_textures(context, saved, error) : GF_OK;
 }
 
 /* clang-format off */
@@ -95,6 +115,7 @@ static const struct {
     IN(LIGHTING, light_model), IN(LIGHTING, values.lights), IN(LIGHTING, values.materials),
     IN(LIGHTING, values.scene_ambient), IN(LIGHTING, is_flat), IN(LIGHTING, first_vertex_provokes),
     IN(LINE, line_width), IN(LIST, list_base),
+    IN(PIXEL_MODE, window_read_buffer),
     IN(POINT, point_size), IN(POINT, least_point_size), IN(POINT, most_point_size), IN(POINT, sprites_go_up),
     IN(POINT, attenuates_points), IN(POINT, values.point_attenuation),
     IN(POLYGON, cull_face), IN(POLYGON, front_is_clockwise), IN(POLYGON, polygon_modes), IN(POLYGON, offset_factor),
@@ -122,15 +143,13 @@ static void restore_unit(gf_context *context, const saved_state *saved, int inde
         unit->enabled = was->enabled, unit->generated = was->generated;
     if (saved->mask & GL_POINT_BIT)
         unit->replaces_coords = was->replaces_coords;
-    if (!(saved->mask & GL_TEXTURE_BIT))
+    if (!saved->textures)
         return;
     unit->lod_bias = was->lod_bias;
     for (int kind = 0; kind < GF_TEXTURE_OTHER; kind++) {
-        gf_texture_object *texture = saved->textures[index][kind];
-        gf_object_bind(&unit->textures[kind], if_alive(&context->shared->textures, texture));
-        texture->sampling = saved->parameters[index][kind].sampling;
-        texture->base_level = saved->parameters[index][kind].base_level;
-        texture->max_level = saved->parameters[index][kind].max_level;
+        const saved_texture *from = &saved->textures[index * GF_TEXTURE_OTHER + kind];
+        gf_object_bind(&unit->textures[kind], if_alive(&context->shared->textures, from->texture));
+        COPY_PARAMETERS(from->texture, from);
     }
 }
 
@@ -138,7 +157,7 @@ GF_HANDLER(pop_state)
 {
     gf_context *context = machine->context;
     const saved_state *saved = context->saved;
-    if (!saved || context->is_in_begin)
+    if (!saved)
         return GF_OK;
     gf_track_material(context);
     for (size_t i = 0; i < GF_COUNT(members); i++)
@@ -146,8 +165,13 @@ GF_HANDLER(pop_state)
             memcpy((char *)context + members[i].offset, (const char *)saved->context + members[i].offset,
                    members[i].size);
     context->capabilities ^= (context->capabilities ^ saved->context->capabilities) & gf_capabilities_in(saved->mask);
-    for (int unit = 0; unit < GF_TEXCOORD_SETS; unit++)
+    for (int unit = 0; unit < GF_TEXTURE_UNITS; unit++)
         restore_unit(context, saved, unit);
+    if (saved->mask & GL_COLOR_BUFFER_BIT && context->draw_framebuffer && saved->context->draw_framebuffer)
+        memcpy(context->draw_framebuffer->draw_buffers, saved->draw_framebuffer.draw_buffers,
+               sizeof saved->draw_framebuffer.draw_buffers);
+    if (saved->mask & GL_PIXEL_MODE_BIT && context->read_framebuffer && saved->context->read_framebuffer)
+        context->read_framebuffer->read_buffer = saved->read_framebuffer.read_buffer;
     gf_object_bind(&context->saved, saved->below);
     return GF_OK;
 }

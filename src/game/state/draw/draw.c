@@ -66,9 +66,8 @@ static gf_status check_primitives(gf_machine *machine, size_t corners, unsigned 
         return gf_refuse(machine, error, "GL_POINT_DISTANCE_ATTENUATION with a shader of the game's own");
     for (int i = 0;
          corners == 1 && context->program && gf_is_enabled(context, GF_CAP_POINT_SPRITE) && i < GF_TEXCOORD_SETS; i++)
-        for (size_t v = 0; context->units[i].replaces_coords && v < executable->program->varying_count; v++)
-            if (strncmp(executable->program->varyings[v].name, "gl_TexCoord", strlen("gl_TexCoord")) == 0)
-                return gf_refuse(machine, error, "GL_COORD_REPLACE");
+        if (context->units[i].replaces_coords && gf_has_varying(machine, "gl_TexCoord"))
+            return gf_refuse(machine, error, "GL_COORD_REPLACE");
     for (int i = 0; i < 2 && gf_is_enabled(context, GF_CAP_BLEND); i++)
         if (context->unsupported_blend[i])
             return gf_refuse(machine, error, "%s", context->unsupported_blend[i]);
@@ -113,6 +112,7 @@ static gf_status draw_instances(gf_machine *machine, const gf_draw_request *requ
     size_t corners = gf_corners_of_mode(request->mode);
     for (int instance = 0; instance < request->instances && scratch->corner_count; instance++) {
         GF_TRY(gf_shade_vertices(machine, request, instance, error));
+        gf_choose_diagonals(machine, request);
         draw->vertices = scratch->vertices.items;
         draw->vertex_count = scratch->vertex_count;
         draw->stride = scratch->stride;
@@ -136,7 +136,7 @@ static gf_status draw_into(gf_machine *machine, const gf_draw_request *request, 
     gf_draw_scratch *scratch = machine->scratch;
     size_t corners = gf_corners_of_mode(request->mode);
     unsigned uses = 0;
-    GF_TRY(gf_choose_program(machine, corners, &uses, error));
+    GF_TRY(gf_choose_program(machine, corners, target->attached.colors[0], &uses, error));
     bool culls = corners == 3 && gf_is_enabled(context, GF_CAP_CULL_FACE);
     if (!scratch->program || (culls && context->cull_face == GL_FRONT_AND_BACK))
         return GF_OK;

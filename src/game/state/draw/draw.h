@@ -127,7 +127,11 @@ void gf_draw_scratch_destroy(gf_draw_scratch *scratch);
 /* program.c */
 
 /* Sets the scratch's program, which is NULL if GL would draw nothing. Adds GF_USES_FIXED_ bits to *uses. */
-gf_status gf_choose_program(gf_machine *machine, size_t corners, unsigned *uses, gf_error *error);
+gf_status gf_choose_program(gf_machine *machine, size_t corners, const gf_gl_surface *target, unsigned *uses,
+                            gf_error *error);
+
+/* Whether the name of one of its varyings begins so. */
+bool gf_has_varying(const gf_machine *machine, const char *name);
 
 /* Sets the scratch's words: the game's uniforms, with the built-in ones, the blocks and the overrides. */
 gf_status gf_gather_uniforms(gf_machine *machine, gf_error *error);
@@ -137,16 +141,18 @@ gf_mat4 gf_inverted_matrix(const gf_mat4 *matrix);
 
 /* fixed.c */
 
-/* For a draw with no program, whose primitives have so many corners. It lasts until the next such draw. */
-gf_status gf_fixed_program_for(gf_machine *machine, size_t corners, gf_program_object **out, gf_error *error);
+/* For a draw with no program, whose primitives have so many corners. The target may be NULL. The program lasts until
+ * the next such draw. */
+gf_status gf_fixed_program_for(gf_machine *machine, size_t corners, const gf_gl_surface *target,
+                               gf_program_object **out, gf_error *error);
 void gf_fill_fixed_uniforms(const gf_context *context, const gf_glsl_program *program, uint32_t *words);
 
 /* samplers.c */
 
-/* The base level of the texture that is bound there, or NULL if that texture is incomplete. */
-const gf_gl_surface *gf_complete_base(const gf_context *context, int unit, gf_texture_kind kind);
+/* The base format that fixed function sees in the texture that is bound there, or 0 if that texture is incomplete. */
+uint32_t gf_fixed_format(const gf_context *context, int unit, gf_texture_kind kind, bool *compares);
 
-/* Likewise, for one of the program's samplers. */
+/* The base level of the texture of one of the program's samplers, or NULL if that texture is incomplete. */
 gf_gl_surface *gf_sampled_base(const gf_machine *machine, size_t index);
 
 /* Finds the samplers that give one colour everywhere, and fills the scratch's `textures`. */
@@ -167,6 +173,9 @@ bool gf_has_flat_varyings(const gf_machine *machine);
 
 /* Chooses the vertices to shade, and lists the primitives' corners, each with its provoking vertex last. */
 gf_status gf_assemble(gf_machine *machine, const gf_draw_request *request, gf_error *error);
+
+/* Once the vertices are shaded, may cut the draw's quads along their other diagonals. */
+void gf_choose_diagonals(gf_machine *machine, const gf_draw_request *request);
 
 /* vertices.c */
 

@@ -9,14 +9,14 @@ enum { LIGHT_IS_ON = 1, LIGHT_IS_NEAR = 2, LIGHT_IS_SPOT = 4 };
 
 typedef struct unit_key {
     uint32_t base; /* of its format; 0 if the unit is not used */
-    uint32_t kind, generated, is_projected, is_sprite;
+    uint32_t kind, generated, is_projected, is_sprite, compares;
     gf_texture_env env;
 } unit_key;
 
 /* All that the text depends on. What does not matter is zero. */
 typedef struct key {
     uint32_t is_lit, lights[GF_LIGHTS], tracked, is_flat, normalizes, rescales, adds_secondary, clip_planes,
-        scales_points;
+        scales_points, has_float_target;
     gf_light_model model;
     gf_fog_model fog;
     unit_key units[GF_TEXCOORD_SETS];
@@ -53,13 +53,17 @@ static gf_status describe_unit(gf_machine *machine, int index, bool is_points, u
     gf_texture_kind kind = unit->enabled >> GF_TEXTURE_CUBE & 1        ? GF_TEXTURE_CUBE
                            : unit->enabled >> GF_TEXTURE_RECTANGLE & 1 ? GF_TEXTURE_RECTANGLE
                                                                        : GF_TEXTURE_2D;
-    const gf_gl_surface *base = gf_complete_base(context, index, kind);
+    bool compares;
+    uint32_t base = gf_fixed_format(context, index, kind, &compares);
+    if (compares && kind != GF_TEXTURE_2D)
+        return gf_refuse(machine, error, "comparing depths in a rectangle or cube texture");
     if (base)
-        *out = (unit_key){base->format.base,
+        *out = (unit_key){base,
                           kind,
                           unit->generated,
                           kind != GF_TEXTURE_CUBE && is_projected(context, index),
                           is_points && unit->replaces_coords && gf_is_enabled(context, GF_CAP_POINT_SPRITE),
+                          compares,
                           context->envs[index]};
     return GF_OK;
 }
@@ -109,8 +113,8 @@ static void begin_main(gf_buffer *out, const key *wanted, bool is_vertex)
     for (int i = 0; i < GF_TEXCOORD_SETS && !is_vertex; i++) {
         static const char *const kinds[] = {"2D", "Cube", "2DRect"};
         if (wanted->units[i].base)
-            gf_buffer_printf(out, "layout(binding = %d) uniform sampler%s unit%d;\n", i, kinds[wanted->units[i].kind],
-                             i);
+            gf_buffer_printf(out, "layout(binding = %d) uniform sampler%s%s unit%d;\n", i, kinds[wanted->units[i].kind],
+                             wanted->units[i].compares ? "Shadow" : "", i);
     }
     gf_buffer_add_text(out, "void main() {\n");
 }
@@ -176,7 +180,7 @@ static void write_argument(gf_buffer *out, const gf_texture_env *env, int unit, 
     gf_buffer_printf(out, "a%d = %s", index,
                      operand == GL_ONE_MINUS_SRC_COLOR || operand == GL_ONE_MINUS_SRC_ALPHA ? "1.0 - " : "");
     if (source == GL_CONSTANT)
-        gf_buffer_printf(out, "env_colors[%d]", unit);
+        gf_buffer_printf(out, "CLAMPED(env_colors[%d])", unit);
     else if (source == GL_PRIMARY_COLOR || source == GL_PREVIOUS)
         gf_buffer_add_text(out, source == GL_PREVIOUS ? "color" : "primary");
     else
@@ -200,6 +204,8 @@ static void write_combiner(gf_buffer *out, const gf_texture_env *env, int unit)
                                                  : "vec4(4.0 * dot(a0.rgb - 0.5, a1.rgb - 0.5))",
                          half ? ".a" : "");
     }
+    if (env->combines[0] == GL_DOT3_RGBA)
+        gf_buffer_printf(out, "next.a *= %u.0 / %u.0;\n", env->scales[1], env->scales[0]);
     gf_buffer_add_text(out, "color = clamp(next, 0.0, 1.0);\n");
 }
 
@@ -212,6 +218,9 @@ static void write_environment(gf_buffer *out, const unit_key *unit, int index)
         write_combiner(out, &unit->env, index);
         return;
     }
+    /* GL leaves a decal of these undefined. */
+    if (mode == GL_DECAL && (is_intensity || base == GL_LUMINANCE || base == GL_LUMINANCE_ALPHA))
+        return;
     gf_buffer_printf(out, "a0 = texels[%d]; next = %s;\n", index,
                      mode == GL_MODULATE  ? "a0 * color"
                      : mode == GL_REPLACE ? "a0"
@@ -219,7 +228,7 @@ static void write_environment(gf_buffer *out, const unit_key *unit, int index)
                      : mode == GL_ADD     ? "min(color + a0, 1.0)"
                                           : "color");
     if (mode == GL_BLEND)
-        gf_buffer_printf(out, "next = mix(color, env_colors[%d], a0);\n", index);
+        gf_buffer_printf(out, "next = mix(color, CLAMPED(env_colors[%d]), a0);\n", index);
     if (base != GL_ALPHA)
         gf_buffer_add_text(out, "color.rgb = next.rgb;\n");
     if (has_alpha && mode != GL_DECAL)
@@ -229,6 +238,8 @@ static void write_environment(gf_buffer *out, const unit_key *unit, int index)
 static void write_fragment(gf_buffer *out, const key *wanted)
 {
     begin_main(out, wanted, false);
+    gf_buffer_printf(out, "#define CLAMPED(color) %s\n",
+                     wanted->has_float_target ? "(color)" : "clamp(color, 0.0, 1.0)");
     gf_buffer_printf(out,
                      "bool is_back = %s; vec4 primary = is_back ? back_color : gl_Color, color = primary;\n"
                      "vec4 a0, a1, a2, next, texels[8];\n",
@@ -244,18 +255,20 @@ static void write_fragment(gf_buffer *out, const key *wanted)
             gf_buffer_add_text(out, "a0 = vec4(gl_PointCoord, 0, 1);\n");
         else
             gf_buffer_printf(out, "a0 = gl_TexCoord[%d];\n", i);
-        gf_buffer_printf(out, "texels[%d] = texture%s(unit%d, a0%s);\n", i, unit->is_projected ? "Proj" : "", i,
-                         unit->is_projected              ? ""
-                         : unit->kind == GF_TEXTURE_CUBE ? ".xyz"
-                                                         : ".xy");
+        gf_buffer_printf(out, "texels[%d] = %s%s(unit%d, a0%s);\n", i, unit->compares ? "shadow2D" : "texture",
+                         unit->is_projected ? "Proj" : "", i,
+                         unit->is_projected                                ? ""
+                         : unit->kind == GF_TEXTURE_CUBE || unit->compares ? ".xyz"
+                                                                           : ".xy");
     }
     for (int i = 0; i < GF_TEXCOORD_SETS; i++)
         if (wanted->units[i].base)
             write_environment(out, &wanted->units[i], i);
     if (wanted->adds_secondary)
-        gf_buffer_add_text(out, "color.rgb = min(color + (is_back ? back_secondary : gl_SecondaryColor), 1.0).rgb;\n");
+        gf_buffer_add_text(out, "color.rgb = CLAMPED(color + (is_back ? back_secondary : gl_SecondaryColor)).rgb;\n");
     if (wanted->fog.mode)
-        gf_buffer_printf(out, "color.rgb = mix(fog_color, color, clamp(fog_%s(gl_FogFragCoord), 0.0, 1.0)).rgb;\n",
+        gf_buffer_printf(out,
+                         "color.rgb = mix(CLAMPED(fog_color), color, clamp(fog_%s(gl_FogFragCoord), 0.0, 1.0)).rgb;\n",
                          wanted->fog.mode == GL_LINEAR ? "linear"
                          : wanted->fog.mode == GL_EXP  ? "exp"
                                                        : "exp2");
@@ -277,11 +290,13 @@ static gf_status link_program(gf_program_object *program, const key *wanted, gf_
 }
 
 /* The context's programs are in the order of their last use. */
-gf_status gf_fixed_program_for(gf_machine *machine, size_t corners, gf_program_object **out, gf_error *error)
+gf_status gf_fixed_program_for(gf_machine *machine, size_t corners, const gf_gl_surface *target,
+                               gf_program_object **out, gf_error *error)
 {
     gf_fixed_program **kept = machine->context->fixed_programs;
     key wanted;
     GF_TRY(describe(machine, corners, &wanted, error));
+    wanted.has_float_target = target && gf_format_is_float(&target->format);
     size_t at = 0;
     while (at < GF_FIXED_PROGRAMS - 1 && kept[at] && memcmp(&kept[at]->key, &wanted, sizeof wanted) != 0)
         at++;

@@ -1,6 +1,8 @@
 /* From a draw's indices and mode to the vertices that it needs, and to separate points, lines or triangles. */
 #include "game/state/draw/draw.h"
 
+#include <math.h>
+
 size_t gf_corners_of_mode(uint32_t mode)
 {
     return mode == GL_POINTS ? 1 : mode <= GL_LINE_STRIP ? 2 : mode <= GL_POLYGON ? 3 : 0;
@@ -69,7 +71,7 @@ static gf_status choose_vertices(gf_machine *machine, const gf_draw_request *req
 
 /* How a mode takes its vertices: a group needs `span` of them, and the next begins `step` later. A corner is an offset
  * into the group, or FIRST for the very first vertex. */
-enum { FIRST = -1, SMOOTH_QUADS = GL_POLYGON + 1 };
+enum { FIRST = -1, PLAIN_QUADS = GL_POLYGON + 1 };
 static const struct pattern {
     uint32_t span, step, corner_count;
     int corners[6];
@@ -82,9 +84,9 @@ static const struct pattern {
     [GL_TRIANGLE_STRIP] = {3, 1, 3, {0, 1, 2}},
     [GL_TRIANGLE_FAN] = {3, 1, 3, {FIRST, 1, 2}},
     [GL_QUADS] = {4, 4, 6, {0, 1, 3, 1, 2, 3}},
-    [GL_QUAD_STRIP] = {4, 2, 6, {2, 0, 3, 0, 1, 3}},
+    [GL_QUAD_STRIP] = {4, 2, 6, {0, 1, 3, 2, 0, 3}},
     [GL_POLYGON] = {3, 1, 3, {1, 2, FIRST}},
-    [SMOOTH_QUADS] = {4, 4, 6, {0, 1, 2, 0, 2, 3}}, /* GL leaves the diagonal open; these two are Mesa's */
+    [PLAIN_QUADS] = {4, 4, 6, {0, 1, 2, 0, 2, 3}},
 };
 
 /* Adds the corners of the primitives from `start` to below `end`, as places in the draw's order. */
@@ -121,8 +123,7 @@ gf_status gf_assemble(gf_machine *machine, const gf_draw_request *request, gf_er
     }
     if (!GF_RESERVE(scratch->assembled.items, scratch->assembled.capacity, (size_t)count * 3))
         return gf_fail_memory(error);
-    uint32_t mode =
-        request->mode == GL_QUADS && !order && !gf_has_flat_varyings(machine) ? SMOOTH_QUADS : request->mode;
+    uint32_t mode = request->mode;
     uint32_t *corners = scratch->assembled.items, *out = corners, start = 0;
     for (uint32_t at = 0; order && restarts && at < count; at++) {
         if (order[at] == GF_RESTART) {
@@ -135,4 +136,23 @@ gf_status gf_assemble(gf_machine *machine, const gf_draw_request *request, gf_er
     for (size_t i = 0; order && i < scratch->corner_count; i++)
         corners[i] = order[corners[i]];
     return GF_OK;
+}
+
+static bool needs_clipping(const gf_machine *machine)
+{
+    const gf_draw_scratch *scratch = machine->scratch;
+    for (size_t i = 0; i < scratch->vertex_count; i++) {
+        const float *at = scratch->vertices.items + i * scratch->stride;
+        if (fabsf(at[0]) > at[3] || fabsf(at[1]) > at[3] || fabsf(at[2]) > at[3])
+            return true;
+    }
+    return false;
+}
+
+/* GL leaves the diagonal open. llvmpipe cuts from the first corner only if the whole draw takes its shortest path. */
+void gf_choose_diagonals(gf_machine *machine, const gf_draw_request *request)
+{
+    if (request->mode == GL_QUADS && !request->indices && !machine->list_depth && !gf_has_flat_varyings(machine))
+        add_run(needs_clipping(machine) ? GL_QUADS : PLAIN_QUADS, 0, (uint32_t)request->count,
+                machine->scratch->assembled.items);
 }

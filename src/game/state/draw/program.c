@@ -1,12 +1,24 @@
 /* The program of a draw, and the values of its uniforms. */
 #include "game/state/draw/draw.h"
 
+bool gf_has_varying(const gf_machine *machine, const char *name)
+{
+    const gf_glsl_program *program = machine->scratch->program->executable.program;
+    for (size_t i = 0; i < program->varying_count; i++)
+        if (strncmp(program->varyings[i].name, name, strlen(name)) == 0)
+            return true;
+    return false;
+}
+
 /* The compiler supplies a stage that has no text, but only the plainest. */
 static gf_status check_lone_shader(gf_machine *machine, const gf_glsl_sources *sources, unsigned *uses, gf_error *error)
 {
     const gf_context *context = machine->context;
     *uses |= sources->vertex_count ? 0 : GF_USES_FIXED_VERTEX | GF_USES_LONE_FRAGMENT_SHADER;
     *uses |= sources->fragment_count ? 0 : GF_USES_FIXED_FRAGMENT | GF_USES_LONE_VERTEX_SHADER;
+    if (!sources->vertex_count && context->fog_model.source == GL_FOG_COORD &&
+        gf_has_varying(machine, "gl_FogFragCoord"))
+        return gf_refuse(machine, error, "GL_FOG_COORD for a fragment shader");
     for (int i = 0; i < GF_TEXCOORD_SETS; i++) {
         if (!sources->fragment_count && context->units[i].enabled)
             return gf_refuse(machine, error, "fixed-function texturing after a vertex shader");
@@ -16,7 +28,8 @@ static gf_status check_lone_shader(gf_machine *machine, const gf_glsl_sources *s
     return GF_OK;
 }
 
-gf_status gf_choose_program(gf_machine *machine, size_t corners, unsigned *uses, gf_error *error)
+gf_status gf_choose_program(gf_machine *machine, size_t corners, const gf_gl_surface *target, unsigned *uses,
+                            gf_error *error)
 {
     const gf_context *context = machine->context;
     gf_program_object *program = context->program;
@@ -25,7 +38,7 @@ gf_status gf_choose_program(gf_machine *machine, size_t corners, unsigned *uses,
         return GF_OK;
     *uses |= program ? GF_USES_PROGRAM : GF_USES_FIXED_VERTEX | GF_USES_FIXED_FRAGMENT;
     if (!program)
-        GF_TRY(gf_fixed_program_for(machine, corners, &program, error));
+        GF_TRY(gf_fixed_program_for(machine, corners, target, &program, error));
     GF_TRY(gf_executable_compile(program, error));
     GF_TRY(gf_raise_refusal(program->executable.refusal, error));
     machine->scratch->program = program;

@@ -51,10 +51,15 @@ static binding binding_at(const gf_context *context, int unit, gf_texture_kind k
     return bound;
 }
 
-const gf_gl_surface *gf_complete_base(const gf_context *context, int unit, gf_texture_kind kind)
+uint32_t gf_fixed_format(const gf_context *context, int unit, gf_texture_kind kind, bool *compares)
 {
     binding bound = binding_at(context, unit, kind);
-    return bound.level_count ? surface_at(&bound, 0) : NULL;
+    const gf_format *format = bound.level_count ? &surface_at(&bound, 0)->format : NULL;
+    bool is_depth = format && format->flags & GF_FORMAT_DEPTH;
+    *compares = is_depth && bound.sampling->compare_mode != GL_NONE;
+    if (is_depth)
+        return bound.texture->depth_mode ? bound.texture->depth_mode : GL_LUMINANCE;
+    return format ? format->base : 0;
 }
 
 static binding binding_of(const gf_machine *machine, size_t index)

@@ -71,8 +71,12 @@ bool gf_attached_for_reading(const gf_context *context, gf_attached *out)
 {
     const gf_framebuffer_object *framebuffer = context->read_framebuffer;
     *out = (gf_attached){0};
-    if (!framebuffer)
+    if (!framebuffer) {
+        uint32_t buffer = context->window_read_buffer;
+        if (buffer == GL_FRONT || buffer == GL_FRONT_LEFT || buffer == GL_LEFT)
+            out->unsupported = "copying from GL_FRONT";
         return attach_window(context->read_window, out);
+    }
     out->colors[0] = color_of(framebuffer, framebuffer->read_buffer);
     if (out->colors[0] && out->colors[0]->format.flags & GF_FORMAT_SRGB &&
         (context->is_es || gf_is_enabled(context, GF_CAP_SRGB)))
