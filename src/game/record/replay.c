@@ -6,7 +6,7 @@
 static gf_status blame(gf_replay *replay, gf_status status, gf_error *error)
 {
     replay->fault = gf_game_run_fault(replay->run);
-    if (gf_game_run_has_failed(replay->run) || status == GF_ERROR_MEMORY)
+    if (gf_game_run_has_failed(replay->run, error) || status == GF_ERROR_MEMORY)
         return status;
     gf_error why = *error;
     replay->fault = "unsupported";

@@ -41,7 +41,8 @@ void gf_game_run_reset_timeout(gf_game_run *run);
  * ran first, or of the wrong wrapper. The next read begins another. */
 bool gf_game_run_starts_over(gf_game_run *run);
 
-bool gf_game_run_has_failed(const gf_game_run *run);
+/* If it was the game that failed, `error` gets the run's own words, without the place that a reader gave them. */
+bool gf_game_run_has_failed(const gf_game_run *run, gf_error *error);
 
 /* If it was the game that failed, how: "launch", "crash", "quit", "hang" or "size". Otherwise NULL. */
 const char *gf_game_run_fault(const gf_game_run *run);

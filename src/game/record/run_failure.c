@@ -40,6 +40,7 @@ gf_status gf_game_run_fail(gf_game_run *run, const char *fault, gf_error *error,
                  gf_buffer_text(&words));
     gf_buffer_free(&words);
     run->fault = fault;
+    run->failure = *error;
     return status;
 }
 
@@ -92,8 +93,10 @@ gf_status gf_game_run_fail_as_silent(gf_game_run *run, gf_error *error)
                             gf_game_run_when(run).text, limit.text);
 }
 
-bool gf_game_run_has_failed(const gf_game_run *run)
+bool gf_game_run_has_failed(const gf_game_run *run, gf_error *error)
 {
+    if (run->fault && run->failure.message[0])
+        *error = run->failure;
     return !run->supervisor;
 }
 

@@ -28,6 +28,7 @@ struct gf_game_run {
     int frame; /* the one that is awaited; below 0 while it is skipped */
     bool has_connected, has_changed_tracer, starts_over, *uses_egl;
     const char *fault;
+    gf_error failure;
     gf_swap first;
 };
 

@@ -38,11 +38,16 @@ static void *from_library(const char *library, const char *name)
     return dlsym(dlopen(library, RTLD_NOW), name);
 }
 
+static XVisualInfo *choose_visual(Display *connection)
+{
+    return glXChooseVisual(connection, 0, (int[]){GLX_RGBA, GLX_RED_SIZE, 8, GLX_DOUBLEBUFFER, None});
+}
+
 static void open_window(const char *way)
 {
     CHECK(display = XOpenDisplay(NULL));
     CHECK(XInternAtom(display, "_NET_WM_STATE", True) && !XInternAtom(display, "OF_NO_DESKTOP", True));
-    XVisualInfo *visual = glXChooseVisual(display, 0, (int[]){GLX_RGBA, GLX_RED_SIZE, 8, GLX_DOUBLEBUFFER, None});
+    XVisualInfo *visual = choose_visual(display);
     XSetWindowAttributes attributes = {
         .colormap = XCreateColormap(display, DefaultRootWindow(display), visual->visual, AllocNone),
         .event_mask = KeyPressMask | KeyReleaseMask | ButtonPressMask | PointerMotionMask | StructureNotifyMask};
@@ -123,6 +128,7 @@ static unsigned waits(int frame)
 }
 
 static atomic_uint ticks, loaded;
+static sem_t asked;
 
 static void *tick(void *unused)
 {
@@ -148,7 +154,6 @@ static void *nap(void *unused)
 
 static unsigned threads(int frame)
 {
-    static sem_t asked;
     pthread_t thread;
     unsigned seen = ticks + loaded;
     if (frame == 0 && sem_init(&asked, 0, 0) == 0) {
@@ -178,6 +183,50 @@ static unsigned turns(int frame)
     for (int i = 0; frame == 0 && i < 2; i++)
         pthread_create(&thread, NULL, take_turns, i ? "" : NULL);
     return atomic_exchange(&ticks, 1);
+}
+
+static sem_t handed, handed_back;
+
+static void *hand_back(void *unused)
+{
+    while (sem_wait(&handed) == 0)
+        sem_post(&handed_back);
+    return unused;
+}
+
+/* Each of its jobs is a hundred steps, in which it sleeps while another works: a thread, the X server, or whoever
+ * reads its GL calls. */
+static void *do_jobs(void *helper)
+{
+    static unsigned noise[1 << 14];
+    for (size_t i = 0; i < sizeof noise / sizeof *noise; i++)
+        noise[i] = (unsigned)random();
+    Display *own = XOpenDisplay(NULL);
+    glXMakeCurrent(own, window, glXCreateContext(own, choose_visual(own), NULL, True));
+    glBindBuffer(GL_ARRAY_BUFFER, 1);
+    while (sem_wait(&asked) == 0) {
+        for (int i = 0; i < 100; i++, loaded++) {
+            if (!strcmp(helper, "thread") && sem_post(&handed) == 0)
+                sem_wait(&handed_back);
+            if (!strcmp(helper, "server"))
+                XSync(own, False);
+            if (!strcmp(helper, "gl"))
+                glBufferData(GL_ARRAY_BUFFER, sizeof noise, noise, GL_STATIC_DRAW);
+        }
+    }
+    return NULL;
+}
+
+static unsigned jobs(const char *helper, int frame)
+{
+    pthread_t thread;
+    if (frame == 0 && (sem_init(&asked, 0, 0) | sem_init(&handed, 0, 0) | sem_init(&handed_back, 0, 0)) == 0) {
+        pthread_create(&thread, NULL, hand_back, NULL);
+        pthread_create(&thread, NULL, do_jobs, (void *)helper);
+    }
+    CHECK(loaded == 100 * (unsigned)frame);
+    sem_post(&asked);
+    return (unsigned)frame;
 }
 
 static unsigned read_number(const char *path)
@@ -295,6 +344,9 @@ static unsigned timer(int frame)
 
 static unsigned misbehave(const char *what, int frame)
 {
+    static char zeros[2 << 20];
+    if (!strcmp(what, "upload"))
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1024, 512, 0, GL_RGBA, GL_UNSIGNED_BYTE, zeros);
     if (frame == 3 && (!strcmp(what, "resize") || !strcmp(what, "shrink"))) {
         XResizeWindow(display, window, what[0] == 'r' ? 80 : 40, 60);
         XSync(display, False);
@@ -397,6 +449,7 @@ int main(int count, char **arguments)
              : !strcmp(what, "input")     ? input()
              : !strcmp(what, "addresses") ? addresses(frame)
              : !strcmp(what, "turns")     ? turns(frame)
+             : !strncmp(what, "with-", 5) ? jobs(what + 5, frame)
              : !strcmp(what, "held")      ? held_key(frame)
              : !strcmp(what, "timer")     ? timer(frame)
                                           : misbehave(what, frame));

@@ -75,6 +75,21 @@ static void threads_keep_step_with_the_frames(void **state)
     assert_plays("symbol", "threads", "\"fps\": 50", 0, 5, 10, 1015, 1020);
 }
 
+/* The probe quits if a job is not done by the next frame. */
+static void a_loader_that_waits_for_another_is_not_taken_for_idle(void **state)
+{
+    static const struct {
+        const char *helper;
+        int length;
+    } runs[] = {{"thread", 300}, {"server", 20}, {"gl", 5}};
+    test_workshop();
+    for (size_t i = 0; i < GF_COUNT(runs); i++)
+        assert_exit(
+            test_do("goldframe record case --length %d -- $GOLDFRAME_BUILD/tests/game/record/probe symbol with-%s",
+                    runs[i].length, runs[i].helper),
+            0);
+}
+
 /* After a leading 1, each bit is a tick: 0 for the timer of 3 ms, and 1 for that of 7 ms. Both are due at 21 ms. */
 static void timers_take_turns_in_the_clocks_order(void **state)
 {
@@ -127,6 +142,7 @@ int main(void)
         cmocka_unit_test(reading_a_frame_leaves_the_state_of_gl_alone),
         cmocka_unit_test(every_wait_lasts_just_as_long_as_was_asked),
         cmocka_unit_test(threads_keep_step_with_the_frames),
+        cmocka_unit_test(a_loader_that_waits_for_another_is_not_taken_for_idle),
         cmocka_unit_test(timers_take_turns_in_the_clocks_order),
         cmocka_unit_test(a_game_that_waits_for_a_timer_gets_one_tick_a_frame),
         cmocka_unit_test(chance_is_the_same_in_every_run),

@@ -185,8 +185,7 @@ int64_t clock_time(void)
 
 int64_t drawing_work(void)
 {
-    /* This is how Linux numbers a thread's clock. */
-    return real_time((clockid_t)(~(unsigned)drawing_thread << 3 | 6));
+    return thread_work(drawing_thread);
 }
 
 void release_all_overdue(void)

@@ -192,6 +192,12 @@ bool start_watchdog(void);
 /* Returns once the game's other threads have nothing to do, and says whether they had. */
 bool wait_for_threads(void);
 
+/* This thread has given the X server or the launcher work, so it is not idle if it sleeps while they do it. */
+void note_request(void);
+
+/* Its CPU time. */
+int64_t thread_work(pid_t id);
+
 /* Whether any other thread is running, the driver's included. */
 bool any_thread_runs(void);
 

@@ -52,6 +52,7 @@ EXPORT __attribute__((noinline)) pid_t getpid(void)
     if (!is_in_tracer(__builtin_return_address(0)))
         return id_for_caller(NEXT(getpid)(), __builtin_return_address(0));
     /* The tracer asks at every GL call, to learn of a fork. */
+    note_request();
     if (!traced_id)
         traced_id = NEXT(getpid)();
     return traced_id;

@@ -3,6 +3,7 @@
 #include "game/record/preload/preload.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <sys/socket.h>
 #include <sys/uio.h>
 
@@ -19,16 +20,23 @@ static bool is_in_xcb(const void *address)
 /* In a swap, each request is ours, and has one reply. */
 EXPORT ssize_t writev(int file, const struct iovec *parts, int count)
 {
-    has_asked |= !is_swapping() && is_in_xcb(__builtin_return_address(0));
+    if (!is_swapping() && is_in_xcb(__builtin_return_address(0))) {
+        has_asked = true;
+        note_request();
+    }
     return NEXT(writev)(file, parts, count);
 }
 
 EXPORT ssize_t recvmsg(int file, struct msghdr *message, int flags)
 {
     int old_errno = errno;
-    /* Another client may keep it busy. */
-    for (int tries = 0; has_asked && tries < 20000 && server_runs(); tries++)
-        real_sleep(20 * MICROSECOND);
+    /* Another client may keep it busy. A loader that slept here would be taken for idle. */
+    for (int tries = 0; has_asked && tries < 20000 && server_runs(); tries++) {
+        if (is_drawing_thread())
+            real_sleep(20 * MICROSECOND);
+        else
+            sched_yield();
+    }
     has_asked = false;
     errno = old_errno;
     return NEXT(recvmsg)(file, message, flags);

@@ -15,8 +15,15 @@ static pid_t ignored[512];
 static size_t ignored_count;
 
 static pid_t server;
+static atomic_bool others_have_asked;
 
 typedef enum scan { ALL_THREADS, GAME_THREADS, IGNORE_RUNNING } scan;
+
+int64_t thread_work(pid_t id)
+{
+    /* This is how Linux numbers a thread's clock. */
+    return real_time((clockid_t)(~(unsigned)id << 3 | 6));
+}
 
 static bool is_ignored(pid_t id)
 {
@@ -44,9 +51,11 @@ static bool thread_runs(int tasks, pid_t id, scan kind)
     return runs;
 }
 
-/* With no opendir, whose allocations would make the game's addresses depend on how often this looks. */
-static bool scan_threads(scan kind)
+/* With no opendir, whose allocations would make the game's addresses depend on how often this looks. If none runs,
+ * *work is the CPU time of them all. */
+static bool scan_threads(scan kind, int64_t *work)
 {
+    *work = 0;
     _Alignas(struct dirent64) char entries[2048];
     int tasks = NEXT(openat)(AT_FDCWD, "/proc/self/task", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (tasks < 0)
@@ -57,8 +66,10 @@ static bool scan_threads(scan kind)
         for (ssize_t at = 0; at < size && (!any || kind == IGNORE_RUNNING);) {
             const struct dirent64 *entry = (const void *)(entries + at);
             pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
-            if (id > 0 && id != self && (kind == ALL_THREADS || !is_ignored(id)))
+            if (id > 0 && id != self && (kind == ALL_THREADS || !is_ignored(id))) {
                 any |= thread_runs(tasks, id, kind);
+                *work += thread_work(id);
+            }
             at += entry->d_reclen;
         }
     }
@@ -68,7 +79,7 @@ static bool scan_threads(scan kind)
 
 bool any_thread_runs(void)
 {
-    return scan_threads(ALL_THREADS);
+    return scan_threads(ALL_THREADS, &(int64_t){0});
 }
 
 static __attribute__((constructor)) void note_server(void)
@@ -87,21 +98,41 @@ static int64_t work_of_others(void)
     return real_time(CLOCK_PROCESS_CPUTIME_ID) - real_time(CLOCK_THREAD_CPUTIME_ID);
 }
 
+void note_request(void)
+{
+    if (!is_drawing_thread())
+        others_have_asked = true;
+}
+
+/* Threads are looked at one by one, so two that hand work back and forth may each be caught asleep. They are idle once
+ * none has run between two looks. Many that poll may never be, so the looks are counted. */
+static bool is_any_busy(bool *has_asked)
+{
+    enum { MOST_LOOKS = 32 };
+    int64_t before = 0, work;
+    for (int looks = 0; looks < MOST_LOOKS; looks++, before = work) {
+        if (scan_threads(GAME_THREADS, &work))
+            return true;
+        if (looks > 0 && work == before)
+            break;
+        *has_asked |= atomic_exchange(&others_have_asked, false);
+        if (*has_asked && (is_trace_full() || server_runs()))
+            return true;
+    }
+    return false;
+}
+
 bool wait_for_threads(void)
 {
     /* In CPU time, so that load does not matter. Where one thread spins, more are likely to. */
     static int64_t patience = 5 * SECOND;
     int old_errno = errno;
     int64_t began = work_of_others(), pause = MILLISECOND / 50;
-    bool waited = false;
-    /* Twice, since one thread may wake another that has already been looked at. */
-    for (int idle = 0; idle < 2; idle++) {
-        if (!scan_threads(GAME_THREADS))
-            continue;
-        idle = -1;
+    bool waited = false, has_asked = false;
+    while (is_any_busy(&has_asked)) {
         waited = true;
         if (work_of_others() - began > patience) {
-            scan_threads(IGNORE_RUNNING);
+            scan_threads(IGNORE_RUNNING, &(int64_t){0});
             patience = SECOND / 4;
             break;
         }
