@@ -77,8 +77,10 @@ function printTable(columns, conformant, faulty, cracks) {
   line(["**false alarms**", conformant.length, ...columns.map((column) => sum(conformant, column.alarm))]);
   rates("**faults caught**", faulty);
   for (const driver of DRIVERS) rates(`on ${driver.name}`, faulty.filter((row) => row.driver === driver));
+  for (const driver of DRIVERS) rates(`on ${driver.name}, and unlike the golden`, wrong(faulty).filter((row) => row.driver === driver));
   for (const [kind, rows] of byKind(faulty)) rates(kind, rows);
-  rates("cracks (not in the total)", cracks);
+  rates("shrunken triangles (not in the total)", cracks);
+  rates("those that leave a gap", wrong(cracks));
 }
 
 function byKind(faulty) {
@@ -93,8 +95,8 @@ function printNotes(conformant, seeded) {
     console.log(`${driver.name}: ${wide("held")} of the pixels are allowed more than 6 levels${MOBILE ? `, and ${wide("mobile")} under mobile` : ""}`);
     for (const row of rows.filter((row) => row.held.alarm)) console.log(`  false alarm: ${place(row)}: ${row.held.alarm}`);
   }
-  for (const row of seeded.filter((row) => row.right || !row.alone.alarm)) {
-    const outcome = row.right ? `not counted, as the picture is a right one (${row.alone.alarm ? "failed" : "passed"})` : "missed";
+  for (const row of seeded.filter((row) => !row.alone.alarm)) {
+    const outcome = `missed${row.held.alarm ? " alone" : ""}${row.right ? ", as the picture is a right one," : ""}`;
     console.log(`${outcome} on ${row.driver.name}: ${row.fault}: ${place(row)}`);
   }
 }
@@ -103,8 +105,10 @@ const peers = npmFolder ? await openPeers(npmFolder) : [];
 if (pictures) mkdirSync(pictures, { recursive: true });
 const conformant = [...DRIVERS, ...(process.arch === "x64" && !conformantOnly ? [OLD_CPU] : [])].flatMap((driver) => run("conformant", driver));
 const seeded = conformantOnly ? [] : [...DRIVERS.flatMap((driver) => run("faults", driver)), ...run("cracks", SOFTPIPE)];
-const faulty = seeded.filter((row) => !row.right && row.fault !== "cracks");
-const cracks = seeded.filter((row) => !row.right && row.fault === "cracks");
+const faulty = seeded.filter((row) => row.fault !== "cracks");
+const cracks = seeded.filter((row) => row.fault === "cracks");
+// A seeded fault may give the golden's very bytes, and shrunken triangles may leave no gap.
+const wrong = (rows) => rows.filter((row) => !row.right);
 // A right frame that fits its driver's traits passes alone too.
 const columns = ["alone", "held", ...(MOBILE ? ["mobile"] : [])].map((key) => ({ title: `goldframe, ${key}`, alarm: (row) => Boolean((row[key] ?? row.held).alarm) }));
 for (const peer of peers) columns.push(...peerColumns(peer, conformant, faulty, cracks));
@@ -113,7 +117,11 @@ if (peers.length) console.log(`\nPeers: ${peers.map((peer) => peer.name).join(",
 printNotes(conformant, seeded);
 for (const row of [...conformant, ...seeded]) if (row.picture) rmSync(row.picture);
 
-const caught = (rows, share) => sum(rows, columns[0].alarm) >= share * rows.length;
+const [alone, held] = columns;
+const caught = (column, rows, share) => sum(rows, column.alarm) >= share * rows.length;
 const quiet = !conformant.some((row) => row.held.alarm);
-const catchesOn = (driver) => caught(faulty.filter((row) => row.driver === driver), 0.995);
-process.exitCode = quiet && DRIVERS.every(catchesOn) && byKind([...faulty, ...cracks]).every(([, rows]) => caught(rows, 0.95)) ? 0 : 1;
+const catchesOn = (driver) => {
+  const rows = faulty.filter((row) => row.driver === driver);
+  return caught(held, rows, 0.995) && caught(alone, wrong(rows), 0.995);
+};
+process.exitCode = quiet && DRIVERS.every(catchesOn) && byKind(wrong(seeded)).every(([, rows]) => caught(alone, rows, 0.95)) ? 0 : 1;

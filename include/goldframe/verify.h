@@ -27,7 +27,7 @@ typedef struct gf_verifier_desc {
 
 /* Each mistake is named only if the frame passes once it is undone. Later versions may name more. */
 typedef enum gf_finding {
-    GF_FINDING_LAWFUL = 0, /* the frame passes */
+    GF_FINDING_LAWFUL = 0, /* the frame is conformant, and passes */
     GF_FINDING_WRONG_PIXELS = 1,
     GF_FINDING_WRONG_SIZE = 2,
     GF_FINDING_UPSIDE_DOWN = 3,

@@ -56,7 +56,8 @@ gf_draw_context gf_draw_context_of(const gf_draw_list *list, const gf_pass_desc 
                                .view = pass->viewport,
                                .state = draw->origin.recorded ? draw->origin.recorded->state
                                                               : gf_fixed_state_of(pass, &draw->desc),
-                               .scissor = whole_target(list, pass->target)};
+                               .scissor = whole_target(list, pass->target),
+                               .is_off_screen = pass->target != GF_TARGET_FRAME};
     gf_viewport box = context.state.scissor;
     gf_area *area = &context.scissor;
     if (context.state.scissor_test) {
@@ -81,6 +82,7 @@ static gf_status plan_draw(const derivation *work, const gf_pass_desc *pass, siz
     const gf_draw *draw = &work->list->draws[number];
     draw_plan *plan = &work->draws[number];
     plan->context = gf_draw_context_of(work->list, pass, number, work->tolerance);
+    plan->context.omitted = work->deriver->omitted;
     plan->count = gf_primitive_of(draw) == GF_FILL ? 1 : draw->desc.index_count / gf_primitive_of(draw);
     plan->source = draw->desc.texture_target ? work->latest[draw->desc.texture_target] : NULL;
     plan->rows = gf_arena_alloc(&work->deriver->arena, plan->count, sizeof *plan->rows);

@@ -11,6 +11,7 @@ typedef struct gf_deriver {
     gf_arena arena;
     gf_packed_range *spare; /* a target's, since fresh memory costs more than a sample of its texels does */
     size_t spare_count;
+    gf_recorded_primitive omitted; /* unless 0: leaves out the points, or the lines, that coverage.c judges */
 } gf_deriver;
 
 /* Of a draw of that pass, without its texels. */

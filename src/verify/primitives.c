@@ -1,5 +1,6 @@
 /* A point is a square about its centre. Each pixel of a line may be one away from where its rule puts it, so all
- * of those are optional; survey.c sees to it that the line is somewhere among them, and is no thicker than it may be.
+ * of those are optional; game_checks.c sees to it that the line is somewhere among them, and is no thicker than it may
+ * be.
  */
 #include "verify/primitives.h"
 
@@ -13,6 +14,9 @@
 
 /* A renderer may round a large point's size and centre, to fill whole pixels. */
 #define POINT_STRAY 0.5
+
+/* softpipe moves even a point of one pixel, if a shader gives its size. */
+#define SMALL_POINT_STRAY 0.125
 
 /* What is in view of a line, or a point as a line with no length. */
 typedef struct segment {
@@ -149,8 +153,8 @@ static bool cover_point(const segment *s, const gf_draw_context *context, int x,
      * is its top one. */
     double below_top = context->view.y + context->view.height - s->place[0][1];
     bool is_cut = s->may_be_clipped || fmin(fmin(s->place[0][0], s->place[0][1]), below_top) < s->size / 2;
-    double error = s->error + (is_cut ? STRAY : s->size > 1 ? POINT_STRAY : 0);
-    if (beyond > error)
+    double error = s->error + (is_cut ? STRAY : s->size > 1 ? POINT_STRAY : SMALL_POINT_STRAY);
+    if (beyond > error || (context->omitted == GF_POINTS && !is_cut))
         return false;
     fragment->optional = beyond >= -error || s->may_be_clipped || !is_in_view(context->view, x, y);
     shade(s, context, (gf_interval){0, 0}, fragment);
@@ -188,12 +192,22 @@ static double middle_at(const segment *s, const course *c, double along)
     return mix(s->place[0][c->minor], s->place[1][c->minor], along * c->per_length);
 }
 
+/* Whether game_checks.c could not tell if this part of a line is there. One along the view's edge need not be. */
+static bool is_unchecked(const segment *s, const course *c, const gf_draw_context *context, double along)
+{
+    gf_viewport view = context->view;
+    double place = middle_at(s, c, along) - (c->minor ? view.y : view.x), size = c->minor ? view.height : view.width;
+    return (context->is_off_screen || c->length < 2 * END_LENGTH + 2) && fmin(place, size - place) >= 0.25;
+}
+
 static bool cover_line(const segment *s, const gf_draw_context *context, int x, int y, gf_fragment_range *fragment)
 {
     const course c = course_of(s);
     double along = distance_along(s, &c, c.major ? y : x);
     double across = fabs((c.major ? x : y) + 0.5 - middle_at(s, &c, along));
     if (along < -c.reach || along > c.length + c.reach || (c.length > 1 && across > c.reach + c.slant))
+        return false;
+    if (context->omitted == GF_LINES && is_unchecked(s, &c, context, along))
         return false;
     fragment->optional = true;
     fragment->line = GF_LINE_REACHED;

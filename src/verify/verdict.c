@@ -280,7 +280,7 @@ gf_status gf_tally_conclude(gf_tally *t, gf_error *error)
 const char *gf_finding_name(gf_finding finding)
 {
     static const char *const names[] = {
-        [GF_FINDING_LAWFUL] = "lawful",
+        [GF_FINDING_LAWFUL] = "conformant",
         [GF_FINDING_WRONG_PIXELS] = "wrong_pixels",
         [GF_FINDING_WRONG_SIZE] = "wrong_size",
         [GF_FINDING_UPSIDE_DOWN] = "upside_down",

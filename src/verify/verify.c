@@ -183,16 +183,20 @@ static gf_status keep_if_plausible(judgement *j, gf_traits traits, gf_traits_set
     return GF_OK;
 }
 
-/* Tries traits on the pixels that tell most: a bad one, and those farthest from the CPU's. */
-static gf_status keep_plausible(judgement *j, const gf_verdict *bad, gf_traits_set *set)
+/* Tries traits on the pixels that tell most: those farthest from the CPU's, and a bad one or else the sample. */
+static gf_status keep_plausible(judgement *j, const gf_verdict *verdict, gf_traits_set *set)
 {
     GF_TRY(draw_reference(j));
     GF_TRY(empty(j, &j->wanted));
-    gf_mask_add(&j->wanted, bad->worst_x, j->frame->height - 1 - bad->worst_y);
+    if (verdict->bad_pixels)
+        gf_mask_add(&j->wanted, verdict->worst_x, j->frame->height - 1 - verdict->worst_y);
+    else
+        gf_mask_add_sample(&j->wanted);
     gf_mask_add_most_differing(&j->wanted, j->frame, j->options.reference, j->options.ignore_alpha);
-    /* Most pictures that get here are simply wrong, which one try shows. */
+    /* Most bad pictures are simply wrong, which one try shows. */
     gf_traits_set any = gf_traits_only(GF_TRAITS_ANY);
-    GF_TRY(keep_if_plausible(j, GF_TRAITS_ANY, &any));
+    if (verdict->bad_pixels)
+        GF_TRY(keep_if_plausible(j, GF_TRAITS_ANY, &any));
     if (!any)
         *set = 0;
     for (gf_traits first = 0; first < GF_TRAITS_FOUND; first += GF_ROUNDINGS) {
@@ -274,16 +278,16 @@ gf_status gf_verifier_judge_with(gf_verifier *verifier, const gf_draw_list *list
 }
 
 gf_status gf_verifier_keep_plausible(gf_verifier *verifier, const gf_draw_list *list, const gf_image *frame,
-                                     const gf_judge_options *options, const gf_verdict *bad, gf_traits_set *set,
+                                     const gf_judge_options *options, const gf_verdict *verdict, gf_traits_set *set,
                                      gf_error *error)
 {
-    if (bad->finding == GF_FINDING_WRONG_SIZE) {
+    if (verdict->finding == GF_FINDING_WRONG_SIZE) {
         *set = 0;
         return GF_OK;
     }
     judgement j = {.verifier = verifier, .list = list, .frame = frame, .options = *options, .error = error};
     gf_float_mode callers = gf_float_mode_enter();
-    gf_status status = keep_plausible(&j, bad, set);
+    gf_status status = keep_plausible(&j, verdict, set);
     gf_float_mode_leave(callers);
     gf_mask_free(&j.wanted);
     return status;

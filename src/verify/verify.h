@@ -31,9 +31,9 @@ static inline bool gf_is_too_wide_to_judge(const gf_verdict *verdict)
 gf_status gf_verifier_judge_with(gf_verifier *verifier, const gf_draw_list *list, const gf_image *frame,
                                  const gf_judge_options *options, gf_verdict *verdict, gf_error *error);
 
-/* Takes a picture that was judged bad, and quickly removes from *set the traits that a few of its pixels rule out. */
+/* Takes a picture that has been judged, and quickly removes from *set the traits that a few of its pixels rule out. */
 gf_status gf_verifier_keep_plausible(gf_verifier *verifier, const gf_draw_list *list, const gf_image *frame,
-                                     const gf_judge_options *options, const gf_verdict *bad, gf_traits_set *set,
+                                     const gf_judge_options *options, const gf_verdict *verdict, gf_traits_set *set,
                                      gf_error *error);
 
 /* Whether a sample of the picture shows a filter that rounds at each step: it fits the narrowest traits, and has
@@ -41,7 +41,7 @@ gf_status gf_verifier_keep_plausible(gf_verifier *verifier, const gf_draw_list *
 gf_status gf_verifier_shows_steps(gf_verifier *verifier, const gf_draw_list *list, const gf_image *frame,
                                   bool ignore_alpha, bool *shows, gf_error *error);
 
-/* For JSON: "lawful", "wrong_pixels", "wrong_size", "upside_down", and so on. */
+/* For JSON: "conformant", "wrong_pixels", "wrong_size", "upside_down", and so on. */
 const char *gf_finding_name(gf_finding finding);
 
 #endif

@@ -1,12 +1,14 @@
 /* Draws so many frames of seeded random lines and points, through scissored clears and a copy of the window. A second
- * argument is the width of each frame's last line, which 0 leaves out. */
+ * argument is the width of each frame's last line, which 0 leaves out. In some frames, it is made of
+ * short pieces or of points. */
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glx.h>
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 
-enum { WIDTH = 160, HEIGHT = 120 };
+enum { WIDTH = 160, HEIGHT = 120, PIECES = 36 };
 
 static uint32_t seed = 1;
 
@@ -63,8 +65,16 @@ static void draw_frame(int frame, int last_width)
     glPointSize(5);
     glVertexPointer(2, GL_FLOAT, 0, point_at_top);
     glDrawArrays(GL_POINTS, 0, 1);
-    glVertexPointer(2, GL_FLOAT, 0, last_line);
-    glDrawArrays(GL_LINES, 0, last_width ? 2 : 0);
+    bool is_in_pieces = frame % 5 == 1 || frame % 5 == 4;
+    GLfloat pieces[PIECES][2];
+    for (int i = 0; i < PIECES; i++) {
+        pieces[i][0] = (float)(40 + 3 * i);
+        pieces[i][1] = (float)(100 + (i >> 2));
+    }
+    glPointSize(2);
+    glVertexPointer(2, GL_FLOAT, 0, is_in_pieces ? (const GLfloat *)pieces : last_line);
+    if (last_width)
+        glDrawArrays(frame % 5 == 1 ? GL_POINTS : GL_LINE_STRIP, 0, is_in_pieces ? PIECES : 2);
 }
 
 int main(int count, char **arguments)

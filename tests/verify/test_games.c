@@ -94,8 +94,8 @@ static void what_shows_of_another_shader_is_unjudged(void **state)
 static void random_lines_and_points_pass_but_a_missing_or_a_thick_line_fails(void **state)
 {
     record("strokes", "\"$GOLDFRAME_BUILD/tests/verify/strokes\" 61");
-    record("without", "\"$GOLDFRAME_BUILD/tests/verify/strokes\" 3 0");
-    record("thick", "\"$GOLDFRAME_BUILD/tests/verify/strokes\" 3 2");
+    record("without", "\"$GOLDFRAME_BUILD/tests/verify/strokes\" 5 0");
+    record("thick", "\"$GOLDFRAME_BUILD/tests/verify/strokes\" 8 2");
     for (size_t i = 0; i < GF_COUNT(drivers); i++) {
         assert_exit(verify("strokes", drivers[i], "--frames 1-60"), 0);
         test_output output = verify("strokes", test_format("../without/%s", drivers[i]), "--frames 2");
@@ -104,6 +104,14 @@ static void random_lines_and_points_pass_but_a_missing_or_a_thick_line_fails(voi
         output = verify("strokes", test_format("../thick/%s", drivers[i]), "--frames 2");
         assert_exit(output, 1);
         assert_contains(output.out, "a line is too thick");
+        /* Frame 1 has points, and 4 short lines. Frames 3 and 7 copy from the window, which puts it off screen. */
+        output = verify("strokes", test_format("../without/%s", drivers[i]), "--frames 1,3,4");
+        assert_exit(output, 1);
+        assert_contains(output.out, "in 3 frames, from frame 1");
+        assert_contains(output.out, "seem to be missing");
+        output = verify("strokes", test_format("../thick/%s", drivers[i]), "--frames 7");
+        assert_exit(output, 1);
+        assert_contains(output.out, "seem too thick");
     }
 }
 

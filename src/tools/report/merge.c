@@ -85,6 +85,31 @@ static gf_status check_shards(const shard *shards, size_t count, gf_error *error
     return GF_OK;
 }
 
+/* Each shard found traits from its own frames, which one run would have held to the same ones. GL's shards may really
+ * have had different drivers. A run that has failed anyway still gets its report. */
+static gf_status check_one_renderer(const shard *shards, size_t count, gf_error *error)
+{
+    int64_t common = -1;
+    const shard *narrowest = shards, *odd = NULL;
+    for (const shard *at = shards; at < shards + count; at++) {
+        const gf_report *report = &at->report;
+        if (gf_report_count_from(report, GF_OUTCOME_FAILED) || differ(report->renderer, shards->report.renderer))
+            return GF_OK;
+        int64_t left = report->traits && report->fitting_traits ? common & report->fitting_traits : common;
+        if (!left && !odd)
+            odd = at;
+        else if (left != common)
+            narrowest = at;
+        common = left;
+    }
+    return odd ? gf_fail(error, GF_ERROR_ARGUMENT,
+                         "no one renderer could have drawn all the shards' frames: %s passed with \"%s\", and %s with "
+                         "\"%s\"; "
+                         "run check without --shard to see which frames do not fit",
+                         narrowest->folder, narrowest->report.traits, odd->folder, odd->report.traits)
+               : GF_OK;
+}
+
 static void add_once(gf_buffer *list, const char *separator, const char *text)
 {
     if (text && !strstr(gf_buffer_text(list), text))
@@ -130,6 +155,7 @@ static gf_status merge(shard *shards, size_t count, const char *folder, gf_repor
 {
     qsort(shards, count, sizeof *shards, by_number);
     GF_TRY(check_shards(shards, count, error));
+    GF_TRY(check_one_renderer(shards, count, error));
     GF_TRY(join_renderers(shards, count, out, error));
     GF_TRY(copy_text(out, shards->report.mode, &out->mode, error));
     GF_TRY(copy_text(out, shards->report.flags, &out->flags, error));

@@ -80,6 +80,8 @@ void gf_report_print_json(const gf_report *report, gf_buffer *out)
         gf_report_write_text(out, "suite", report->suite);
         gf_report_write_text(out, "scenes", report->scenes);
         gf_report_write_text(out, "goldens", report->goldens);
+        if (report->traits)
+            gf_buffer_printf(out, ",\"fitting_traits\":%lld", (long long)report->fitting_traits);
     }
     gf_buffer_add_text(out, ",\"cases\":[");
     for (size_t i = 0; i < report->count; i++) {
@@ -128,6 +130,7 @@ static gf_status read_heading(gf_report *report, const gf_json *root, gf_error *
     GF_TRY(gf_json_as_string(GF_KEY(root, "goldens"), &report->goldens, error));
     GF_TRY(gf_json_as_int64(GF_KEY(root, "pixels"), 0, most_pixels, &report->pixels, error));
     GF_TRY(gf_json_as_int64(GF_KEY(root, "wide_pixels"), 0, report->pixels, &report->wide_pixels, error));
+    GF_TRY(gf_json_as_int64(GF_KEY(root, "fitting_traits"), 0, UINT32_MAX, &report->fitting_traits, error));
     GF_TRY(gf_json_as_int(GF_KEY(root, "shards"), 1, GF_MAX_SHARDS, &report->shard_count, error));
     if (report->shard_count)
         GF_TRY(gf_json_require(root, "a shard's report", "shard", error));

@@ -36,13 +36,14 @@ typedef struct gf_result {
 
 /* Zero is an empty one. */
 typedef struct gf_report {
-    const char *mode;             /* "cpu", "update", "gl", "from", "verify" or "diff" */
-    const char *flags;            /* those that bear on the verdict, as shell words; NULL if there are none */
-    const char *renderer;         /* what drew the frames */
-    const char *profile;          /* what judged them; NULL if the comparison was exact */
-    const char *traits;           /* that the verifier held the renderer to, in words; NULL if it judged no picture */
-    int shard, shard_count;       /* from 1; both 0 for a whole run */
-    const char *suite;            /* a hash of all shards' cases, which the shards of one run share */
+    const char *mode;       /* "cpu", "update", "gl", "from", "verify" or "diff" */
+    const char *flags;      /* those that bear on the verdict, as shell words; NULL if there are none */
+    const char *renderer;   /* what drew the frames */
+    const char *profile;    /* what judged them; NULL if the comparison was exact */
+    const char *traits;     /* that the verifier held the renderer to, in words; NULL if it judged no picture */
+    int64_t fitting_traits; /* of a shard that has `traits`: the gf_traits_set that its frames fit; 0 if unknown */
+    int shard, shard_count; /* from 1; both 0 for a whole run */
+    const char *suite;      /* a hash of all shards' cases, which the shards of one run share */
     const char *scenes, *goldens; /* hashes of all shards' inputs, likewise; NULL in older reports */
     int64_t pixels, wide_pixels;  /* that the verifier judged */
     gf_result *results;           /* by name */

@@ -11,7 +11,7 @@ typedef struct gf_case_run {
     const gf_suite_options *options;
     const gf_case *subject;
     gf_worker *worker;
-    const gf_traits_search *traits; /* for the verifier; until they are settled, no bad frame is looked into */
+    const gf_traits_search *traits; /* for the verifier; until they are final, no bad frame is looked into */
 
     gf_source *source;
     int frame_count;

@@ -25,6 +25,7 @@ typedef struct verify_run {
     int timed_frame;
     bool timed_ignores_alpha;
     atomic_int misfits[GF_TRAITS_COUNT], in_steps;
+    atomic_uint ruled_out;
     atomic_int_least64_t pixels, wide_pixels;
 } verify_run;
 
@@ -70,6 +71,32 @@ static gf_status count_misfits(verify_run *judge, gf_worker *worker, const gf_dr
     return GF_OK;
 }
 
+/* Coarse corners may excuse a gap in a line. If so, it counts against the precision that was guessed. */
+static gf_status count_line_misfits(verify_run *judge, const gf_frame *read, const gf_image *picture, gf_error *error)
+{
+    gf_verdict verdict = gf_verdict_defaults();
+    const gf_judge_options coarsest = {.traits = gf_traits_only(GF_TRAITS_ANY)};
+    GF_TRY(gf_game_finish_frame(judge->run, read, picture, &coarsest, NULL, &verdict, error));
+    for (gf_traits traits = 0; verdict.finding == GF_FINDING_LAWFUL && traits < GF_TRAITS_FOUND; traits++)
+        judge->misfits[traits] += traits / GF_ROUNDINGS == judge->run->traits->guess / GF_ROUNDINGS;
+    return GF_OK;
+}
+
+static gf_status rule_out_traits(verify_run *judge, gf_worker *worker, const gf_draw_list *list,
+                                 const gf_image *picture, gf_judge_options options, gf_error *error)
+{
+    gf_verifier *verifier;
+    const gf_traits_set others = judge->run->traits->allowed & ~options.traits & ~judge->ruled_out;
+    gf_traits_set plausible = others;
+    if (!judge->run->traits->is_shard || !others)
+        return GF_OK;
+    options.ignore_alpha = ignores_alpha(judge, picture);
+    GF_TRY(gf_worker_verifier(worker, &verifier, error));
+    GF_TRY(gf_verifier_keep_plausible(verifier, list, picture, &options, &(gf_verdict){0}, &plausible, error));
+    judge->ruled_out |= others & ~plausible;
+    return GF_OK;
+}
+
 /* Not of a game: there, llvmpipe filters some kinds of texture in steps and others in floats. */
 static gf_status count_steps(verify_run *judge, gf_worker *worker, const gf_draw_list *list, const gf_image *picture,
                              gf_error *error)
@@ -77,8 +104,7 @@ static gf_status count_steps(verify_run *judge, gf_worker *worker, const gf_draw
     const gf_traits_search *search = judge->run->traits;
     gf_verifier *verifier;
     bool shows;
-    if (judge->is_game || search->is_settled || search->guess == GF_TRAITS_NARROWEST ||
-        search->guess > GF_TRAITS_DESKTOP)
+    if (judge->is_game || search->is_final || search->guess == GF_TRAITS_NARROWEST || search->guess > GF_TRAITS_DESKTOP)
         return GF_OK;
     GF_TRY(gf_worker_verifier(worker, &verifier, error));
     GF_TRY(gf_verifier_shows_steps(verifier, list, picture, ignores_alpha(judge, picture), &shows, error));
@@ -104,13 +130,17 @@ static gf_status judge_frame(void *context, gf_worker *worker, const gf_frame *r
     judge->without_alpha[frame] =
         status == GF_OK && verdict.finding == GF_FINDING_WRONG_ALPHA && ignores_alpha(judge, picture);
     judge->nonconformant[frame] = verdict.finding != GF_FINDING_LAWFUL && !judge->without_alpha[frame];
-    if (status == GF_OK && judge->nonconformant[frame] && !judge->run->traits->is_settled)
+    if (status == GF_OK && judge->nonconformant[frame] && !judge->run->traits->is_final)
         status = count_misfits(judge, worker, list, picture, options, &verdict, error);
     if (status == GF_OK && !judge->nonconformant[frame])
         status = count_steps(judge, worker, list, picture, error);
+    if (status == GF_OK && !judge->nonconformant[frame])
+        status = rule_out_traits(judge, worker, list, picture, options, error);
     if (status == GF_OK && judge->is_game && !judge->nonconformant[frame]) {
-        status = gf_game_survey(judge->run, read, picture, &options, &judge->unknown, &verdict, error);
+        status = gf_game_finish_frame(judge->run, read, picture, &options, &judge->unknown, &verdict, error);
         judge->nonconformant[frame] = verdict.finding != GF_FINDING_LAWFUL;
+        if (status == GF_OK && judge->nonconformant[frame] && !judge->run->traits->is_final)
+            status = count_line_misfits(judge, read, picture, error);
     }
     gf_image_destroy(picture);
     GF_TRY(status);
@@ -191,7 +221,7 @@ static gf_status get_pictures(void *context, int frame, gf_frame_pictures *out, 
                                 .nearest_conformant = out->allowed};
     gf_status status = judge_picture(run->worker, list, out->actual, options, &verdict, &why);
     if (status == GF_OK && judge->is_game && verdict.finding == GF_FINDING_LAWFUL)
-        status = gf_game_survey(run, &read, out->actual, &options, NULL, &verdict, &why);
+        status = gf_game_finish_frame(run, &read, out->actual, &options, NULL, &verdict, &why);
     if (status != GF_OK)
         return gf_propagate(&why, error);
     if (frame == gf_first_frame(run, judge->nonconformant)) {
@@ -223,7 +253,7 @@ static gf_status fits_late(void *context, int frame, int late, bool *fits, gf_er
                                 .stops_early = true,
                                 .reference = read.image};
     gf_status status = judge_picture(run->worker, read.list, picture, options, &verdict, &why);
-    *fits = status == GF_OK && verdict.finding == GF_FINDING_LAWFUL;
+    *fits = status == GF_OK && verdict.finding == GF_FINDING_LAWFUL && !gf_is_too_wide_to_judge(&verdict);
     return status == GF_OK ? GF_OK : gf_propagate(&why, error);
 }
 
@@ -294,6 +324,7 @@ static gf_status judge_pictures(verify_run *judge, gf_error *error)
     for (gf_traits traits = 0; traits < GF_TRAITS_COUNT; traits++)
         run->misfits.counts[traits] = judge->misfits[traits];
     run->misfits.in_steps = judge->in_steps;
+    run->misfits.ruled_out = judge->ruled_out;
     if (!gf_traits_search_accepts(run->traits, &run->misfits))
         return GF_OK;
     /* Our own GL path draws the very list that it is judged by, and so cannot be late. */

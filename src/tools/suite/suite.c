@@ -50,7 +50,7 @@ static void print_in_order(suite_run *run)
     size_t ready = run->printed;
     while (ready < run->report->count && results[ready].json)
         ready++;
-    if (!run->traits.is_settled || ready == run->printed || run->failure.status != GF_OK)
+    if (!run->traits.is_final || ready == run->printed || run->failure.status != GF_OK)
         return;
     /* The bar is held still, or another thread would draw it into the middle of a line. */
     gf_progress_clear(&run->progress);
@@ -104,6 +104,7 @@ static void run_case(void *context, size_t index, gf_worker *worker)
         run->report->results[index] = result;
         run->report->pixels += case_run.pixels;
         run->report->wide_pixels += case_run.wide_pixels;
+        run->report->fitting_traits &= ~case_run.misfits.ruled_out;
     } else {
         gf_free(result.json);
     }
@@ -124,6 +125,7 @@ static void forget_results(suite_run *run)
         run->is_done[i] = false;
     }
     run->report->pixels = run->report->wide_pixels = 0;
+    run->report->fitting_traits = run->traits.allowed;
 }
 
 static void run_cases(suite_run *run, gf_runner *runner)
@@ -133,7 +135,7 @@ static void run_cases(suite_run *run, gf_runner *runner)
     gf_progress_begin(&run->progress, run->options->mode == GF_SUITE_UPDATE ? "updating" : "checking",
                       steps_of(count, count));
     gf_runner_run(runner, count, run_case, run);
-    if (!run->traits.is_settled) {
+    if (!run->traits.is_final) {
         gf_traits guess = run->traits.guess;
         gf_traits_search_advance(&run->traits, &run->misfits);
         if (run->traits.guess != guess)
@@ -184,6 +186,8 @@ gf_status gf_suite_run(const gf_cases *cases, gf_runner *runner, const gf_suite_
 
     suite_run run = {.cases = cases, .options = options, .report = report, .unreported_case = cases->count};
     GF_TRY(begin_search(runner, options, cases->count, &run.traits, error));
+    run.traits.is_shard = report->shard_count > 1;
+    report->fitting_traits = run.traits.allowed;
     run.is_done = gf_arena_alloc(&report->arena, cases->count, sizeof *run.is_done);
     if (!run.is_done)
         return gf_fail_memory(error);

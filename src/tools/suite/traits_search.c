@@ -16,7 +16,7 @@ gf_traits_search gf_traits_search_begin(gf_traits_set allowed, size_t cases)
 {
     gf_traits first = gf_traits_first(allowed);
     return (gf_traits_search){
-        .allowed = allowed, .guess = first, .is_settled = allowed == gf_traits_only(first), .has_one_case = cases == 1};
+        .allowed = allowed, .guess = first, .is_final = allowed == gf_traits_only(first), .has_one_case = cases == 1};
 }
 
 void gf_traits_search_advance(gf_traits_search *search, const gf_misfits *found)
@@ -31,7 +31,7 @@ void gf_traits_search_advance(gf_traits_search *search, const gf_misfits *found)
             count_against(least, traits) < count_against(least, search->guess))
             search->guess = traits;
     }
-    search->is_settled = search->tried & gf_traits_only(search->guess);
+    search->is_final = search->tried & gf_traits_only(search->guess);
 }
 
 bool gf_traits_search_accepts(const gf_traits_search *search, const gf_misfits *found)

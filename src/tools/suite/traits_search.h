@@ -9,13 +9,15 @@
 /* For each of the traits, how many frames are known not to fit. */
 typedef struct gf_misfits {
     int counts[GF_TRAITS_COUNT];
-    int in_steps; /* frames that show a filter that rounds at each step, though they fit a looser one too */
+    int in_steps;            /* frames that show a filter that rounds at each step, though they fit a looser one too */
+    gf_traits_set ruled_out; /* in a shard: the traits that some frame does not fit, though it passed */
 } gf_misfits;
 
 typedef struct gf_traits_search {
     gf_traits_set allowed, tried;
     gf_traits guess;
-    bool is_settled, has_one_case;
+    bool is_final, has_one_case;
+    bool is_shard;    /* whose frames `merge` must be able to hold to the same traits as the others' */
     gf_misfits least; /* exact for those that were tried */
 } gf_traits_search;
 

@@ -3,7 +3,9 @@
 #include "base/words.h"
 #include "game/inspect/inspector.h"
 #include "render/image/image.h"
-#include "verify/survey.h"
+#include "verify/game_checks.h"
+
+#include <stdio.h>
 
 bool gf_game_keep_history(gf_source *source)
 {
@@ -24,29 +26,46 @@ gf_status gf_read_for_verifier(gf_source *source, int number, gf_frame *out, gf_
 }
 
 /* Past the few that are named, the case has failed for those already. */
-static gf_status add_unknown(gf_case_run *run, gf_unknown_tally *tally, int frame, const char *why, size_t pixels,
-                             gf_error *error)
+static gf_status add_unknown(gf_case_run *run, gf_unknown_tally *tally, gf_unknown_pixels found, gf_error *error)
 {
     gf_unknown_pixels *item = tally->items;
-    while (item < tally->items + tally->count && strcmp(item->why, why) != 0)
+    while (item < tally->items + tally->count && strcmp(item->why, found.why) != 0)
         item++;
     if (item == tally->items + GF_MOST_UNKNOWNS_NAMED)
         return GF_OK;
     if (item == tally->items + tally->count) {
-        *item = (gf_unknown_pixels){.why = gf_arena_string(&run->arena, why), .first_frame = frame};
+        *item = found;
+        item->why = gf_arena_string(&run->arena, found.why);
         if (!item->why)
             return gf_fail_memory(error);
         tally->count++;
     }
     item->frames++;
-    item->most = gf_max_size(item->most, pixels);
+    item->most = gf_max_size(item->most, found.most);
     return GF_OK;
 }
 
-static void fail_lines(const gf_survey *survey, const gf_frame *frame, gf_image *nearest, gf_verdict *verdict,
+/* GL's rules leave room for either, so such pixels are unjudged rather than wrong. */
+static gf_status add_coverage(gf_case_run *run, gf_unknown_tally *tally, int frame, const gf_coverage *coverage,
+                              gf_error *error)
+{
+    const gf_coverage_fault faults[] = {coverage->missing, coverage->excess};
+    static const char *const whys[] = {"points, short lines or off-screen lines that seem to be missing",
+                                       "short lines or off-screen lines that seem too thick"};
+    for (size_t i = 0; i < GF_COUNT(faults); i++)
+        if (faults[i].pixels)
+            GF_TRY(add_unknown(
+                run, tally,
+                (gf_unknown_pixels){
+                    .why = whys[i], .first_frame = frame, .most = faults[i].pixels, .x = faults[i].x, .y = faults[i].y},
+                error));
+    return GF_OK;
+}
+
+static void fail_lines(const gf_game_findings *findings, const gf_frame *frame, gf_image *nearest, gf_verdict *verdict,
                        gf_error *error)
 {
-    const gf_line_faults *faults = survey->gaps.count ? &survey->gaps : &survey->excess;
+    const gf_line_faults *faults = findings->gaps.count ? &findings->gaps : &findings->excess;
     int x = faults->x, y = faults->y;
     verdict->finding = GF_FINDING_WRONG_PIXELS;
     verdict->bad_pixels = faults->count;
@@ -59,7 +78,7 @@ static void fail_lines(const gf_survey *survey, const gf_frame *frame, gf_image 
     if (nearest)
         memcpy(gf_image_at(nearest, x, y), gf_image_at(frame->image, x, y), 3);
     const char *plural = gf_plural((int64_t)faults->count);
-    if (survey->gaps.count)
+    if (findings->gaps.count)
         gf_error_set(error, GF_ERROR_MISMATCH,
                      "%zu pixel%s of a line %s missing, or more than a pixel out of place; the first is at %d,%d",
                      faults->count, plural, faults->count == 1 ? "is" : "are", x, y);
@@ -68,27 +87,39 @@ static void fail_lines(const gf_survey *survey, const gf_frame *frame, gf_image 
                      faults->count, plural, x, y);
 }
 
-gf_status gf_game_survey(gf_case_run *run, const gf_frame *frame, const gf_image *picture,
-                         const gf_judge_options *options, gf_unknown_tally *tally, gf_verdict *verdict, gf_error *error)
+gf_status gf_game_finish_frame(gf_case_run *run, const gf_frame *frame, const gf_image *picture,
+                               const gf_judge_options *options, gf_unknown_tally *tally, gf_verdict *verdict,
+                               gf_error *error)
 {
-    gf_survey survey;
-    GF_TRY(gf_survey_frame(frame->list, picture, frame->image, gf_traits_first(options->traits), &survey, error));
+    gf_game_findings findings;
+    GF_TRY(gf_check_game_frame(frame->list, picture, frame->image, gf_traits_first(options->traits), &findings, error));
     for (int i = 1; tally && i < GF_UNKNOWNS; i++) {
-        if (!survey.unknown[i].pixels)
+        if (!findings.unknown[i].pixels)
             continue;
-        GF_TRY(add_unknown(run, tally, frame->number, survey.unknown[i].why, survey.unknown[i].pixels, error));
+        GF_TRY(add_unknown(run, tally,
+                           (gf_unknown_pixels){.why = findings.unknown[i].why,
+                                               .first_frame = frame->number,
+                                               .most = findings.unknown[i].pixels,
+                                               .x = -1},
+                           error));
         verdict->unjudged_pixels = 0; /* this names their cause, and the verdict cannot */
     }
-    if (survey.gaps.count || survey.excess.count)
-        fail_lines(&survey, frame, options->nearest_conformant, verdict, error);
+    if (findings.gaps.count || findings.excess.count)
+        fail_lines(&findings, frame, options->nearest_conformant, verdict, error);
+    else if (tally)
+        GF_TRY(add_coverage(run, tally, frame->number, &findings.coverage, error));
     return GF_OK;
 }
 
 void gf_game_report_unknown(gf_case_run *run, const gf_unknown_tally *tally)
 {
-    for (const gf_unknown_pixels *item = tally->items; item < tally->items + tally->count; item++)
+    for (const gf_unknown_pixels *item = tally->items; item < tally->items + tally->count; item++) {
+        char place[48] = "";
+        if (item->x >= 0)
+            snprintf(place, sizeof place, "; the first is at %d,%d", item->x, item->y);
         gf_case_run_unjudged(run, item->first_frame,
-                             "in %d frame%s, from frame %d, %s%zu pixel%s could not be judged, because of %s",
+                             "in %d frame%s, from frame %d, %s%zu pixel%s could not be judged, because of %s%s",
                              item->frames, gf_plural(item->frames), item->first_frame, item->frames > 1 ? "up to " : "",
-                             item->most, gf_plural((int64_t)item->most), item->why);
+                             item->most, gf_plural((int64_t)item->most), item->why, place);
+    }
 }

@@ -55,6 +55,30 @@ static void a_frame_that_only_another_renderer_could_draw_fails(void **state)
     assert_contains(log, "2 passed, 1 failed");
 }
 
+static test_output merge_two_shards(const char *first_x, const char *second_x, const char *second_true_x)
+{
+    const char *folder = test_folder();
+    add_case(folder, "a", first_x);
+    add_case(folder, "b", second_x);
+    if (second_true_x)
+        test_write_text(folder, "golden/b/scene.json", scene_of(test_format("%s/noise.png", folder), second_true_x));
+    check(folder, "--shard 1/2 --report one", 0);
+    check(folder, "--shard 2/2 --report two", 0);
+    return test_run_in(folder, "goldframe merge one two -o both");
+}
+
+static void shards_merge_only_if_one_renderer_fits_them_all(void **state)
+{
+    test_output output = merge_two_shards("4", "4.029", NULL);
+    assert_exit(output, 2);
+    assert_contains(output.err, "no one renderer could have drawn");
+    /* On whole pixels, the second shard cannot tell that the corners are coarse. */
+    output = merge_two_shards("4", "4", "4");
+    assert_exit(output, 0);
+    assert_contains(output.out, "4 subpixel bits");
+    assert_contains(output.out, "8 subpixel bits");
+}
+
 /* The art is so gently shaded that the way a filter rounds shows in single levels. */
 static void one_frame_cannot_loosen_the_rounding_that_others_show(void **state)
 {
@@ -84,6 +108,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(coarse_corners_are_found_from_the_frames),
         cmocka_unit_test(a_frame_that_only_another_renderer_could_draw_fails),
+        cmocka_unit_test(shards_merge_only_if_one_renderer_fits_them_all),
         cmocka_unit_test(one_frame_cannot_loosen_the_rounding_that_others_show),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

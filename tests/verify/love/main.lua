@@ -59,6 +59,8 @@ function love.draw()
   g.line(110, 150, 160, 180 + frame, 200, 140)
   g.setPointSize(frame)
   g.points(220, 150, 230.3, 154.6, 240.5, 158.5)
+  g.setPointSize(1)
+  g.points(260.05, 150.05, 265.95, 150.95)
 
   if ripple then
     ripple:send("ripple_time", frame)

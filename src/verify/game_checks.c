@@ -1,4 +1,4 @@
-#include "verify/survey.h"
+#include "verify/game_checks.h"
 
 #include "base/float_mode.h"
 #include "render/image/image.h"
@@ -9,14 +9,14 @@
  * the only line that might have, did. */
 enum { MISSED = 64, DRAWN = 128 };
 
-typedef struct surveyor {
+typedef struct checker {
     const gf_draw_list *list;
     const gf_image *frame, *drawn;
     gf_tolerance tolerance;
     gf_mask wanted;
     uint8_t *lines; /* for each pixel, from the top; NULL if there is no line */
-    gf_survey *survey;
-} surveyor;
+    gf_game_findings *findings;
+} checker;
 
 static bool holds(gf_packed_range range, const uint8_t *color)
 {
@@ -51,23 +51,23 @@ static bool is_wide(gf_range range)
     return false;
 }
 
-static bool survey_strip(void *context, const gf_strip *strip)
+static bool check_strip(void *context, const gf_strip *strip)
 {
-    const surveyor *self = context;
+    const checker *self = context;
     for (int row = strip->area.bottom, width = self->frame->width; row < strip->area.top; row++)
         for (int x = 0, y = self->frame->height - 1 - row; (x = gf_mask_next(strip->wanted, x, row, width)) < width;
              x++) {
             size_t at = gf_strip_at(strip, x, row);
             gf_unknown unknown = gf_pixel_unknown(&strip->pixels, at);
             if (unknown && is_wide(gf_pixel_hull(&strip->pixels, at)))
-                self->survey->unknown[unknown].pixels++;
+                self->findings->unknown[unknown].pixels++;
             if (self->lines)
                 self->lines[y * width + x] = find_lines(&strip->pixels, at, gf_image_at(self->frame, x, y));
         }
     return true;
 }
 
-static void add_fault(const surveyor *self, gf_line_faults *faults, int x, int y)
+static void add_fault(const checker *self, gf_line_faults *faults, int x, int y)
 {
     int row = self->frame->height - 1 - y;
     faults->box = gf_area_around(faults->box, (gf_area){x, row, x + 1, row + 1});
@@ -77,18 +77,18 @@ static void add_fault(const surveyor *self, gf_line_faults *faults, int x, int y
     }
 }
 
-static void count_gaps(const surveyor *self)
+static void count_gaps(const checker *self)
 {
     for (int y = 1, width = self->frame->width; y < self->frame->height - 1; y++)
         for (int x = 1; x < width - 1; x++) {
             const uint8_t *at = &self->lines[y * width + x];
             if ((*at & GF_LINE_DUE_IN_ROW && at[-1] & at[1] & MISSED) ||
                 (*at & GF_LINE_DUE_IN_COLUMN && at[-width] & at[width] & MISSED))
-                add_fault(self, &self->survey->gaps, x, y);
+                add_fault(self, &self->findings->gaps, x, y);
         }
 }
 
-static bool differs(const surveyor *self, int x, int y)
+static bool differs(const checker *self, int x, int y)
 {
     return memcmp(gf_image_at(self->frame, x, y), gf_image_at(self->drawn, x, y), 3) != 0;
 }
@@ -96,7 +96,7 @@ static bool differs(const surveyor *self, int x, int y)
 static void want_if_it_differs(void *context, gf_area section, int most)
 {
     (void)most;
-    const surveyor *self = context;
+    const checker *self = context;
     bool is_wanted = false;
     for (int row = section.bottom; row < section.top; row++)
         for (int x = section.left; x < section.right; x++)
@@ -108,7 +108,7 @@ static void want_if_it_differs(void *context, gf_area section, int most)
 
 static void count_excess(void *context, gf_area section, int most)
 {
-    const surveyor *self = context;
+    const checker *self = context;
     int count = 0, extra_x = -1, extra_y = -1;
     for (int y = self->frame->height - section.top; y < self->frame->height - section.bottom; y++)
         for (int x = section.left; x < section.right; x++) {
@@ -121,12 +121,12 @@ static void count_excess(void *context, gf_area section, int most)
             }
         }
     if (count > most && extra_x >= 0)
-        add_fault(self, &self->survey->excess, extra_x, extra_y);
+        add_fault(self, &self->findings->excess, extra_x, extra_y);
 }
 
 /* Those drawn in the window since it was last cleared whole. One whose pixels may be discarded is not `plain`, and
  * what shows beside it may be another line's. */
-static void visit_lines(surveyor *self, bool plain_only, gf_section_callback *visit)
+static void visit_lines(checker *self, bool plain_only, gf_section_callback *visit)
 {
     const gf_draw_list *list = self->list;
     for (size_t p = list->pass_count; p-- > 0;) {
@@ -146,15 +146,15 @@ static void visit_lines(surveyor *self, bool plain_only, gf_section_callback *vi
     }
 }
 
-static gf_status survey(surveyor *self, bool derives_all, gf_error *error)
+static gf_status check_lines_and_unknowns(checker *self, bool derives_all, gf_error *error)
 {
     if (!derives_all) {
         GF_TRY(gf_mask_init(&self->wanted, self->frame->width, self->frame->height, error));
         visit_lines(self, false, want_if_it_differs);
     }
     gf_deriver deriver = {0};
-    gf_status status = gf_derive(&deriver, self->list, &self->tolerance, derives_all ? NULL : &self->wanted,
-                                 survey_strip, self, error);
+    gf_status status =
+        gf_derive(&deriver, self->list, &self->tolerance, derives_all ? NULL : &self->wanted, check_strip, self, error);
     gf_deriver_free(&deriver);
     if (status == GF_OK && self->lines) {
         count_gaps(self);
@@ -163,24 +163,29 @@ static gf_status survey(surveyor *self, bool derives_all, gf_error *error)
     return status;
 }
 
-gf_status gf_survey_frame(const gf_draw_list *list, const gf_image *frame, const gf_image *drawn, gf_traits traits,
-                          gf_survey *out, gf_error *error)
+gf_status gf_check_game_frame(const gf_draw_list *list, const gf_image *frame, const gf_image *drawn, gf_traits traits,
+                              gf_game_findings *out, gf_error *error)
 {
-    bool has_lines = false, has_unknown = gf_has_unknown_draws(list);
-    *out = (gf_survey){0};
+    bool has_lines = false, has_points = false, has_unknown = gf_has_unknown_draws(list);
+    *out = (gf_game_findings){0};
     for (const gf_draw *draw = list->draws; draw < list->draws + list->draw_count; draw++) {
         has_lines |= gf_primitive_of(draw) == GF_LINES;
+        has_points |= gf_primitive_of(draw) == GF_POINTS;
         if (draw->origin.recorded)
             out->unknown[draw->origin.recorded->unknown].why = draw->origin.recorded->why_unknown;
     }
-    if (!has_lines && !has_unknown)
+    if (!has_lines && !has_points && !has_unknown)
         return GF_OK;
-    surveyor self = {
-        .list = list, .frame = frame, .drawn = drawn, .tolerance = gf_traits_tolerance(traits), .survey = out};
+    checker self = {
+        .list = list, .frame = frame, .drawn = drawn, .tolerance = gf_traits_tolerance(traits), .findings = out};
     if (has_lines && !(self.lines = gf_alloc((size_t)frame->width, (size_t)frame->height)))
         return gf_fail_memory(error);
     gf_float_mode callers = gf_float_mode_enter();
-    gf_status status = survey(&self, has_unknown, error);
+    gf_status status = has_lines || has_unknown ? check_lines_and_unknowns(&self, has_unknown, error) : GF_OK;
+    if (status == GF_OK && has_lines)
+        status = gf_compare_coverage(list, GF_LINES, frame, drawn, traits, &out->coverage, error);
+    if (status == GF_OK && has_points)
+        status = gf_compare_coverage(list, GF_POINTS, frame, drawn, traits, &out->coverage, error);
     gf_float_mode_leave(callers);
     gf_mask_free(&self.wanted);
     gf_free(self.lines);
