@@ -101,11 +101,12 @@ static unsigned milliseconds(int frame)
     return (unsigned)(((now.tv_sec - start.tv_sec) * 1000000000 + now.tv_nsec - start.tv_nsec + 500) / 1000000);
 }
 
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
+
 /* A frame for each way of letting time pass. */
 static unsigned waits(int frame)
 {
-    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
-    static pthread_cond_t condition = PTHREAD_COND_INITIALIZER;
     unsigned before = milliseconds(frame);
     struct timespec deadline = in_milliseconds(frame == 3 ? CLOCK_MONOTONIC : CLOCK_REALTIME, 30);
     sem_t semaphore;
@@ -227,6 +228,44 @@ static unsigned jobs(const char *helper, int frame)
     CHECK(loaded == 100 * (unsigned)frame);
     sem_post(&asked);
     return (unsigned)frame;
+}
+
+static void *signal_later(void *unused)
+{
+    usleep(15000);
+    pthread_cond_signal(&condition);
+    return unused;
+}
+
+/* Each frame waits for 50 ms at most, and the odd ones are woken sooner. */
+static unsigned signals(int frame)
+{
+    unsigned before = milliseconds(frame);
+    struct timespec deadline = in_milliseconds(CLOCK_REALTIME, 50);
+    pthread_t thread;
+    if (frame % 2)
+        pthread_create(&thread, NULL, signal_later, NULL);
+    pthread_mutex_lock(&mutex);
+    CHECK(pthread_cond_timedwait(&condition, &mutex, &deadline) == (frame % 2 ? 0 : ETIMEDOUT));
+    pthread_mutex_unlock(&mutex);
+    return milliseconds(1) - before;
+}
+
+/* For a main thread that leaves the drawing to another. */
+static void tick_by(const char *wait)
+{
+    sem_t never;
+    sem_init(&never, 0, 0);
+    pthread_mutex_lock(&mutex);
+    for (sem_post(&asked);; ticks++) {
+        struct timespec deadline = in_milliseconds(CLOCK_REALTIME, 4);
+        if (!strcmp(wait, "sleep"))
+            usleep(4000);
+        if (!strcmp(wait, "semaphore"))
+            sem_timedwait(&never, &deadline);
+        while (!strcmp(wait, "condition") && pthread_cond_timedwait(&condition, &mutex, &deadline) != ETIMEDOUT)
+            continue;
+    }
 }
 
 static unsigned read_number(const char *path)
@@ -429,15 +468,15 @@ static void set_awkward_state(GLuint value)
     glPixelStorei(GL_PACK_SKIP_ROWS, (GLint)value);
 }
 
-int main(int count, char **arguments)
+static void *play(void *command)
 {
-    CHECK(count == 3);
-    /* These differ if dlsym has lost track of who is asking. */
-    CHECK(dlsym(RTLD_NEXT, "clock_gettime") == dlsym(RTLD_DEFAULT, "clock_gettime"));
+    char **arguments = command;
     const char *what = arguments[2];
+    if (!strncmp(what, "main-", 5))
+        sem_wait(&asked);
     open_window(arguments[1]);
     if (!strcmp(what, "lost"))
-        return 0;
+        return NULL;
     for (int frame = 0;; frame++) {
         fill(!strcmp(what, "clock")       ? milliseconds(frame)
              : !strcmp(what, "waits")     ? waits(frame)
@@ -450,6 +489,8 @@ int main(int count, char **arguments)
              : !strcmp(what, "addresses") ? addresses(frame)
              : !strcmp(what, "turns")     ? turns(frame)
              : !strncmp(what, "with-", 5) ? jobs(what + 5, frame)
+             : !strncmp(what, "main-", 5) ? ticks
+             : !strcmp(what, "signals")   ? signals(frame)
              : !strcmp(what, "held")      ? held_key(frame)
              : !strcmp(what, "timer")     ? timer(frame)
                                           : misbehave(what, frame));
@@ -480,4 +521,17 @@ int main(int count, char **arguments)
         }
         set_awkward_state(0);
     }
+}
+
+int main(int count, char **arguments)
+{
+    CHECK(count == 3);
+    /* These differ if dlsym has lost track of who is asking. */
+    CHECK(dlsym(RTLD_NEXT, "clock_gettime") == dlsym(RTLD_DEFAULT, "clock_gettime"));
+    if (!strncmp(arguments[2], "main-", 5) && sem_init(&asked, 0, 0) == 0) {
+        pthread_create(&(pthread_t){0}, NULL, play, arguments);
+        tick_by(arguments[2] + 5);
+    }
+    play(arguments);
+    return 0;
 }

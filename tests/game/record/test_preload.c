@@ -90,6 +90,19 @@ static void a_loader_that_waits_for_another_is_not_taken_for_idle(void **state)
             0);
 }
 
+static void the_main_thread_keeps_step_once_another_draws(void **state)
+{
+    static const char *const waits[] = {"main-sleep", "main-semaphore", "main-condition"};
+    for (size_t i = 0; i < GF_COUNT(waits); i++)
+        assert_plays("symbol", waits[i], "\"fps\": 50", 0, 5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 55);
+}
+
+/* The signal comes after 15 ms, and the clock moves in steps of 10. */
+static void a_signal_ends_a_timed_wait(void **state)
+{
+    assert_plays("symbol", "signals", "", 50, 20, 50, 20);
+}
+
 /* After a leading 1, each bit is a tick: 0 for the timer of 3 ms, and 1 for that of 7 ms. Both are due at 21 ms. */
 static void timers_take_turns_in_the_clocks_order(void **state)
 {
@@ -143,6 +156,8 @@ int main(void)
         cmocka_unit_test(every_wait_lasts_just_as_long_as_was_asked),
         cmocka_unit_test(threads_keep_step_with_the_frames),
         cmocka_unit_test(a_loader_that_waits_for_another_is_not_taken_for_idle),
+        cmocka_unit_test(the_main_thread_keeps_step_once_another_draws),
+        cmocka_unit_test(a_signal_ends_a_timed_wait),
         cmocka_unit_test(timers_take_turns_in_the_clocks_order),
         cmocka_unit_test(a_game_that_waits_for_a_timer_gets_one_tick_a_frame),
         cmocka_unit_test(chance_is_the_same_in_every_run),

@@ -16,7 +16,8 @@ enum { SPIN_READS = 20000, SPIN_STEP = 1000 };
 
 static _Atomic int64_t now;
 static _Atomic pid_t drawing_thread;
-static atomic_bool advancing;
+static atomic_bool advancing, is_changing_hands;
+static atomic_int holds;
 static atomic_uint catch_ups; /* waits that were over as they began, in which a thread may seem idle for a moment */
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -53,6 +54,11 @@ int64_t real_time(clockid_t clock)
     return from_timespec(&time);
 }
 
+struct timespec real_deadline_in(int64_t duration)
+{
+    return to_timespec(real_time(CLOCK_MONOTONIC) + (duration > 0 ? duration : 0));
+}
+
 void real_sleep(int64_t duration)
 {
     struct timespec time = to_timespec(duration);
@@ -68,10 +74,36 @@ bool is_drawing_thread(void)
     return thread.id == drawing_thread;
 }
 
+bool hold_clock(void)
+{
+    holds++;
+    if (is_drawing_thread())
+        return true;
+    holds--;
+    return false;
+}
+
+void let_go_of_clock(void)
+{
+    holds--;
+}
+
+bool is_clock_wanted(void)
+{
+    return is_changing_hands;
+}
+
 void become_drawing_thread(void)
 {
-    if (!is_drawing_thread())
-        drawing_thread = thread.id;
+    if (is_drawing_thread())
+        return;
+    is_changing_hands = true;
+    drawing_thread = thread.id;
+    /* A thread that was cancelled never lets go. */
+    for (int tries = 0; tries < 20000 && holds > 0; tries++)
+        real_sleep(MILLISECOND / 20);
+    is_changing_hands = false;
+    wait_for_threads();
 }
 
 /* A thread that a step of the clock woke lives through that step from its own deadline on, so that it gets as many
@@ -156,26 +188,36 @@ static void wait_for_released(void)
         /* One that was interrupted by a signal's handler may never come back. */
         for (int tries = 0; tries < 20000 && any_waiter_is_late(); tries++)
             real_sleep(MILLISECOND / 20);
-        wait_for_threads();
+        wait_until_idle(GAME_THREADS);
         again = seen != catch_ups;
     }
 }
 
 /* Sleepers take turns, in the clock's order, since one may look at another's work, as a mixer does at a decoder's. A
  * turn costs real time, so after many in one step the rest run together. */
-void advance_clock(int64_t time)
+void advance_held_clock(int64_t time)
 {
     enum { MOST_TURNS = 64 };
-    wait_for_threads();
+    wait_until_idle(GAME_THREADS);
     if (time <= now || time > FOREVER)
         return;
     advancing = true;
-    for (int turns = 0; turns < MOST_TURNS && give_turn(time); turns++)
+    for (int turns = 0; turns < MOST_TURNS && !is_changing_hands && give_turn(time); turns++)
         wait_for_released();
-    now = time;
-    if (release_waiters(time, 0))
-        wait_for_released();
+    if (!is_changing_hands) {
+        now = time;
+        if (release_waiters(time, 0))
+            wait_for_released();
+    }
     advancing = false;
+}
+
+void advance_clock(int64_t time)
+{
+    if (!hold_clock())
+        return;
+    advance_held_clock(time);
+    let_go_of_clock();
 }
 
 int64_t clock_time(void)
@@ -241,6 +283,7 @@ static void forget_other_threads(void)
     lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
     waiters = NULL;
     has_watchdog = false;
+    holds = 0;
     drawing_thread = thread.id = 0;
 }
 

@@ -156,6 +156,7 @@ typedef struct waiter {
 
 int64_t game_time(void);
 int64_t real_time(clockid_t clock);
+struct timespec real_deadline_in(int64_t duration);
 void real_sleep(int64_t duration);
 int64_t from_timespec(const struct timespec *time);
 struct timespec to_timespec(int64_t time);
@@ -167,8 +168,22 @@ int64_t from_deadline(const struct timespec *deadline);
 bool is_drawing_thread(void);
 void become_drawing_thread(void);
 
-/* For the drawing thread: moves the clock on, and lets the other threads do all that falls due. */
+/* False unless this thread draws. While it holds the clock, the next one to draw waits at its first swap, and the clock
+ * is wanted. The holder then lets go, and does the rest of its waiting as any other thread. */
+bool hold_clock(void);
+void let_go_of_clock(void);
+bool is_clock_wanted(void);
+
+/* These move the clock on, until it is wanted, and let the other threads do all that falls due. The first does nothing
+ * unless this thread draws, and the second is for whoever holds the clock. */
 void advance_clock(int64_t time);
+void advance_held_clock(int64_t time);
+
+/* The drawing thread waits in steps, since another may end the wait when its own sleep is over. */
+static inline int64_t next_step(int64_t left)
+{
+    return left < 10 * MILLISECOND ? left : 10 * MILLISECOND;
+}
 
 /* For the others. end_wait takes a waiter, and suits pthread_cleanup_push. */
 void begin_wait(waiter *self);
@@ -189,8 +204,15 @@ bool start_watchdog(void);
 
 /* threads.c */
 
-/* Returns once the game's other threads have nothing to do, and says whether they had. */
-bool wait_for_threads(void);
+typedef enum scan { GAME_THREADS, WITH_DRIVER, ALL_THREADS, IGNORE_RUNNING } scan;
+
+/* These return once the game's other threads have nothing to do, or the clock is wanted. The first does nothing unless
+ * this thread draws, and the second is for whoever holds the clock. */
+void wait_for_threads(void);
+void wait_until_idle(scan kind);
+
+/* One that takes none of the game's signals. */
+bool start_own_thread(pthread_t *out, const pthread_attr_t *attributes, void *(*start)(void *), void *argument);
 
 /* This thread has given the X server or the launcher work, so it is not idle if it sleeps while they do it. */
 void note_request(void);

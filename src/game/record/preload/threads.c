@@ -5,19 +5,21 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 /* Those that the drawing thread does not wait for: the driver's, which GL waits for, and any that never rest. */
-static pid_t ignored[512];
+static struct {
+    pid_t id;
+    bool is_drivers;
+} ignored[512];
 static size_t ignored_count;
 
 static pid_t server;
 static atomic_bool others_have_asked;
-
-typedef enum scan { ALL_THREADS, GAME_THREADS, IGNORE_RUNNING } scan;
 
 int64_t thread_work(pid_t id)
 {
@@ -25,11 +27,11 @@ int64_t thread_work(pid_t id)
     return real_time((clockid_t)(~(unsigned)id << 3 | 6));
 }
 
-static bool is_ignored(pid_t id)
+static bool is_ignored(pid_t id, scan kind)
 {
     for (size_t i = 0; i < ignored_count; i++)
-        if (ignored[i] == id)
-            return true;
+        if (ignored[i].id == id)
+            return kind != WITH_DRIVER || !ignored[i].is_drivers;
     return false;
 }
 
@@ -45,9 +47,12 @@ static bool thread_runs(int tasks, pid_t id, scan kind)
     text[size > 0 ? size : 0] = '\0';
     const char *name_end = strrchr(text, ')');
     bool runs = name_end && (name_end[2] == 'R' || name_end[2] == 'D');
-    bool ignore = kind != ALL_THREADS && (strstr(text, "(llvmpipe-") || (runs && kind == IGNORE_RUNNING));
-    if (ignore && ignored_count < sizeof ignored / sizeof *ignored)
-        ignored[ignored_count++] = id;
+    bool is_drivers = strstr(text, "(llvmpipe-");
+    bool ignore = (kind == GAME_THREADS && is_drivers) || (kind == IGNORE_RUNNING && runs);
+    if (ignore && ignored_count < sizeof ignored / sizeof *ignored) {
+        ignored[ignored_count].id = id;
+        ignored[ignored_count++].is_drivers = is_drivers;
+    }
     return runs;
 }
 
@@ -66,7 +71,7 @@ static bool scan_threads(scan kind, int64_t *work)
         for (ssize_t at = 0; at < size && (!any || kind == IGNORE_RUNNING);) {
             const struct dirent64 *entry = (const void *)(entries + at);
             pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
-            if (id > 0 && id != self && (kind == ALL_THREADS || !is_ignored(id))) {
+            if (id > 0 && id != self && (kind == ALL_THREADS || !is_ignored(id, kind))) {
                 any |= thread_runs(tasks, id, kind);
                 *work += thread_work(id);
             }
@@ -106,12 +111,12 @@ void note_request(void)
 
 /* Threads are looked at one by one, so two that hand work back and forth may each be caught asleep. They are idle once
  * none has run between two looks. Many that poll may never be, so the looks are counted. */
-static bool is_any_busy(bool *has_asked)
+static bool is_any_busy(scan kind, bool *has_asked)
 {
     enum { MOST_LOOKS = 32 };
     int64_t before = 0, work;
     for (int looks = 0; looks < MOST_LOOKS; looks++, before = work) {
-        if (scan_threads(GAME_THREADS, &work))
+        if (scan_threads(kind, &work))
             return true;
         if (looks > 0 && work == before)
             break;
@@ -122,15 +127,14 @@ static bool is_any_busy(bool *has_asked)
     return false;
 }
 
-bool wait_for_threads(void)
+void wait_until_idle(scan kind)
 {
     /* In CPU time, so that load does not matter. Where one thread spins, more are likely to. */
     static int64_t patience = 5 * SECOND;
     int old_errno = errno;
     int64_t began = work_of_others(), pause = MILLISECOND / 50;
-    bool waited = false, has_asked = false;
-    while (is_any_busy(&has_asked)) {
-        waited = true;
+    bool has_asked = false;
+    while (!is_clock_wanted() && is_any_busy(kind, &has_asked)) {
         if (work_of_others() - began > patience) {
             scan_threads(IGNORE_RUNNING, &(int64_t){0});
             patience = SECOND / 4;
@@ -140,7 +144,24 @@ bool wait_for_threads(void)
         pause = pause < MILLISECOND ? pause * 2 : pause;
     }
     errno = old_errno;
-    return waited;
+}
+
+void wait_for_threads(void)
+{
+    if (!hold_clock())
+        return;
+    wait_until_idle(GAME_THREADS);
+    let_go_of_clock();
+}
+
+bool start_own_thread(pthread_t *out, const pthread_attr_t *attributes, void *(*start)(void *), void *argument)
+{
+    sigset_t all, old;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &old);
+    bool has_started = NEXT(pthread_create)(out, attributes, start, argument) == 0;
+    pthread_sigmask(SIG_SETMASK, &old, NULL);
+    return has_started;
 }
 
 EXPORT int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*start)(void *), void *argument)

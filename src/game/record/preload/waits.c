@@ -19,7 +19,8 @@ static int sleep_until(int64_t deadline)
         if (!is_graphical() && deadline > game_time())
             real_sleep(deadline - game_time());
         advance_clock(deadline);
-        return 0;
+        if (is_drawing_thread())
+            return 0;
     }
     /* A timer that is left with less than a nanosecond to go asks for none, again and again. */
     int64_t soonest = game_time() + MICROSECOND;
@@ -73,27 +74,18 @@ EXPORT unsigned sleep(unsigned seconds)
     return nanosleep(&duration, &duration) == 0 ? 0 : (unsigned)duration.tv_sec;
 }
 
-static struct timespec real_deadline_in(int64_t duration)
-{
-    return to_timespec(real_time(CLOCK_MONOTONIC) + (duration > 0 ? duration : 0));
-}
-
 /* One try at something that can be tried again with nothing lost. Returns 0 or an errno. */
 typedef int attempt(const void *object, const struct timespec *real_deadline);
 
 static int try_until(int64_t deadline, attempt *try, const void *object)
 {
-    if (is_drawing_thread()) {
-        /* In steps, since another thread may end the wait when its own sleep is over. */
-        for (;;) {
-            int64_t left = deadline - game_time(), step = left < 10 * MILLISECOND ? left : 10 * MILLISECOND;
-            wait_for_threads();
-            struct timespec soon = real_deadline_in(step);
-            int result = try(object, &soon);
-            if (result != ETIMEDOUT || left <= 0)
-                return result;
-            advance_clock(game_time() + step);
-        }
+    while (wait_for_threads(), is_drawing_thread()) {
+        int64_t left = deadline - game_time(), step = next_step(left);
+        struct timespec soon = real_deadline_in(step);
+        int result = try(object, &soon);
+        if (result != ETIMEDOUT || left <= 0)
+            return result;
+        advance_clock(game_time() + step);
     }
     waiter self = {.deadline = deadline};
     volatile int result;
@@ -154,51 +146,6 @@ long wait_on_futex(const long arguments[6])
     bool is_relative = (arguments[1] & FUTEX_CMD_MASK) == FUTEX_WAIT;
     return with_errno(
         try_until(is_relative ? game_time() + from_timespec(time) : from_deadline(time), try_futex, arguments));
-}
-
-/* A signal may have come while the mutex was let go, so this may wake for nothing, as any such wait may. */
-static int wait_while_drawing(pthread_cond_t *condition, pthread_mutex_t *mutex, int64_t deadline)
-{
-    struct timespec real_deadline = real_deadline_in(deadline - game_time());
-    int result = NEXT(pthread_cond_clockwait)(condition, mutex, CLOCK_MONOTONIC, &real_deadline);
-    if (result != ETIMEDOUT)
-        return result;
-    pthread_mutex_unlock(mutex);
-    /* If the others were still at work, it is the machine that was slow, and no time has passed for the game. */
-    if (!wait_for_threads())
-        advance_clock(deadline);
-    pthread_mutex_lock(mutex);
-    return game_time() >= deadline ? ETIMEDOUT : 0;
-}
-
-EXPORT int pthread_cond_timedwait(pthread_cond_t *condition, pthread_mutex_t *mutex, const struct timespec *deadline)
-{
-    if (is_drawing_thread())
-        return wait_while_drawing(condition, mutex, from_deadline(deadline));
-    waiter self = {.deadline = from_deadline(deadline), .condition = condition};
-    begin_wait(&self);
-    pthread_cleanup_push(end_wait, &self);
-    if (self.due) {
-        pthread_mutex_unlock(mutex);
-        pthread_mutex_lock(mutex);
-    } else {
-        pthread_cond_wait(condition, mutex);
-    }
-    pthread_cleanup_pop(true);
-    return self.due ? ETIMEDOUT : 0;
-}
-
-EXPORT int pthread_cond_clockwait(pthread_cond_t *condition, pthread_mutex_t *mutex, clockid_t clock,
-                                  const struct timespec *deadline)
-{
-    (void)clock;
-    return pthread_cond_timedwait(condition, mutex, deadline);
-}
-
-EXPORT int cnd_timedwait(cnd_t *condition, mtx_t *mutex, const struct timespec *deadline)
-{
-    int result = pthread_cond_timedwait((pthread_cond_t *)condition, (pthread_mutex_t *)mutex, deadline);
-    return result == 0 ? thrd_success : result == ETIMEDOUT ? thrd_timedout : thrd_error;
 }
 
 /* Files become ready in real time, so these really wait. A time-out counts only once the X server and the other

@@ -3,8 +3,6 @@
  * clock's order, and none once the drawing thread has woken, so a slow machine gets the same ticks as a fast one. */
 #include "game/record/preload/preload.h"
 
-#include <signal.h>
-
 /* In CPU time. After that the drawing thread is taken to be spinning on something that a sleeper will do. */
 #define MOST_WORK (5 * SECOND)
 
@@ -48,11 +46,5 @@ static void *watch_for_stalls(void *unused)
 
 bool start_watchdog(void)
 {
-    sigset_t all, old;
-    pthread_t watchdog;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &old);
-    bool has_started = NEXT(pthread_create)(&watchdog, NULL, watch_for_stalls, NULL) == 0;
-    pthread_sigmask(SIG_SETMASK, &old, NULL);
-    return has_started;
+    return start_own_thread(&(pthread_t){0}, NULL, watch_for_stalls, NULL);
 }
