@@ -42,7 +42,8 @@ static gf_status add_program(summary *self, const gf_drawn *drawn, gf_error *err
 {
     gf_buffer names = {0};
     for (size_t i = 0; i < drawn->program->uniform_count; i++)
-        if (strncmp(drawn->program->uniforms[i].name, "gl_", 3) != 0)
+        if (strncmp(drawn->program->uniforms[i].name, "gl_", 3) != 0 &&
+            (drawn->program_name || drawn->program->uniforms[i].base < GF_GLSL_SAMPLER_2D))
             add_item(&names, drawn->program->uniforms[i].name);
     program_use use = {drawn->program_hash, drawn->program_name, 1,
                        drawn->program_label ? gf_arena_string(&self->arena, drawn->program_label) : NULL,
@@ -64,8 +65,10 @@ static gf_status note_draw(void *context, const gf_drawn *drawn, gf_error *error
     self->counts[drawn->kind]++;
     if (drawn->kind != GF_DRAWN_DRAW)
         return GF_OK;
+    /* Fixed function has a text for each combination of its state, but is one program to the game. */
     for (size_t i = 0; i < self->program_count; i++) {
-        if (self->programs[i].hash == drawn->program_hash && self->programs[i].name == drawn->program_name) {
+        if (self->programs[i].name == drawn->program_name &&
+            (!drawn->program_name || self->programs[i].hash == drawn->program_hash)) {
             self->programs[i].draws++;
             return GF_OK;
         }
@@ -105,7 +108,7 @@ static void print_text(const summary *self, const char *path, gf_buffer *out)
     gf_buffer_printf(out, "\n\ndraws: %zu\nclears: %zu\ncopies: %zu\n\nprograms: %zu\n", self->counts[GF_DRAWN_DRAW],
                      self->counts[GF_DRAWN_CLEAR], self->counts[GF_DRAWN_COPY], self->program_count);
     for (const program_use *use = self->programs; use && use < self->programs + self->program_count; use++) {
-        gf_buffer_printf(out, "  %3u%s", (unsigned)use->name, use->label ? "  " : "");
+        gf_buffer_printf(out, "  %3u%s", (unsigned)use->name, use->label ? "  " : use->name ? "" : " (fixed function)");
         if (use->label)
             gf_json_write_string(out, use->label);
         gf_buffer_printf(out, ": %zu draw%s%s%s\n", use->draws, gf_plural((int64_t)use->draws),

@@ -16,6 +16,19 @@ uniform mat3 gl_NormalMatrix;
 uniform float gl_NormalScale;
 uniform struct gl_DepthRangeParameters { float near, far, diff; } gl_DepthRange;
 
+uniform struct gl_LightSourceParameters {
+    vec4 ambient, diffuse, specular, position, halfVector;
+    vec3 spotDirection;
+    float spotExponent, spotCutoff, spotCosCutoff, constantAttenuation, linearAttenuation, quadraticAttenuation;
+} gl_LightSource[8];
+uniform struct gl_MaterialParameters { vec4 emission, ambient, diffuse, specular; float shininess; } gl_FrontMaterial, gl_BackMaterial;
+uniform struct gl_LightModelParameters { vec4 ambient; } gl_LightModel;
+uniform struct gl_LightModelProducts { vec4 sceneColor; } gl_FrontLightModelProduct, gl_BackLightModelProduct;
+uniform struct gl_LightProducts { vec4 ambient, diffuse, specular; } gl_FrontLightProduct[8], gl_BackLightProduct[8];
+uniform struct gl_FogParameters { vec4 color; float density, start, end, scale; } gl_Fog;
+uniform vec4 gl_ClipPlane[8], gl_TextureEnvColor[8], gl_EyePlaneS[8], gl_EyePlaneT[8], gl_EyePlaneR[8], gl_EyePlaneQ[8];
+uniform vec4 gl_ObjectPlaneS[8], gl_ObjectPlaneT[8], gl_ObjectPlaneR[8], gl_ObjectPlaneQ[8];
+
 varying vec4 gl_TexCoord[8];
 varying float gl_FogFragCoord;
 

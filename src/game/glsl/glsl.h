@@ -30,7 +30,7 @@ typedef struct gf_glsl_attribute {
 /* A uniform outside any block. Structs, and arrays of them, are flattened ("lights[1].color"); an array of anything
  * else is one entry, named without "[0]". Its words are packed, column by column; a sampler's word is its texture unit.
  * Built-in ones are listed if the text uses them: "gl_ModelViewProjectionMatrix", "gl_TextureMatrix" (an array of 8),
- * "gl_NormalMatrix", "gl_ModelViewMatrixInverse", "gl_DepthRange.near" and so on. Lights and fog are refused. */
+ * "gl_NormalMatrix", "gl_ModelViewMatrixInverse", "gl_DepthRange.near" and so on. */
 typedef struct gf_glsl_uniform {
     const char *name;
     gf_glsl_base base;

@@ -150,6 +150,11 @@ static void add_state(comparison *both, const node *draws)
 
 /* Those that explain others come first: a draw that is added brings its own state, and vertices follow from uniforms.
  */
+static bool is_fixed_function(const node *program)
+{
+    return strcmp(program->name, "program:0") == 0 || gf_starts_with_word(program->name, "program:0@");
+}
+
 static void add_causes(comparison *both)
 {
     const node *whole = both->nodes, *end = both->nodes + both->node_count;
@@ -158,7 +163,10 @@ static void add_causes(comparison *both)
         add_cause(both, "input", NULL, "the case's \"input\" is not what was recorded", "");
     for (const node *each = whole; each < end; each++) {
         if (differs(each, GF_NOTE_SHADER) && is_in_both(each, GF_NOTE_SHADER))
-            add_cause(both, "shader", each, "the text of a shader of ", " changed");
+            add_cause(both, "shader", each,
+                      is_fixed_function(each) ? "a switch or a mode of the fixed function in "
+                                              : "the text of a shader of ",
+                      " changed");
         if (differs(each, GF_NOTE_TEXELS) && is_in_both(each, GF_NOTE_TEXELS))
             add_cause(both, "texture", each, "the texels of ", " changed");
         if (differs(each, GF_NOTE_COUNT))

@@ -184,10 +184,11 @@ static void note_texels(gf_draw_notes *notes, const gf_drawn_texture *used, cons
     if (!texture)
         return;
     int count = sampler->images ? sampler->level_count * (sampler->is_cube ? GF_CUBE_FACES : 1) : 1;
-    uint64_t version = mix(used->version, (uint64_t)count);
+    const gf_image *first = sampler->images ? sampler->images[0] : used->image; /* as sRGB is decoded */
+    uint64_t version = HASH_OF_LIST(uint64_t, used->version, (uint64_t)count, first == used->image);
     if (texture->version != version) {
         texture->version = version;
-        texture->texels = hash_image(notes, used->image);
+        texture->texels = hash_image(notes, first);
         for (int i = 1; i < count; i++)
             texture->texels = mix(texture->texels, hash_image(notes, sampler->images[i]));
     }
@@ -202,11 +203,12 @@ static void note_textures(gf_draw_notes *notes, node *draws, const gf_drawn *dra
         const gf_sampler *how = &drawn->draw->samplers[i];
         note_texels(notes, used, how);
         bindings = mix(bindings, used->label ? hash_of(used->label, strlen(used->label)) : used->name);
-        if (how->level_count)
+        if (how->level_count || how->depths)
             sampling ^=
                 HASH_OF_LIST(float, (float)i, how->min_filter, how->mag_filter, how->mipmap, how->wrap_s, how->wrap_t,
                              how->border.r, how->border.g, how->border.b, how->border.a, how->min_lod, how->max_lod,
-                             how->lod_bias, how->swizzle[0], how->swizzle[1], how->swizzle[2], how->swizzle[3]);
+                             how->lod_bias, how->swizzle[0], how->swizzle[1], how->swizzle[2], how->swizzle[3],
+                             how->compare, how->images && how->images[0] != used->image);
     }
     note(draws, GF_NOTE_BINDINGS, bindings);
     if (sampling)
@@ -232,8 +234,8 @@ static void note_state(node *draws, const gf_draw_call *draw)
     note(draws, GF_NOTE_SCISSOR, state->scissor_test ? hash_box(state->scissor) : 0);
     note(draws, GF_NOTE_BLENDING,
          HASH_OF_LIST(uint32_t, color->source, color->destination, color->equation, alpha->source, alpha->destination,
-                      alpha->equation, state->blend_color.r, state->blend_color.g, state->blend_color.b,
-                      state->blend_color.a, state->masked_channels));
+                      alpha->equation, state->masked_channels) ^
+             hash_of(draw->deep_blend_color, sizeof draw->deep_blend_color));
     uint64_t tests =
         HASH_OF_LIST(uint32_t, state->alpha_func, state->alpha_reference, draw->cull, draw->front_is_clockwise);
     if (state->depth_test)
@@ -256,11 +258,11 @@ static void note_vertices(gf_draw_notes *notes, node *draws, const gf_draw_call 
 static void note_clear(node *clears, const gf_clear_call *clear)
 {
     note(clears, GF_NOTE_SCISSOR, clear->scissor_test ? hash_box(clear->scissor) : 0);
-    gf_color color = clear->clears_color ? clear->color : (gf_color){0};
     note(clears, GF_NOTE_CLEAR,
-         HASH_OF_LIST(float, clear->clears_color, color.r, color.g, color.b, color.a, (float)clear->masked_channels,
+         HASH_OF_LIST(float, clear->clears_color, (float)clear->masked_channels,
                       clear->clears_depth ? clear->depth : -1, clear->stencil & clear->stencil_mask,
-                      clear->stencil_mask));
+                      clear->stencil_mask) ^
+             (clear->clears_color ? hash_of(clear->deep_color, sizeof clear->deep_color) : 0));
 }
 
 gf_status gf_draw_notes_add(gf_draw_notes *notes, const gf_drawn *drawn, gf_error *error)
@@ -273,7 +275,8 @@ gf_status gf_draw_notes_add(gf_draw_notes *notes, const gf_drawn *drawn, gf_erro
         draws->count++;
         notes->order = draws->key == notes->last_program ? notes->order : mix(notes->order, draws->key);
         notes->last_program = draws->key;
-        note(draws, GF_NOTE_TARGET, target ? HASH_OF_LIST(int, target->width, target->height) : 0);
+        note(draws, GF_NOTE_TARGET,
+             target ? HASH_OF_LIST(int, target->width, target->height, drawn->target->precision) : 0);
     }
     if (draws && drawn->kind == GF_DRAWN_CLEAR)
         note_clear(draws, drawn->clear);

@@ -293,6 +293,7 @@ typedef struct gf_context {
     gf_program_object *program;
     struct gf_fixed_program *fixed_programs[GF_FIXED_PROGRAMS];
     gf_fixed_values values;
+    float spot_cutoffs[GF_LIGHTS]; /* in degrees */
     gf_light_model light_model;
     gf_fog_model fog_model;
     gf_texture_env envs[GF_TEXCOORD_SETS];

@@ -136,6 +136,7 @@ static void init_fixed_function(gf_context *context)
     gf_fixed_values *values = &context->values;
     *values = (gf_fixed_values){.scene_ambient = {0.2f, 0.2f, 0.2f, 1}, .fog_range = {1, 0, 1}};
     for (int i = 0; i < GF_LIGHTS; i++) {
+        context->spot_cutoffs[i] = 180;
         float level = i == 0 ? 1.0f : 0.0f;
         values->lights[i] = (gf_light){
             {{0, 0, 0, 1}, {level, level, level, 1}, {level, level, level, 1}}, {0, 0, 1, 0}, {0, 0, -1}, -1, {1}, 0};

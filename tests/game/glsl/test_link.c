@@ -123,7 +123,7 @@ static void what_is_unsupported_is_named(void **state)
     static const char *const cases[][2] = {
         {"uniform sampler3D s;\nvoid main() {\ngl_FragColor = texture3D(s, vec3(0)); }",
          "fragment shader, line 3: sampler3D is not supported"},
-        {"void main() { gl_FragColor = gl_Fog.color; }", "gl_Fog is not supported"},
+        {"void main() { gl_FragColor = vec4(gl_Point.size); }", "gl_Point is not supported"},
         {"#extension GL_ARB_gpu_shader5 : require", "GL_ARB_gpu_shader5 is not supported"},
         {"#version 150\nlayout(origin_upper_left) in vec4 gl_FragCoord;", "layout(origin_upper_left) is not supported"},
         {"#version 130\nout ivec4 o; void main() { o.x = 1; }", "an output of type ivec4 is not supported"},

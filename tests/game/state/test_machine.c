@@ -546,6 +546,21 @@ static void a_lone_fragment_shader_gets_the_distance_for_fog(void **state)
     gf_machine_destroy(machine);
 }
 
+static void a_games_shader_reads_lights_materials_and_fog(void **state)
+{
+    gf_machine *machine = test_gl_machine(NULL);
+    test_gl_program(machine, 1,
+                    "void main() { gl_FragColor = vec4(gl_LightSource[5].spotCutoff / 255.0,"
+                    "gl_BackLightProduct[0].diffuse.g, gl_Fog.scale, 1); }");
+    GL("glLightf", "iif", GL_LIGHT5, GL_SPOT_CUTOFF, 32.0);
+    GL("glFogf", "if", GL_FOG_END, 5.0);
+    assert_int_equal(drawn_pixel(machine), 0x20CC33FF);
+    GL("glEnable", "i", GL_COLOR_MATERIAL);
+    GL("glColor3ub", "iii", 1, 2, 3);
+    assert_int_equal(drawn_pixel(machine), 0x200233FF);
+    gf_machine_destroy(machine);
+}
+
 /* Only its first corner is red, so the top left has red only if the diagonal runs from there. */
 static bool is_cut_from_the_first_corner(double right, bool is_listed)
 {
@@ -638,6 +653,7 @@ int main(void)
         cmocka_unit_test(fixed_function_keeps_a_sum_beyond_1_in_a_float_target),
         cmocka_unit_test(a_dot_products_alpha_has_its_own_scale),
         cmocka_unit_test(a_lone_fragment_shader_gets_the_distance_for_fog),
+        cmocka_unit_test(a_games_shader_reads_lights_materials_and_fog),
         cmocka_unit_test(a_quad_is_cut_as_llvmpipe_cuts_it),
         cmocka_unit_test(copying_from_the_front_buffer_is_refused),
         cmocka_unit_test(a_table_finds_what_is_in_it),

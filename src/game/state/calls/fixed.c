@@ -61,8 +61,10 @@ GF_HANDLER(light)
         read_for_eye(machine->context, &call->arguments[2], false, light->direction, 3);
     if (key == GL_SPOT_EXPONENT && number >= 0 && number <= 128)
         light->exponent = number;
-    if (key == GL_SPOT_CUTOFF && ((number >= 0 && number <= 90) || number == 180))
+    if (key == GL_SPOT_CUTOFF && ((number >= 0 && number <= 90) || number == 180)) {
+        machine->context->spot_cutoffs[index] = number;
         light->least_cosine = number == 180 ? -1 : gf_cos((float)(number * (M_PI / 180)));
+    }
     if (key >= GL_CONSTANT_ATTENUATION && key <= GL_QUADRATIC_ATTENUATION && number >= 0)
         light->attenuation[key - GL_CONSTANT_ATTENUATION] = number;
     return GF_OK;

@@ -114,6 +114,7 @@ static const struct {
     IN(FOG, fog_model), IN(FOG, values.fog_color), IN(FOG, values.fog_range),
     IN(LIGHTING, light_model), IN(LIGHTING, values.lights), IN(LIGHTING, values.materials),
     IN(LIGHTING, values.scene_ambient), IN(LIGHTING, is_flat), IN(LIGHTING, first_vertex_provokes),
+    IN(LIGHTING, spot_cutoffs),
     IN(LINE, line_width), IN(LIST, list_base),
     IN(PIXEL_MODE, window_read_buffer),
     IN(POINT, point_size), IN(POINT, least_point_size), IN(POINT, most_point_size), IN(POINT, sprites_go_up),

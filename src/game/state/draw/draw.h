@@ -139,6 +139,11 @@ gf_status gf_gather_uniforms(gf_machine *machine, gf_error *error);
 /* The identity, if it has no inverse. */
 gf_mat4 gf_inverted_matrix(const gf_mat4 *matrix);
 
+/* built_ins.c */
+
+/* Writes the `count` floats of one element of a built-in uniform. False if it is a matrix, or unknown. */
+bool gf_find_built_in(const gf_context *context, const char *name, int element, float *out, size_t count);
+
 /* fixed.c */
 
 /* For a draw with no program, whose primitives have so many corners. The target may be NULL. The program lasts until

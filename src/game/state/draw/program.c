@@ -100,32 +100,12 @@ static bool find_matrix(gf_context *context, const char *name, int element, gf_m
     return false;
 }
 
-static bool find_scalar(gf_context *context, const char *name, float *out)
-{
-    const struct {
-        const char *name;
-        float value;
-    } scalars[] = {
-        {"gl_DepthRange.near", context->depth_near},
-        {"gl_DepthRange.far", context->depth_far},
-        {"gl_DepthRange.diff", context->depth_far - context->depth_near},
-        {"gl_Point.size", context->point_size},
-        {"gl_Point.sizeMin", context->least_point_size},
-        {"gl_Point.sizeMax", context->most_point_size},
-    };
-    for (size_t i = 0; i < GF_COUNT(scalars); i++) {
-        if (strcmp(name, scalars[i].name) == 0) {
-            *out = scalars[i].value;
-            return true;
-        }
-    }
-    return false;
-}
-
 static gf_status fill_built_in(gf_machine *machine, const gf_glsl_uniform *uniform, uint32_t *words, gf_error *error)
 {
     gf_context *context = machine->context;
     gf_mat4 matrix;
+    if (context->has_varying_material && (strstr(uniform->name, "Material") || strstr(uniform->name, "Product")))
+        return gf_refuse(machine, error, "changing a material between vertices");
     if (uniform->columns == 3 && strcmp(uniform->name, "gl_NormalMatrix") == 0) {
         find_matrix(context, "gl_ModelViewMatrixInverseTranspose", 0, &matrix);
         for (size_t column = 0; column < 3; column++)
@@ -135,7 +115,7 @@ static gf_status fill_built_in(gf_machine *machine, const gf_glsl_uniform *unifo
     for (int i = 0; i < uniform->count; i++) {
         size_t size = (size_t)uniform->rows * (size_t)uniform->columns;
         if (size == 16 ? !find_matrix(context, uniform->name, i, &matrix)
-                       : size != 1 || !find_scalar(context, uniform->name, matrix.m))
+                       : !gf_find_built_in(context, uniform->name, i, matrix.m, size))
             return gf_refuse(machine, error, "%s", uniform->name);
         memcpy(words + (size_t)i * size, matrix.m, size * sizeof *words);
     }
