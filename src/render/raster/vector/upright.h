@@ -4,75 +4,12 @@
 #define GF_RENDER_RASTER_VECTOR_UPRIGHT_H
 
 #include "render/raster/vector/rows.h"
+#include "render/raster/vector/steps.h"
 
 enum {
     MAX_TEXEL_ROWS = 2 * GF_BAND_ROWS + 1,
     COPIED_WIDTH = 256, /* from here on, texels that line up with pixels are better taken a row at a time */
 };
-
-/* Places along one side of the box: first..end-1, on each of the lines from `near` to `far` across them. */
-typedef struct box_side {
-    int first, end, near, far;
-} box_side;
-
-INLINE bool is_zero(ints value)
-{
-    return !negatives(value != 0);
-}
-
-/* As gf_taps_at has them, stopped at the outermost centres. Lanes that were stopped get bits in *stopped. */
-INLINE ints upright_steps(const gf_texture_axis *axis, bool nearest, floats u, ints *stopped)
-{
-    floats texels = u * (float)axis->size;
-    ints steps = round_clamped((nearest ? round_down(texels) : texels) * (float)GF_TEXEL_STEPS, -GF_TEXEL_STEPS,
-                               GF_TEXEL_STEP_MAX);
-    steps -= nearest ? 0 : GF_TEXEL_STEPS / 2;
-    ints within = min_lanes(max_lanes(steps, splat(0)), splat((axis->stored - 1) * GF_TEXEL_STEPS));
-    *stopped |= steps ^ within;
-    return within;
-}
-
-/* Gives the steps of each column, or of each row, if all of `count` triangles from `lane` on have the same ones
- * throughout the box. Every operation from a place to its steps is monotonic, so a line whose two ends agree is the
- * same all along. */
-INLINE bool find_steps(const workspace *work, size_t lane, size_t count, bool of_rows, box_side side, int32_t *out)
-{
-    const gf_texture *texture = &work->state->texture;
-    const gf_texture_axis axis = of_rows ? texture->v : texture->u;
-    const bool nearest = texture->nearest;
-    const floats near = to_floats(splat(side.near)), far = to_floats(splat(side.far));
-    ints differences = {0}, stopped = {0};
-    for (size_t i = 0; i < count; i++) {
-        const plane_lanes plane = in_all_lanes(of_rows ? &work->set.vq : &work->set.uq, lane + i);
-        const floats w = splat_float(1 / work->set.q.origin[lane + i]);
-        const bool leans = (of_rows ? plane.per_column : plane.per_row)[0] != 0;
-        for (int at = 0; at < side.end - side.first; at += LANES) {
-            floats places = to_floats(min_lanes(lane_numbers() + (side.first + at), splat(side.end - 1)));
-            floats u = of_rows ? plane_at(plane, near, places) : plane_at(plane, places, near);
-            ints steps = upright_steps(&axis, nearest, u * w, &stopped);
-            if (leans) {
-                u = of_rows ? plane_at(plane, far, places) : plane_at(plane, places, far);
-                differences |= steps ^ upright_steps(&axis, nearest, u * w, &stopped);
-            }
-            if (i > 0)
-                differences |= steps ^ (ints)load(out + at);
-            else
-                store(out + at, (words)steps);
-        }
-    }
-    return is_zero(axis.wrap == GF_WRAP_CLAMP ? differences : differences | stopped);
-}
-
-/* Whether the steps are whole texels, each `direction` on from the last. */
-INLINE bool is_one_to_one(const int32_t *steps, int count, int direction)
-{
-    ints differences = {0};
-    for (int at = 0; at < count; at += LANES) {
-        ints places = min_lanes(lane_numbers() + at, splat(count - 1));
-        differences |= (ints)load(steps + at) ^ ((steps[0] >> 8) + places * direction) * GF_TEXEL_STEPS;
-    }
-    return is_zero(differences);
-}
 
 /* What the strips of one box share. Its rows are numbered from the box's top, and its texel rows from `texels`. */
 typedef struct strips {
@@ -175,12 +112,15 @@ INLINE strip_source source_of_strip(const strips *self, const int32_t *column_st
     return (strip_source){mixed, NULL, places};
 }
 
+INLINE bool is_plain_blend(const gf_draw_state *state)
+{
+    return !state->map && is_white(state->color) && state->output->blend_kind == GF_KIND_PREMULTIPLIED;
+}
+
 APART void draw_strips(const strips *self, gf_color *pixels, int left, int width, const int32_t *column_steps,
                        gf_lookahead *ahead)
 {
-    const gf_draw_state *state = self->state;
-    const bool is_plain_blend =
-        !state->map && is_white(state->color) && state->output->blend_kind == GF_KIND_PREMULTIPLIED;
+    const bool plain = is_plain_blend(self->state);
     gf_span whole = {0, width}; /* the columns that every row covers */
     for (int row = 0; self->spans && row < self->rows; row++)
         whole = (gf_span){gf_max_int(whole.left, self->spans[row].left - left),
@@ -188,7 +128,7 @@ APART void draw_strips(const strips *self, gf_color *pixels, int left, int width
     colors mixed[MAX_TEXEL_ROWS + 1];
     for (int at = 0; at < width; at += LANES) {
         const strip_source source = source_of_strip(self, column_steps + at, mixed);
-        if (!is_plain_blend || at < whole.left || at + LANES > whole.right) {
+        if (!plain || at < whole.left || at + LANES > whole.right) {
             const strip_source copy = source; /* so that the plain loops keep theirs in registers */
             blend_any_strip(self, &copy, pixels + at, left + at, gf_min_int(width - at, LANES));
         } else if (source.mixed) {
@@ -199,6 +139,52 @@ APART void draw_strips(const strips *self, gf_color *pixels, int left, int width
     }
 }
 
+/* A whole box of texels that line up with pixels, untinted and premultiplied. */
+APART void blend_plain_box(gf_band *band, gf_box box, const gf_color *texels, ptrdiff_t row_step)
+{
+    const int width = box.right - box.left, whole = width & -LANES, rows = box.bottom - box.top;
+    const size_t stride = band->stride;
+    gf_color *pixels = band->pixels + (size_t)(box.top - band->top) * stride + box.left;
+    gf_lookahead ahead = band->ahead;
+    const ptrdiff_t step = lookahead_step(&ahead, rows * whole / LANES);
+    for (int row = 0; row < rows; row++, pixels += stride) {
+        const gf_color *from = texels + row * row_step;
+        PAIRED
+        for (int at = 0; at < whole; at += LANES) {
+            fetch_ahead(&ahead, step);
+            store(pixels + at, blend(NULL, GF_KIND_PREMULTIPLIED, load(from + at), load(pixels + at)));
+        }
+        if (whole < width)
+            store_some(pixels + whole,
+                       blend(NULL, GF_KIND_PREMULTIPLIED, load(from + whole), load_some(pixels + whole, width - whole)),
+                       width - whole);
+    }
+    band->ahead = ahead;
+}
+
+/* Draws the box if its texels line up with pixels, and strips would not be quicker. */
+INLINE bool draw_lined_up(workspace *work, gf_box box, const gf_span *spans, unscaled across, unscaled down)
+{
+    gf_band *band = work->band;
+    const gf_draw_state *state = work->state;
+    const bool is_wide = box.right - box.left >= COPIED_WIDTH;
+    if (across.direction != 1 || !down.direction || (across.first | down.first) % GF_TEXEL_STEPS || state->map ||
+        !(is_wide || (!spans && is_plain_blend(state))))
+        return false;
+    const ptrdiff_t stride = (ptrdiff_t)state->texture.stride, row_step = down.direction * stride;
+    const gf_color *corner = state->texture.texels + (down.first >> 8) * stride + (across.first >> 8);
+    finish_tiles(work);
+    if (is_wide) {
+        draw_rows(band, state, box, spans, corner, row_step, work->may_stream);
+        band->ahead.texels = corner;
+        band->ahead.texel_offset = row_step * (box.bottom - box.top + (row_step < 0 ? GF_BAND_ROWS - 1 : 0));
+    } else {
+        gf_band_flush_clear(band, fill);
+        blend_plain_box(band, box, corner, row_step);
+    }
+    return true;
+}
+
 /* Draws `count` triangles from `lane` on, which together cover `spans`, or else all of the box. False, with nothing
  * drawn, if they are not upright. */
 static bool draw_upright_box(workspace *work, size_t lane, size_t count, gf_box box, const gf_span *spans)
@@ -207,10 +193,18 @@ static bool draw_upright_box(workspace *work, size_t lane, size_t count, gf_box 
     const gf_draw_state *state = work->state;
     const gf_texture *texture = &state->texture;
     const int width = box.right - box.left, rows = box.bottom - box.top;
+    const box_side columns = {box.left, box.right, box.top, box.bottom - 1};
+    const box_side lines = {box.top, box.bottom, box.left, box.right - 1};
+    unscaled across = find_unscaled(work, lane, count, false, columns);
+    unscaled down = across.direction ? find_unscaled(work, lane, count, true, lines) : across;
+    if (draw_lined_up(work, box, spans, across, down))
+        return true;
     int32_t row_steps[GF_BAND_ROWS], *column_steps = work->column_steps;
-    if (!find_steps(work, lane, count, true, (box_side){box.top, box.bottom, box.left, box.right - 1}, row_steps) ||
-        !find_steps(work, lane, count, false, (box_side){box.left, box.right, box.top, box.bottom - 1}, column_steps))
+    if (!list_steps(work, lane, count, true, lines, &down, row_steps) ||
+        !list_steps(work, lane, count, false, columns, &across, column_steps))
         return false;
+    if (draw_lined_up(work, box, spans, across, down))
+        return true;
     const int direction = row_steps[rows - 1] < row_steps[0] ? -1 : 1;
     const int first = row_steps[direction < 0 ? rows - 1 : 0] >> 8;
     const int last = (row_steps[direction < 0 ? 0 : rows - 1] + GF_TEXEL_STEPS - 1) >> 8;
@@ -218,16 +212,6 @@ static bool draw_upright_box(workspace *work, size_t lane, size_t count, gf_box 
         return false;
 
     finish_tiles(work);
-    if (width >= COPIED_WIDTH && !state->map && is_one_to_one(row_steps, rows, direction) &&
-        is_one_to_one(column_steps, width, 1)) {
-        const gf_color *corner =
-            texture->texels + (size_t)(row_steps[0] >> 8) * texture->stride + (column_steps[0] >> 8);
-        const ptrdiff_t row_step = direction * (ptrdiff_t)texture->stride;
-        draw_rows(band, state, box, spans, corner, row_step, work->may_stream);
-        band->ahead.texels = corner;
-        band->ahead.texel_offset = row_step * (direction < 0 ? rows + GF_BAND_ROWS - 1 : rows);
-        return true;
-    }
     strips plan;
     ints any_steps = {0};
     for (int row = 0; row < rows; row += LANES) {
