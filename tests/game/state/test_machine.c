@@ -403,6 +403,20 @@ static void memory_is_limited_and_given_back(void **state)
     gf_machine_destroy(machine);
 }
 
+static void the_attribute_stack_counts_against_the_limit(void **state)
+{
+    gf_machine *machine = test_gl_machine(&(gf_machine_options){.threads = 1, .most_bytes = 500000});
+    for (int i = 0; i < 16; i++) {
+        GL("glPushAttrib", "i", GL_TEXTURE_BIT);
+        GL("glPopAttrib", "");
+    }
+    gf_status status = GF_OK;
+    for (int i = 0; i < 16 && status == GF_OK; i++)
+        status = test_gl(machine, "glPushAttrib", "i", GL_TEXTURE_BIT);
+    assert_int_equal(status, GF_ERROR_LIMIT);
+    gf_machine_destroy(machine);
+}
+
 static void lists_that_call_each_other_meet_a_limit(void **state)
 {
     gf_machine *machine = test_gl_machine(NULL);
@@ -645,6 +659,7 @@ int main(void)
         cmocka_unit_test(a_guessed_location_is_refused),
         cmocka_unit_test(the_hooks_see_draws_and_change_uniforms),
         cmocka_unit_test(memory_is_limited_and_given_back),
+        cmocka_unit_test(the_attribute_stack_counts_against_the_limit),
         cmocka_unit_test(lists_that_call_each_other_meet_a_limit),
         cmocka_unit_test(what_fixed_function_cannot_draw_is_refused),
         cmocka_unit_test(state_does_not_change_between_begin_and_end),

@@ -18,6 +18,7 @@ typedef struct gf_saved_state {
     struct gf_saved_state *below;
     int depth;
     uint32_t mask;
+    size_t bytes; /* of its copies */
 
     gf_context *context;
     saved_texture *textures;                                  /* for each unit and kind; NULL without GL_TEXTURE_BIT */
@@ -32,6 +33,7 @@ typedef struct gf_saved_state {
 static void free_saved(gf_object *object)
 {
     saved_state *saved = (saved_state *)object;
+    object->machine->bytes -= saved->bytes;
     gf_free(saved->context);
     for (int i = 0; saved->textures && i < BINDINGS; i++)
         gf_object_release(saved->textures[i].texture);
@@ -87,6 +89,9 @@ GF_HANDLER(push_state)
     GF_TRY(push(machine, &context->saved, &saved, error));
     if (!saved)
         return GF_OK;
+    size_t bytes = sizeof *context + (saved->mask & GL_TEXTURE_BIT ? BINDINGS * sizeof *saved->textures : 0);
+    GF_TRY(gf_machine_spend(machine, bytes, error));
+    saved->bytes = bytes;
     if (!(saved->context = gf_alloc(1, sizeof *context)))
         return gf_fail_memory(error);
     gf_track_material(context);
