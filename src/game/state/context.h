@@ -270,7 +270,7 @@ typedef struct gf_context {
     float point_size, least_point_size, most_point_size;
     uint32_t cull_face, polygon_modes[2], restart_index;
     bool front_is_clockwise, is_flat, first_vertex_provokes, sprites_go_up, attenuates_points;
-    float blend_color[4], clear_color[4], clear_depth;
+    float alpha_reference, blend_color[4], clear_color[4], clear_depth;
     uint8_t clear_stencil;
 
     gf_buffer_object *buffers[GF_BUFFER_TARGETS];

@@ -134,8 +134,10 @@ static bool is_by_alpha(gf_blend_factor value)
 void gf_deep_prepare(gf_deep_target *out, const gf_fixed_state *fixed, const float blend_color[4])
 {
     gf_rgba constant = {blend_color[0], blend_color[1], blend_color[2], blend_color[3]};
-    if (is_normalized(out->precision))
+    if (is_normalized(out->precision)) {
         constant = clamp_to_unit(constant);
+        out->alpha_reference = clamp_to_unit(all(out->alpha_reference))[0];
+    }
     out->masked = mask_of(fixed->masked_channels);
     out->blends = false;
     out->is_by_alpha = true;
@@ -198,11 +200,22 @@ static gf_color *bytes_at(const gf_band *band, int column, int row)
     return band->pixels + (size_t)(row - band->top) * band->stride + column;
 }
 
+/* A function's lowest three bits accept less, equal and greater. */
+static bool passes_alpha_test(const gf_deep_target *how, gf_compare_func func, gf_rgba color)
+{
+    float alpha = (is_normalized(how->precision) ? clamp_to_unit(color) : color)[3];
+    return func & (alpha < how->alpha_reference ? 1 : alpha == how->alpha_reference ? 2 : 4);
+}
+
 /* With the tests that remain, and the watch. */
 static void write_tested(const gf_deep_target *how, const gf_draw_state *state, const gf_packet *packet,
                          const gf_shaded *shaded)
 {
     const gf_band *band = packet->band;
+    gf_output past_alpha_test = *state->output;
+    past_alpha_test.fixed.alpha_func = GF_FUNC_ALWAYS;
+    gf_draw_state later = *state;
+    later.output = &past_alpha_test;
     GF_EACH_LANE(lane, packet->covered) {
         int column = gf_column_of(packet, lane), row = gf_row_of(packet, lane);
         gf_color *bytes = bytes_at(band, column, row), tried = *bytes;
@@ -210,7 +223,10 @@ static void write_tested(const gf_deep_target *how, const gf_draw_state *state, 
                                 .color = bytes_of(color_in(shaded, lane)),
                                 .depth =
                                     state->output->uses_depths || band->watch ? gf_depth_of(shaded->z->f[lane]) : 0};
-        gf_fragment_write(state, &fragment, &tried,
+        if (fragment.result == GF_FRAGMENT_DRAWN &&
+            !passes_alpha_test(how, state->output->fixed.alpha_func, color_in(shaded, lane)))
+            fragment.result = GF_FRAGMENT_FAILED_CUTOFF;
+        gf_fragment_write(&later, &fragment, &tried,
                           state->output->uses_depths ? band->depths + gf_depth_index(column, row - band->top) : NULL);
         if (fragment.result == GF_FRAGMENT_DRAWN)
             write_pixel(how, color_in(shaded, lane), (gf_rgba *)gf_image_floats_at(how->image, column, row), bytes);

@@ -423,7 +423,8 @@ gf_status gf_pipeline_draw(gf_pipeline *pipeline, const gf_framebuffer *target, 
             return gf_fail_memory(error);
         gf_fixed_state fixed = draw->state;
         fixed.masked_channels |= target->has_no_alpha ? GF_CHANNEL_ALPHA : 0;
-        *deep = (gf_deep_target){.image = target->color, .precision = target->precision};
+        *deep = (gf_deep_target){
+            .image = target->color, .precision = target->precision, .alpha_reference = draw->deep_alpha_reference};
         gf_deep_prepare(deep, &fixed, draw->deep_blend_color);
     }
     return add_triangles(pipeline, target, draw, (gf_draw_state){.program = program}, error);

@@ -60,7 +60,7 @@ typedef struct gf_draw_call {
     gf_shader *shader;          /* a specialised fragment shader. Only its first colour is drawn. */
     const gf_sampler *samplers; /* by gf_lookup.sampler; only those that the shader uses are read */
     gf_fixed_state state;
-    float deep_blend_color[4]; /* in place of the state's, for a target with floats */
+    float deep_blend_color[4], deep_alpha_reference; /* in place of the state's, for a target with floats */
 } gf_draw_call;
 
 typedef struct gf_pipeline gf_pipeline;

@@ -528,6 +528,21 @@ static void fixed_function_keeps_a_sum_beyond_1_in_a_float_target(void **state)
     gf_machine_destroy(machine);
 }
 
+static void a_float_target_tests_alpha_as_a_float(void **state)
+{
+    gf_machine *machine = machine_with_target(GL_RGBA16F, 0);
+    GL("glDisable", "i", GL_BLEND);
+    GL("glEnable", "i", GL_ALPHA_TEST);
+    GL("glAlphaFunc", "if", GL_GREATER, 0.001);
+    GL("glColor4f", "ffff", 0.0, 1.0, 0.0, 0.0015);
+    assert_ok(test_gl_cover(machine));
+    GL("glColor4f", "ffff", 1.0, 0.0, 0.0, 0.0005);
+    assert_ok(test_gl_cover(machine));
+    assert_ok(show_target(machine));
+    assert_int_equal(test_gl_pixel(machine) >> 8, 0x00FF00);
+    gf_machine_destroy(machine);
+}
+
 static void a_dot_products_alpha_has_its_own_scale(void **state)
 {
     gf_machine *machine = test_gl_machine(NULL);
@@ -666,6 +681,7 @@ int main(void)
         cmocka_unit_test(a_pop_restores_every_unit_and_a_framebuffers_buffers),
         cmocka_unit_test(fixed_function_reads_and_compares_depths),
         cmocka_unit_test(fixed_function_keeps_a_sum_beyond_1_in_a_float_target),
+        cmocka_unit_test(a_float_target_tests_alpha_as_a_float),
         cmocka_unit_test(a_dot_products_alpha_has_its_own_scale),
         cmocka_unit_test(a_lone_fragment_shader_gets_the_distance_for_fog),
         cmocka_unit_test(a_games_shader_reads_lights_materials_and_fog),

@@ -92,6 +92,7 @@ GF_HANDLER(alpha_func)
     if (is_compare_func(gf_arg_uint(call, 0))) {
         machine->context->fixed.alpha_func = (gf_compare_func)gf_arg_uint(call, 0);
         machine->context->fixed.alpha_reference = gf_unit_to_byte(gf_arg_float(call, 1));
+        machine->context->alpha_reference = gf_arg_float(call, 1);
     }
     return GF_OK;
 }

@@ -113,7 +113,7 @@ static const struct {
     IN(COLOR_BUFFER, fixed.color_blend), IN(COLOR_BUFFER, fixed.alpha_blend), IN(COLOR_BUFFER, fixed.blend_color),
     IN(COLOR_BUFFER, fixed.alpha_func), IN(COLOR_BUFFER, fixed.alpha_reference), IN(COLOR_BUFFER, fixed.masked_channels),
     IN(COLOR_BUFFER, unsupported_blend), IN(COLOR_BUFFER, blend_color), IN(COLOR_BUFFER, clear_color),
-    IN(COLOR_BUFFER, window_draw_buffer),
+    IN(COLOR_BUFFER, alpha_reference), IN(COLOR_BUFFER, window_draw_buffer),
     IN(CURRENT, current),
     IN(DEPTH_BUFFER, fixed.depth_func), IN(DEPTH_BUFFER, fixed.depth_write), IN(DEPTH_BUFFER, clear_depth),
     IN(FOG, fog_model), IN(FOG, values.fog_color), IN(FOG, values.fog_range),

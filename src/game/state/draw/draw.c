@@ -160,6 +160,7 @@ static gf_status draw_into(gf_machine *machine, const gf_draw_request *request, 
                          .front_is_clockwise = context->front_is_clockwise,
                          .offset_factor = is_offset ? context->offset_factor : 0,
                          .offset_units = is_offset ? context->offset_units : 0,
+                         .deep_alpha_reference = context->alpha_reference,
                          .samplers = scratch->samplers,
                          .state = *state};
     memcpy(draw.deep_blend_color, context->blend_color, sizeof context->blend_color);
