@@ -48,7 +48,7 @@ gf_status gf_machine_run(gf_machine *machine, const gf_gl_call *call, gf_error *
 {
     const gf_function *function = call->function;
     machine->call = call;
-    if (function->is_rejected_in_begin && machine->context->is_in_begin && !call->is_fake)
+    if (function->is_rejected_in_begin && machine->context && machine->context->is_in_begin && !call->is_fake)
         return GF_OK;
     if (function->draws || function->clears || function->blits)
         GF_TRY(gf_window_note_draw(machine, error));
