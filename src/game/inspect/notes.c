@@ -276,7 +276,7 @@ gf_status gf_draw_notes_add(gf_draw_notes *notes, const gf_drawn *drawn, gf_erro
         notes->order = draws->key == notes->last_program ? notes->order : mix(notes->order, draws->key);
         notes->last_program = draws->key;
         note(draws, GF_NOTE_TARGET,
-             target ? HASH_OF_LIST(int, target->width, target->height, (int)drawn->target->precision) : 0);
+             target ? HASH_OF_LIST(int, target->width, target->height, (int)(int)drawn->target->precision) : 0);
     }
     if (draws && drawn->kind == GF_DRAWN_CLEAR)
         note_clear(draws, drawn->clear);

@@ -167,7 +167,7 @@ static gf_status draw_into(gf_machine *machine, const gf_draw_request *request, 
     if (corners < 3)
         keep_in_viewport(&draw.state, context->viewport);
     gf_shader_constants constants = {.uniforms = scratch->words};
-    gf_survey_samplers(machine, &constants);
+    gf_find_constant_samplers(machine, &constants);
     GF_TRY(gf_shader_specialize(&scratch->cache, executable->program->fragment, &constants, &draw.shader, error));
     gf_status status = draw_instances(machine, request, target, &draw, error);
     gf_shader_release(draw.shader);

@@ -161,7 +161,7 @@ uint32_t gf_fixed_format(const gf_context *context, int unit, gf_texture_kind ki
 gf_gl_surface *gf_sampled_base(const gf_machine *machine, size_t index);
 
 /* Finds the samplers that give one colour everywhere, and fills the scratch's `textures`. */
-void gf_survey_samplers(gf_machine *machine, gf_shader_constants *constants);
+void gf_find_constant_samplers(gf_machine *machine, gf_shader_constants *constants);
 
 /* Fills the scratch's samplers that have a bit in `used`. With `flush`, their pixels may be read at once. */
 gf_status gf_prepare_samplers(gf_machine *machine, uint32_t used, bool flush, gf_error *error);

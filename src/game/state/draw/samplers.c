@@ -136,7 +136,7 @@ static bool find_solid_color(const gf_machine *machine, const binding *bound, fl
     return true;
 }
 
-void gf_survey_samplers(gf_machine *machine, gf_shader_constants *constants)
+void gf_find_constant_samplers(gf_machine *machine, gf_shader_constants *constants)
 {
     const gf_glsl_program *program = machine->scratch->program->executable.program;
     constants->solid = 0;
