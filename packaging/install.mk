@@ -32,7 +32,7 @@ define installed_files
 	$(call $1,644,$(CMAKE_FILES),$(LIBDIR)/cmake/goldframe)
 	$(call $1,644,$(BUILD)/goldframe.1,$(MANDIR)/man1)
 	$(call $1,644,$(BUILD)/goldframe.bash,$(DATADIR)/bash-completion/completions,goldframe)
-	$(call $1,644,src/blender/goldframe_export.py,$(DATADIR)/goldframe/blender)
+	$(call $1,644,$(ADD_ON),$(DATADIR)/goldframe/blender)
 	$(call $1,644,LICENSE README.md CHANGELOG.md,$(DOCDIR))
 	$(foreach folder,$(sort $(dir $(MANUAL))),$(call $1,644,$(call manual_in,$(folder)),$(DOCDIR)/$(folder))$(newline))
 endef

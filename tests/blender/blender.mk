@@ -4,7 +4,7 @@ BLENDER ?= blender
 
 .PHONY: test-blender
 
-test-blender: $(COMMAND)
+test-blender: $(COMMAND) $(ADD_ON)
 	$(Q)for test in tests/blender/test_*.py; do \
 		GOLDFRAME=$(abspath $(COMMAND)) PYTHONDONTWRITEBYTECODE=1 $(BLENDER) -b --factory-startup -noaudio \
 			--python-exit-code 1 --python $$test || exit; \

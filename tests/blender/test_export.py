@@ -1,7 +1,9 @@
 """Runs inside Blender. Each rig is exported, played by goldframe, and compared with Blender's own vertices."""
+import ast
 import base64
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -15,8 +17,10 @@ from mathutils import Matrix, Vector
 
 HERE = Path(__file__).resolve().parent
 EXPORTER = HERE.parents[1] / "src/blender/goldframe_export.py"
+ADD_ON = Path(os.environ["GOLDFRAME"]).with_name(EXPORTER.name)
 sys.path.insert(0, str(EXPORTER.parent))
 import goldframe_export  # noqa: E402
+from goldframe_rig import animation  # noqa: E402
 
 FRAMES = 7
 
@@ -115,8 +119,8 @@ class Case(unittest.TestCase):
                 miss = (Vector(played[frame][3 * i:3 * i + 3]) - Vector((x, z, -y))).length
                 self.assertLess(miss, 1e-4 * extent, f"frame {frame}, vertex {i}")
 
-    def headless(self, blend, *arguments):
-        command = [bpy.app.binary_path, "-b", "--factory-startup", "-noaudio", blend, "--python", EXPORTER, "--"]
+    def headless(self, blend, *arguments, script=EXPORTER):
+        command = [bpy.app.binary_path, "-b", "--factory-startup", "-noaudio", blend, "--python", script, "--"]
         return subprocess.run(command + list(arguments), capture_output=True, text=True)
 
 
@@ -148,6 +152,31 @@ class SavedRigs(Case):
         self.assertIn(goldframe_export.add_to_menu, bpy.types.TOPBAR_MT_file_export._dyn_ui_initialize())
         self.assertEqual(bpy.ops.export_scene.gfrig(filepath=str(self.path)), {"FINISHED"})
         self.assertEqual([clip["name"] for clip in json.loads(self.path.read_text())["clips"]], ["bend"])
+
+    def test_the_joined_file_installs_alone_and_writes_the_same_rig(self):
+        blend, other = HERE / "rigs/fork.blend", self.path.with_name("other.gfrig")
+        steps = (f"import bpy; bpy.ops.preferences.addon_install(filepath={str(ADD_ON)!r}); "
+                 "bpy.ops.preferences.addon_enable(module='goldframe_export'); "
+                 f"bpy.ops.export_scene.gfrig(filepath={str(other)!r})")
+        subprocess.run([bpy.app.binary_path, "-b", "--factory-startup", "-noaudio", blend, "--python-exit-code", "1",
+                        "--python-expr", steps], env={**os.environ, "BLENDER_USER_SCRIPTS": str(self.path.parent)},
+                       check=True)
+        self.assertEqual(self.headless(blend, self.path).returncode, 0)
+        self.assertEqual(other.read_text(), self.path.read_text())
+
+    def test_no_two_modules_define_one_name(self):
+        statements = ast.parse(ADD_ON.read_text()).body
+        names = [each.name for each in statements if hasattr(each, "name")]
+        names += [part.id for each in statements if isinstance(each, (ast.Assign, ast.AnnAssign))
+                  for part in ast.walk(each.target if isinstance(each, ast.AnnAssign) else each.targets[0])
+                  if isinstance(part, ast.Name)]
+        self.assertIn("read_scene", names)
+        self.assertCountEqual(names, set(names))
+
+    def test_the_script_without_its_package_says_so(self):
+        result = self.headless(HERE / "rigs/bend.blend", self.path, script=shutil.copy(EXPORTER, self.path.parent))
+        self.assertEqual(result.returncode, 2)
+        self.assertIn("needs the folder goldframe_rig", result.stderr)
 
 
 class Built(Case):
@@ -336,8 +365,8 @@ class Slots(Built):
             curves = [Stub(data_path='pose.bones["low"].location')]
             bags = [Stub(slot_handle=i, fcurves=[] if name == "Lamp" else curves) for i, name in enumerate(names)]
             action = Stub(slots=slots, layers=[Stub(strips=[Stub(channelbags=bags)])])
-            with mock.patch.object(goldframe_export, "bpy", Stub(app=Stub(version=(4, 4, 0)), data=bpy.data)):
-                found = goldframe_export.casts_of(action, [self.rig, other])
+            with mock.patch.object(animation, "bpy", Stub(app=Stub(version=(4, 4, 0)), data=bpy.data)):
+                found = animation.casts_of(action, [self.rig, other])
             return [{armature.name: slot.name_display for armature, slot in cast.items()} for cast in found]
 
         self.assertEqual(casts("Lamp", hidden.name, "Other", "Rig"), [{"Rig": "Rig", "Other": "Other"}])

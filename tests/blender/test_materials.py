@@ -12,6 +12,7 @@ import bpy
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2] / "src/blender"))
 import goldframe_export  # noqa: E402
+from goldframe_rig.terms import ARITHMETIC, BLENDS  # noqa: E402
 
 SIDE = 8  # of a card, in pixels
 LEVELS = 8  # for Cycles's noise, and for a constant that is multiplied in sRGB
@@ -293,9 +294,9 @@ UNDERSTOOD = {
     "new mix": lambda c: c.node("Mix", 0.7, c.image(OPAQUE), GREY, data_type="RGBA"),
     "filtered": lambda c: c.node("Invert", 1, c.image([[GREY, (0.6, 0.6, 0.6, 1)]], interpolation="Linear")),
     **{kind: lambda c, kind=kind: c.blend(kind, 0.8, c.image(OPAQUE), c.image(GREYS))
-       for kind in goldframe_export.BLENDS},
+       for kind in BLENDS},
     **{f"maths {kind}": lambda c, kind=kind: c.math(kind, c.image(GREYS), 0.7, 0.1)
-       for kind in goldframe_export.ARITHMETIC if kind != "SCALE"},
+       for kind in ARITHMETIC if kind != "SCALE"},
 }
 
 
