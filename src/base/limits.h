@@ -24,7 +24,7 @@ enum {
     GF_MAX_GRID_CELLS = 2048 * 2048,
     GF_MAX_SECONDS = 1000000,         /* of one action */
     GF_MAX_REPEATS = 1000000,         /* of one Repeat, or of several nested, multiplied */
-    GF_MAX_ACTION_WORK = 1000000000,  /* of one action: its laps times their grid cells, and 50 for each part */
+    GF_MAX_TICK_STARTS = 50000000,    /* of actions in one tick, with one more for each grid cell or sprite frame */
     GF_MAX_CHAINED_RUNS = 1000000,    /* actions that callbacks may begin in one tick */
     GF_MAX_LABEL_BYTES = 1024 * 1024, /* of all the CallFuncs of one tick */
     GF_MAX_PARAMS = 256,              /* of a user's type of action */
@@ -87,6 +87,5 @@ enum {
 #define GF_MAX_OVERDRAW 2e10    /* the pixels under all of a frame's triangles */
 #define GF_MAX_PLAYED_PIXELS 1e12
 #define GF_MAX_PLAYED_VERTICES 1e11
-#define GF_MAX_SCENE_WORK 1e10 /* of all its actions */
 
 #endif

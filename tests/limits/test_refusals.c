@@ -74,6 +74,13 @@ static void refuses(const char *path, const char *cause)
     assert_cheap();
 }
 
+static void accepts(const char *path)
+{
+    gf_scene *scene;
+    assert_ok(gf_scene_load(path, NULL, &scene, &test_error));
+    gf_scene_destroy(scene);
+}
+
 static const char largest_grid[] = "{\"type\": \"ShuffleTiles\", \"grid\": [2048, 2048]}";
 static const char instant_move[] = "{\"type\": \"MoveBy\", \"duration\": 0, \"position\": [1, 1]}";
 static const char waves[] = "{\"type\": \"Waves\"}";
@@ -88,7 +95,6 @@ static void one_value_past_its_limit(void **state)
     refuses(scene_of("", running(1, "{\"type\": \"Waves\", \"duration\": 1e30}")), "1000000");
     refuses(scene_of("", running(1, repeat(1000000000, repeat(1000000000, waves)))), "1000000");
     refuses(scene_of("", running(1, repeat(1001, repeat(1000, instant_move)))), "nested Repeats");
-    refuses(scene_of("", running(1, repeat(1000, largest_grid))), "too much work");
     refuses(scene_of("", test_format("[{\"name\": \"%s\"}]", times(GF_MAX_NAME_BYTES + 1, "x"))), "1024");
 }
 
@@ -203,17 +209,23 @@ static void scenes_that_go_on_and_on(void **state)
             "the frames times the grid cells");
     refuses(scene_of("", running(1, "{\"type\": \"ShakyTiles3D\", \"grid\": [2048, 2048], \"duration\": 100000}")),
             "over 100000 frames");
-    const char *burst = repeat(1000000, instant_move);
-    refuses(scene_of("", running(300, burst)), "the repeats of all the actions");
-    refuses(scene_of("\"frames\": 100000,", running(1, forever(burst))), "at this rate");
-    const char *slow = forever(repeat(1000000, waves));
+}
+
+static void actions_that_start_too_often(void **state)
+{
+    static const char too_often[] = "actions start over 50000000 times in one tick";
+    const char *burst = repeat(1000000, "{\"type\": \"Show\"}");
+    refuses(scene_of("", running(300, burst)), too_often);
+    refuses(scene_of("", running(1, repeat(1000, "{\"type\": \"Waves\", \"duration\": 0, \"grid\": [2048, 2048]}"))),
+            too_often);
+    const char *slow = forever(repeat(1000000, "{\"type\": \"Waves\", \"grid\": [100, 100]}"));
     scene_of("", running(1, test_format("{\"type\": \"Speed\", \"speed\": 1e9, \"action\": %s}", slow)));
-    assert_refused(test_do("goldframe trace scene.json --frames 0"), "at this rate");
-    const char *wobble =
-        test_format("{\"type\": \"EaseElasticOut\", \"period\": 1e-5, \"action\": {\"type\": \"Sequence\", "
-                    "\"actions\": [{\"type\": \"DelayTime\", \"duration\": 1000}, %s]}}",
-                    burst);
-    refuses(scene_of("", running(1, wobble)), "at this rate");
+    assert_refused(test_do("goldframe trace scene.json --frames 1"), too_often);
+    assert_cheap();
+
+    /* The count begins anew on each tick. */
+    const char *lap = "{\"type\": \"Waves\", \"duration\": 0.1, \"grid\": [2048, 2048]}";
+    accepts(scene_of("", running(1, repeat(100, lap))));
 }
 
 static void triangles_that_pile_up(void **state)
@@ -308,13 +320,6 @@ static void so_is_a_texture_of_a_model(void **state)
     gf_model_destroy(model);
 }
 
-static void accepts(const char *path)
-{
-    gf_scene *scene;
-    assert_ok(gf_scene_load(path, NULL, &scene, &test_error));
-    gf_scene_destroy(scene);
-}
-
 static void heavy_real_scenes_are_accepted(void **state)
 {
     static const char ten_minutes_in_4k[] = "\"size\": [3840, 2160], \"frames\": 36000,";
@@ -339,6 +344,7 @@ int main(void)
         cmocka_unit_test(models_that_multiply),
         cmocka_unit_test(grids_that_multiply),
         cmocka_unit_test(scenes_that_go_on_and_on),
+        cmocka_unit_test(actions_that_start_too_often),
         cmocka_unit_test(a_file_is_read_once_however_it_is_spelt),
         cmocka_unit_test(so_is_a_texture_of_a_model),
         cmocka_unit_test(heavy_real_scenes_are_accepted),

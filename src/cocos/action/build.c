@@ -157,7 +157,6 @@ typedef struct nesting {
 /* Counts a part towards the limits, and moves `within` inside it. */
 static gf_status count_part(gf_task *task, nesting *within, gf_task_context *context)
 {
-    enum { WORK_OF_A_PART = 50 }; /* against 1 for a grid cell */
     if (++within->depth > GF_MAX_NESTING)
         return gf_fail(context->error, GF_ERROR_LIMIT, "actions may be nested at most %d deep", GF_MAX_NESTING);
     if (task->type->behaviour == &gf_repeat_behaviour)
@@ -165,17 +164,9 @@ static gf_status count_part(gf_task *task, nesting *within, gf_task_context *con
     if (within->laps > GF_MAX_REPEATS)
         return gf_fail(context->error, GF_ERROR_LIMIT, "these nested Repeats come to %.0f laps; the most is %d",
                        within->laps, GF_MAX_REPEATS);
-    double cells = (double)task->args.effect.columns * task->args.effect.rows;
+    size_t cells = (size_t)task->args.effect.columns * (size_t)task->args.effect.rows;
     context->manager->total_cells += cells;
-    double frames = task->type->behaviour == &gf_animate_behaviour ? (double)task->state.animate.count : 0;
-    task->work = WORK_OF_A_PART + cells + frames;
-    context->manager->work_of_parts += task->work;
-    context->run->work += within->laps * task->work;
-    if (context->run->work > GF_MAX_ACTION_WORK)
-        return gf_fail(
-            context->error, GF_ERROR_LIMIT,
-            "this action is too much work: its repeats, times its inner actions and grid cells, come to over %d",
-            GF_MAX_ACTION_WORK);
+    task->cells_or_frames = task->type->behaviour == &gf_animate_behaviour ? task->state.animate.count : cells;
     return GF_OK;
 }
 

@@ -136,7 +136,6 @@ static gf_status make_run(gf_manager *manager, gf_tree_node *node, const gf_acti
         free_run(run);
         return status;
     }
-    manager->total_work += run->work;
     *out = run;
     return GF_OK;
 }
@@ -222,7 +221,7 @@ static gf_status step_entry(gf_manager *manager, const gf_entry *entry, float dt
 gf_status gf_manager_tick(gf_manager *manager, float dt, gf_error *error)
 {
     manager->tick++;
-    manager->label_count = manager->label_bytes = manager->runs_this_tick = 0;
+    manager->label_count = manager->label_bytes = manager->runs_this_tick = manager->starts_this_tick = 0;
     gf_arena_reset(&manager->label_texts);
     gf_status status = GF_OK;
     for (gf_entry *entry = manager->first, *next; entry && status == GF_OK; entry = next) {

@@ -12,7 +12,6 @@ struct gf_run {
     gf_tree_node *node;
     gf_arena arena; /* its tasks */
     gf_task *root, *owners;
-    double work; /* as GF_MAX_ACTION_WORK counts it */
     gf_run *previous, *next;
     gf_run *older, *newer; /* in its bucket, if it has a tag */
     bool busy;             /* in a call: if that removes it, it stays in its list until the call returns */
@@ -43,11 +42,9 @@ struct gf_manager {
     gf_isa isa;
     gf_random random;
     bool used_random, may_remove_nodes;
-    bool is_dry_run;                /* the action being built is only checked now, and run later */
-    bool skips_vertices;            /* only the clock matters: grids and models get no buffers */
-    double total_cells, total_work; /* of every action that was ever built, for a scene's limits */
-    double work_of_parts;           /* likewise, with one lap of each */
-    double started_work;            /* of every lap that was begun */
+    bool is_dry_run;      /* the action being built is only checked now, and run later */
+    bool skips_vertices;  /* only the clock matters: grids and models get no buffers */
+    uint64_t total_cells; /* of every action that was ever built, for a scene's limits */
 
     void (*observer)(gf_call call, void *user); /* is told of each call before it is made; may be NULL */
     void *observer_user;
@@ -58,7 +55,7 @@ struct gf_manager {
     gf_tag_bucket *buckets;
     size_t bucket_count, tagged_count;
     uint64_t tick, players; /* serial numbers */
-    size_t runs_this_tick;
+    size_t runs_this_tick, starts_this_tick;
 
     gf_call *waiting;
     size_t waiting_count, waiting_capacity;

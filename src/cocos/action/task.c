@@ -1,6 +1,7 @@
 /* The life cycle and the clock that all actions share. */
 #include "cocos/action/task.h"
 
+#include "base/limits.h"
 #include "base/minmax.h"
 #include "cocos/action/manager.h"
 
@@ -112,6 +113,17 @@ static void stop(gf_task *task, gf_task_context *context)
         gf_then(context, GF_STOP, task->second, 0);
 }
 
+/* Repeats, a Speed and an elastic ease multiply each other, so no size in a file tells how often an action starts. */
+static gf_status count_start(const gf_task *task, const gf_task_context *context)
+{
+    gf_manager *manager = context->manager;
+    if (!manager->stepping || (manager->starts_this_tick += 1 + task->cells_or_frames) <= GF_MAX_TICK_STARTS)
+        return GF_OK;
+    return gf_fail(context->error, GF_ERROR_LIMIT,
+                   "actions start over %d times in one tick, counting each cell of a grid; does one repeat too fast?",
+                   GF_MAX_TICK_STARTS);
+}
+
 static gf_status make_call(gf_call call, gf_task_context *context)
 {
     gf_task *task = call.task;
@@ -120,10 +132,10 @@ static gf_status make_call(gf_call call, gf_task_context *context)
     if (context->manager->observer)
         context->manager->observer(call, context->manager->observer_user);
     if (call.verb == GF_START) {
+        GF_TRY(count_start(task, context));
         task->running = true;
         task->stepped = false;
         task->elapsed = 0;
-        context->manager->started_work += task->work;
         return behaviour->start ? behaviour->start(task, context) : GF_OK;
     }
     if (!task->running)

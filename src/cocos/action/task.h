@@ -102,7 +102,7 @@ struct gf_task {
     bool running; /* started, and not stopped since */
     bool stepped; /* since it was started */
     int tag, line;
-    double work; /* of one lap, without its children's */
+    size_t cells_or_frames; /* of its grid or its animation, for GF_MAX_TICK_STARTS */
     gf_task_state state;
     gf_task *next_owner; /* in its run's list of tasks that have something to release */
     gf_action_args args;

@@ -57,7 +57,7 @@ gf_status gf_scene_rewind(gf_scene *scene, gf_error *error);
 gf_status gf_scene_dry_run(gf_scene *scene, gf_error *error);
 
 typedef struct gf_scene_totals {
-    double nodes, cells, vertices, work;
+    double nodes, cells, vertices;
     double pixels, nested_pixels; /* of the window and all off-screen targets; of the deepest nest of targets */
 } gf_scene_totals;
 
@@ -65,9 +65,6 @@ typedef struct gf_scene_totals {
 gf_scene_totals gf_scene_add_up(const gf_scene *scene);
 gf_status gf_totals_check(const gf_scene_totals *totals, double frames, gf_error *error);
 size_t gf_totals_longest_trace_line(const gf_scene_totals *totals);
-
-/* After a tick: fails if laps that are played over and over would, at their rate so far, come to too much. */
-gf_status gf_scene_check_laps(const gf_scene *scene, gf_error *error);
 
 /* overdraw.c */
 gf_status gf_scene_check_overdraw(const gf_draw_list *list, gf_error *error);

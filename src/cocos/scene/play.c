@@ -1,13 +1,12 @@
 /* Playing a scene: its events, its fixed ticks, and how long it lasts. */
 #include "base/float_mode.h"
 #include "base/limits.h"
-#include "base/minmax.h"
 #include "cocos/scene/parts.h"
 #include "cocos/stage/stage.h"
 
 #include <stdio.h>
 
-enum { FRAMES_OF_AN_ENDLESS_SCENE = 120, FRAMES_TO_TELL_A_RATE = 8 };
+enum { FRAMES_OF_AN_ENDLESS_SCENE = 120 };
 
 /* Finds a mistake in an event on loading, and not when its frame comes. */
 static gf_status dry_run_event(gf_scene *scene, gf_stage *stage, const gf_event *event, gf_error *error)
@@ -90,8 +89,6 @@ static gf_status advance(gf_scene *scene, gf_error *error)
         status = apply_event(scene, &scene->events[scene->next_event++], error);
     if (status == GF_OK)
         status = gf_stage_tick(scene->stage, 1 / scene->fps, error);
-    if (status == GF_OK)
-        status = gf_scene_check_laps(scene, error);
     scene->needs_rewind = status != GF_OK;
     if (scene->needs_rewind)
         add_frame_to_place(scene->frame, error);
@@ -172,10 +169,5 @@ gf_status gf_scene_dry_run(gf_scene *scene, gf_error *error)
     GF_TRY(gf_totals_check(&totals, 1, error));
     if (scene->frame_count == 0)
         GF_TRY(count_frames(scene, error));
-    GF_TRY(gf_totals_check(&totals, scene->frame_count, error));
-    /* With no vertices, laps that repeat without end show their rate far sooner than they would in play. */
-    bool has_many_laps = totals.work - scene->stage->manager.work_of_parts > GF_MAX_SCENE_WORK / 100;
-    while (has_many_laps && scene->frame + 1 < gf_min_int(scene->frame_count, FRAMES_TO_TELL_A_RATE))
-        GF_TRY(advance(scene, error));
-    return GF_OK;
+    return gf_totals_check(&totals, scene->frame_count, error);
 }

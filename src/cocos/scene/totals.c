@@ -4,8 +4,6 @@
 #include "cocos/scene/parts.h"
 #include "cocos/stage/stage.h"
 
-#include <math.h>
-
 enum { VERTICES_FOR_A_BONE = 16 }; /* a bone's matrices take about the room and the time of so many */
 
 static double pixels_of(gf_viewport viewport)
@@ -33,8 +31,7 @@ static void add_subtree(gf_scene_totals *totals, const gf_tree_node *node, doubl
 gf_scene_totals gf_scene_add_up(const gf_scene *scene)
 {
     const gf_stage *stage = scene->stage;
-    gf_scene_totals totals = {.cells = stage->manager.total_cells,
-                              .work = stage->manager.total_work,
+    gf_scene_totals totals = {.cells = (double)stage->manager.total_cells,
                               .pixels = pixels_of(stage->window.frame_viewport)};
     add_subtree(&totals, stage->tree.root, pixels_of(stage->window.grab_viewport), 0);
     return totals;
@@ -50,8 +47,6 @@ gf_status gf_totals_check(const gf_scene_totals *totals, double frames, gf_error
 {
     GF_TRY(check(totals->cells, GF_MAX_SCENE_CELLS, "the grid cells of all the effects", error));
     GF_TRY(check(totals->vertices, GF_MAX_SCENE_VERTICES, "the vertices of all the model nodes", error));
-    GF_TRY(check(totals->work, GF_MAX_SCENE_WORK,
-                 "the repeats of all the actions, times their inner actions and grid cells,", error));
     GF_TRY(check(totals->nested_pixels, GF_MAX_NESTED_GRAB_PIXELS,
                  "the window's pixels times the effects that lie one inside another", error));
     GF_TRY(check(totals->pixels, GF_MAX_FRAME_PIXELS, "the window's pixels times the nodes that have effects", error));
@@ -59,18 +54,6 @@ gf_status gf_totals_check(const gf_scene_totals *totals, double frames, gf_error
                  "the frames times the pixels of the window and of its effects", error));
     return check(frames * (totals->cells + totals->vertices), GF_MAX_PLAYED_VERTICES,
                  "the frames times the grid cells and model vertices", error);
-}
-
-/* A RepeatForever, or an ease that swings back over a Sequence, begins its action more often than its text says. */
-gf_status gf_scene_check_laps(const gf_scene *scene, gf_error *error)
-{
-    const gf_manager *manager = &scene->stage->manager;
-    double ticks = scene->frame + 1, again = manager->started_work - manager->total_work;
-    /* A lap or two a tick for each part costs no more than drawing it, and a short burst tells no rate. */
-    if (again <= 2 * ticks * manager->work_of_parts || again <= GF_MAX_SCENE_WORK / 100)
-        return GF_OK;
-    return check(again / ticks * fmax(ticks, scene->frame_count), GF_MAX_SCENE_WORK,
-                 "at this rate, the repeats of all the actions, times their inner actions and grid cells,", error);
 }
 
 /* Several times what we write, for an engine that prints doubles and spaces. */

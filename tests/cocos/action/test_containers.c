@@ -221,7 +221,6 @@ static void what_the_engine_would_crash_on_is_refused(void **state)
         {"{'type': 'Repeat', 'times': 1e9, 'action': " WAIT "}", "\"times\" must be at most 1000000"},
         {"{'type': 'Repeat', 'times': 1e4, 'action': {'type': 'Repeat', 'times': 1e4, 'action': " WAIT "}}",
          "100000000 laps"},
-        {"{'type': 'Repeat', 'times': 1e6, 'action': {'type': 'Waves3D', 'grid': [500, 500]}}", "grid cells"},
         {"{'type': 'DelayTime', 'duration': -1}", "at least 0"},
         {"{'type': 'DelayTime', 'duration': 1e30}", "at most 1000000"},
         {"{'type': 'EaseIn', 'rate': 0, 'action': " WAIT "}", "\"rate\" must be above 0"},
