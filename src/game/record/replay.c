@@ -8,6 +8,11 @@ static gf_status blame(gf_replay *replay, gf_status status, gf_error *error)
     replay->fault = gf_game_run_fault(replay->run);
     if (gf_game_run_has_failed(replay->run, error) || status == GF_ERROR_MEMORY)
         return status;
+    /* exit() has the tracer write out its calls, even while another thread is adding to them. */
+    if (status == GF_ERROR_FORMAT && gf_game_run_is_ending(replay->run, error)) {
+        replay->fault = gf_game_run_fault(replay->run);
+        return error->status;
+    }
     gf_error why = *error;
     replay->fault = "unsupported";
     return gf_fail(error, GF_ERROR_ARGUMENT, "%s; " USE_DRIVER, why.message);

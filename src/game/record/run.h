@@ -31,6 +31,9 @@ gf_byte_source gf_game_run_trace(gf_game_run *run);
  * which is no frame. It fails if the window's size is not that of frame 0. */
 gf_status gf_game_run_frame_of_swap(gf_game_run *run, int swaps, int *frame, bool *is_blank, gf_error *error);
 
+/* After its trace has broken off. Waits a little, and if the game quits or crashes meanwhile, `error` says so. */
+bool gf_game_run_is_ending(gf_game_run *run, gf_error *error);
+
 /* Once frame 0 has ended. */
 void gf_game_run_window_size(const gf_game_run *run, int out[2]);
 

@@ -9,9 +9,6 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-/* Of a game that has hung up, while a script that started it goes on. */
-static const double EXIT_SECONDS = 5;
-
 /* -1 unless it is this user's. */
 static int accept_ours(int listener, pid_t *process)
 {

@@ -12,6 +12,9 @@
  * come before the news of its end. */
 enum { OUTPUT, ERRORS, GAME, LISTENER, TRACE, TRACE_LISTENER, SUPERVISOR, HEARD, SHARED = HEARD, FILES };
 
+/* What a game that has begun to quit is given to end. A script that started it may go on. */
+enum { EXIT_SECONDS = 5 };
+
 typedef enum heard { HEARD_NOTHING, HEARD_SWAP, HEARD_TRACE } heard;
 
 struct gf_game_run {

@@ -1,6 +1,8 @@
 /* The calls of a game that goldframe draws. */
 #include "game/record/run_state.h"
 
+#include "oracle/timing.h"
+
 #include <unistd.h>
 
 static gf_status start_over(gf_game_run *run, gf_error *error)
@@ -76,6 +78,29 @@ gf_status gf_game_run_frame_of_swap(gf_game_run *run, int swaps, int *frame, boo
     *is_blank = swaps <= run->blank_swaps;
     *frame = swaps - 1 - run->blank_swaps - run->game->skip;
     return GF_OK;
+}
+
+bool gf_game_run_is_ending(gf_game_run *run, gf_error *error)
+{
+    run->deadline = gf_wall_seconds() + EXIT_SECONDS;
+    gf_error why;
+    for (gf_status status = GF_OK; status == GF_OK;) {
+        char rest[4096];
+        gf_swap swap;
+        heard what;
+        if (run->frame == run->game->length || gf_wall_seconds() > run->deadline)
+            return false;
+        double deadline = run->deadline;
+        status = gf_game_run_wait(run, &swap, &what, &why);
+        if (status == GF_OK && what == HEARD_SWAP)
+            status = gf_game_run_count_swap(run, &swap, &why);
+        else if (status == GF_OK && read(run->files[TRACE], rest, sizeof rest) <= 0)
+            gf_close_file(&run->files[TRACE]);
+        run->deadline = deadline;
+    }
+    bool has_ended = run->fault && (strcmp(run->fault, "quit") == 0 || strcmp(run->fault, "crash") == 0);
+    *error = has_ended ? why : *error;
+    return has_ended;
 }
 
 void gf_game_run_window_size(const gf_game_run *run, int out[2])

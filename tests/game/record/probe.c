@@ -17,9 +17,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/epoll.h>
 #include <sys/random.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <sys/timerfd.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
@@ -28,6 +30,7 @@
 
 static Display *display;
 static Window window;
+static bool is_single;
 static EGLDisplay egl;
 static EGLSurface surface;
 static void (*glx_swap)(Display *, GLXDrawable);
@@ -40,7 +43,8 @@ static void *from_library(const char *library, const char *name)
 
 static XVisualInfo *choose_visual(Display *connection)
 {
-    return glXChooseVisual(connection, 0, (int[]){GLX_RGBA, GLX_RED_SIZE, 8, GLX_DOUBLEBUFFER, None});
+    return glXChooseVisual(connection, 0,
+                           (int[]){GLX_RGBA, GLX_RED_SIZE, 8, is_single ? None : GLX_DOUBLEBUFFER, None});
 }
 
 static void open_window(const char *way)
@@ -381,6 +385,97 @@ static unsigned timer(int frame)
     return ticks;
 }
 
+static int start_timer(long first, long interval)
+{
+    int file = timerfd_create(CLOCK_MONOTONIC, TFD_CLOEXEC);
+    struct itimerspec setting = {{0, interval * 1000000}, in_milliseconds(CLOCK_MONOTONIC, first)};
+    CHECK(timerfd_settime(file, TFD_TIMER_ABSTIME, &setting, NULL) == 0);
+    return file;
+}
+
+static unsigned read_ticks(int file)
+{
+    uint64_t count;
+    CHECK(read(file, &count, sizeof count) == sizeof count);
+    return (unsigned)count;
+}
+
+/* An event loop that wakes every 4 ms. */
+static void *loop_by(void *wait)
+{
+    int timer = start_timer(4, 4), set = epoll_create1(0), never[2];
+    CHECK(pipe(never) == 0);
+    for (;;) {
+        fd_set files = {0};
+        FD_SET(never[0], &files);
+        ticks += !strcmp(wait, "timerfd") ? read_ticks(timer)
+                 : !strcmp(wait, "poll")  ? poll(&(struct pollfd){never[0], POLLIN, 0}, 1, 4) == 0
+                 : !strcmp(wait, "epoll") ? epoll_wait(set, &(struct epoll_event){0}, 1, 4) == 0
+                                          : select(never[0] + 1, &files, NULL, NULL, &(struct timeval){0, 4000}) == 0;
+    }
+    return NULL;
+}
+
+static unsigned loop(const char *wait, int frame)
+{
+    if (frame == 0)
+        pthread_create(&(pthread_t){0}, NULL, loop_by, (void *)wait);
+    return ticks;
+}
+
+/* A frame for each use of a timerfd on the thread that draws. */
+static unsigned timerfds(int frame)
+{
+    static int kept;
+    unsigned before = milliseconds(frame);
+    struct itimerspec left;
+    if (frame == 0)
+        kept = start_timer(3, 3);
+    if (frame == 1)
+        return read_ticks(kept);
+    if (frame == 2 && timerfd_settime(kept, 0, &(struct itimerspec){0}, &left) == 0)
+        return (unsigned)(left.it_value.tv_nsec / 1000000) +
+               100 * (unsigned)poll(&(struct pollfd){kept, POLLIN, 0}, 1, 0);
+    if (frame == 3)
+        CHECK(poll(&(struct pollfd){start_timer(35, 0), POLLIN, 0}, 1, 500) == 1);
+    if (frame == 4)
+        read_ticks(start_timer(45, 0));
+    /* A timer that is closed does not end a wait. */
+    if (frame == 5) {
+        int set = epoll_create1(0), timer = start_timer(5, 5);
+        CHECK(epoll_ctl(set, EPOLL_CTL_ADD, timer, &(struct epoll_event){.events = EPOLLIN}) == 0 && !close(timer));
+        CHECK(epoll_wait(set, &(struct epoll_event){0}, 1, 25) == 0);
+    }
+    return milliseconds(frame) - before;
+}
+
+static void *upload_for_ever(void *unused)
+{
+    static unsigned noise[1 << 20];
+    for (size_t i = 0; i < sizeof noise / sizeof *noise; i++)
+        noise[i] = (unsigned)random();
+    Display *own = XOpenDisplay(NULL);
+    glXMakeCurrent(own, window, glXCreateContext(own, choose_visual(own), NULL, True));
+    glBindBuffer(GL_ARRAY_BUFFER, 1);
+    for (sem_wait(&asked);; loaded++)
+        glBufferData(GL_ARRAY_BUFFER, sizeof noise, noise, GL_STATIC_DRAW);
+    return unused;
+}
+
+static unsigned quit_while_loading(int frame)
+{
+    if (frame == 0 && sem_init(&asked, 0, 0) == 0)
+        pthread_create(&(pthread_t){0}, NULL, upload_for_ever, NULL);
+    if (frame == 3 && sem_post(&asked) == 0) {
+        while (loaded < 3)
+            continue;
+        for (volatile int i = 0; i < 1000000; i++)
+            continue;
+        exit(0);
+    }
+    return 0;
+}
+
 static unsigned misbehave(const char *what, int frame)
 {
     static char zeros[2 << 20];
@@ -474,9 +569,12 @@ static void *play(void *command)
     const char *what = arguments[2];
     if (!strncmp(what, "main-", 5))
         sem_wait(&asked);
+    is_single = !strcmp(what, "single");
     open_window(arguments[1]);
     if (!strcmp(what, "lost"))
         return NULL;
+    for (; is_single; glFlush())
+        fill(0);
     for (int frame = 0;; frame++) {
         fill(!strcmp(what, "clock")       ? milliseconds(frame)
              : !strcmp(what, "waits")     ? waits(frame)
@@ -492,6 +590,9 @@ static void *play(void *command)
              : !strncmp(what, "main-", 5) ? ticks
              : !strcmp(what, "signals")   ? signals(frame)
              : !strcmp(what, "held")      ? held_key(frame)
+             : !strncmp(what, "loop-", 5) ? loop(what + 5, frame)
+             : !strcmp(what, "timerfds")  ? timerfds(frame)
+             : !strcmp(what, "loading")   ? quit_while_loading(frame)
              : !strcmp(what, "timer")     ? timer(frame)
                                           : misbehave(what, frame));
         glEnable(GL_SCISSOR_TEST);

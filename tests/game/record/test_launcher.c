@@ -39,6 +39,8 @@ static void a_game_that_misbehaves_is_quoted(void **state)
     assert_not_recorded("-- " PROBE " egl quit", "quit in frame 3 of 6, with exit code 0", "line 19999");
     /* Its calls fill more than a chunk of the trace, and the message names none of them. */
     assert_not_recorded("-- " PROBE " symbol upload", "game.json: the game quit in frame 3", "line 19999");
+    assert_not_recorded("-- " PROBE " symbol loading", "the game quit in frame 3", "exit code 0");
+    assert_not_recorded("-- " PROBE " symbol single", "single buffer and never swaps", "two buffers");
     assert_not_recorded("-- " PROBE " symbol resize", "size in frame 3, from 63x48 to 80x60", "\"skip\" of 3");
     assert_not_recorded("-- sh -c 'echo no data >&2; exit 7'", "quit before it drew a frame, with exit code 7",
                         "no data");

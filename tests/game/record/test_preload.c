@@ -114,6 +114,19 @@ static void a_game_that_waits_for_a_timer_gets_one_tick_a_frame(void **state)
     assert_plays("symbol", "timer", "\"fps\": 1000", 1, 2, 3, 4, 5, 6);
 }
 
+static void an_event_loop_on_another_thread_keeps_step(void **state)
+{
+    static const char *const waits[] = {"loop-timerfd", "loop-poll", "loop-epoll", "loop-select"};
+    for (size_t i = 0; i < GF_COUNT(waits); i++)
+        assert_plays("symbol", waits[i], "\"fps\": 50", 0, 5, 10, 15, 20, 25);
+}
+
+/* A timer of 3 ms has ticked 6 times after 20 ms, and after 40 ms has 2 to go. */
+static void a_timerfd_ticks_by_the_games_clock(void **state)
+{
+    assert_plays("symbol", "timerfds", "\"fps\": 50", 0, 6, 2, 35, 45, 25);
+}
+
 static void chance_is_the_same_in_every_run(void **state)
 {
     /* Addresses stay random where the system does not let that be turned off. */
@@ -160,6 +173,8 @@ int main(void)
         cmocka_unit_test(a_signal_ends_a_timed_wait),
         cmocka_unit_test(timers_take_turns_in_the_clocks_order),
         cmocka_unit_test(a_game_that_waits_for_a_timer_gets_one_tick_a_frame),
+        cmocka_unit_test(an_event_loop_on_another_thread_keeps_step),
+        cmocka_unit_test(a_timerfd_ticks_by_the_games_clock),
         cmocka_unit_test(chance_is_the_same_in_every_run),
         cmocka_unit_test(input_arrives_at_its_frame),
         cmocka_unit_test(input_arrives_at_the_first_frame_too),

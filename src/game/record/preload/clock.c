@@ -2,6 +2,7 @@
  * threads that sleep are woken by this clock, so timers and audio keep step with the frames. */
 #include "game/record/preload/preload.h"
 
+#include <sys/eventfd.h>
 #include <sys/time.h>
 #include <sys/timeb.h>
 #include <sys/times.h>
@@ -115,9 +116,23 @@ int64_t game_time(void)
                                                                                                    : time;
 }
 
+/* With the lock held. Gives all the ticks that are due, and at least one. */
+static void tick(waiter *timer)
+{
+    int64_t count = timer->interval && now > timer->deadline ? 1 + (now - timer->deadline) / timer->interval : 1;
+    timer->deadline += count * timer->interval;
+    timer->real_deadline = real_time(CLOCK_MONOTONIC) + timer->interval;
+    timer->due = !timer->interval;
+    eventfd_write(timer->ticks, (eventfd_t)count);
+}
+
 /* With the lock held. */
 static void release(waiter *one)
 {
+    if (one->is_timer) {
+        tick(one);
+        return;
+    }
     one->released_at = now;
     one->due = true;
     sem_post(&one->alarm);
@@ -163,6 +178,7 @@ static bool give_turn(int64_t time)
     bool is_due = first && first->deadline <= time;
     if (is_due) {
         int64_t end = second && second->deadline < time ? second->deadline : time;
+        end = first->is_timer ? first->deadline : end;
         now = end > now ? end : now;
         release(first);
     }
@@ -176,7 +192,7 @@ static bool any_waiter_is_late(void)
     bool late = false;
     pthread_mutex_lock(&lock);
     for (const waiter *each = waiters; each; each = each->next)
-        late |= each->due && !each->condition;
+        late |= each->due && !each->condition && !each->is_timer;
     pthread_mutex_unlock(&lock);
     return late;
 }
@@ -242,6 +258,9 @@ bool release_first_overdue(void)
     pthread_mutex_lock(&lock);
     const waiter *first = first_waiter(NULL);
     int64_t time = first && first->real_deadline <= real_time(CLOCK_MONOTONIC) ? first->deadline : now;
+    /* Whoever reads a timer goes on to read the clock, and would wait again if that had not moved. */
+    if (first && first->is_timer && time > now)
+        now = time;
     pthread_mutex_unlock(&lock);
     return release_waiters(time, 0);
 }
@@ -258,6 +277,8 @@ void begin_wait(waiter *self)
     self->released_at = now;
     self->due = self->deadline <= self->released_at || self->deadline <= game_time();
     catch_ups += self->due && self->deadline > game_time();
+    if (self->due && self->is_timer)
+        tick(self);
     self->next = waiters;
     waiters = self;
     pthread_mutex_unlock(&lock);
@@ -272,10 +293,28 @@ void end_wait(void *self)
     if (*link)
         *link = ended->next;
     pthread_mutex_unlock(&lock);
-    if (ended->due && ended->deadline > thread.woke_for) {
+    if (ended->due && !ended->is_timer && ended->deadline > thread.woke_for) {
         thread.woke_for = ended->deadline > thread.last_read ? ended->deadline : thread.last_read;
         thread.woke_at = ended->released_at;
     }
+}
+
+int64_t time_left(const waiter *timer)
+{
+    pthread_mutex_lock(&lock);
+    int64_t left = timer->due ? 0 : timer->deadline > game_time() ? timer->deadline - game_time() : 1;
+    pthread_mutex_unlock(&lock);
+    return left;
+}
+
+int64_t first_tick_before(int64_t time)
+{
+    pthread_mutex_lock(&lock);
+    for (const waiter *each = waiters; each; each = each->next)
+        if (each->is_timer && !each->due && each->deadline > now && each->deadline < time)
+            time = each->deadline;
+    pthread_mutex_unlock(&lock);
+    return time;
 }
 
 static void forget_other_threads(void)

@@ -55,6 +55,7 @@ static const char *(*_Atomic real_string)(GLenum);
 static const char *(*_Atomic real_indexed_string)(GLenum, GLuint);
 static void (*_Atomic real_integers)(GLenum, GLint *);
 static void (*_Atomic real_use_program)(GLuint);
+static void (*_Atomic real_flush)(void), (*_Atomic real_finish)(void);
 
 /* Those that a kind of context has. A game may keep the strings, so none is ever freed. */
 typedef struct extensions {
@@ -177,11 +178,39 @@ static void use_program(GLuint program)
     real_use_program(program);
 }
 
-static atomic_bool has_described_window;
+static atomic_bool has_described_window, has_swapped;
 
 void forget_window(void)
 {
     has_described_window = false;
+    has_swapped = true;
+}
+
+/* A game with a single buffer shows each picture so, and would otherwise be waited for until the time is up. */
+static void count_flush(void)
+{
+    enum { MOST_FLUSHES = 100 };
+    static atomic_int flushes;
+    surface window;
+    const extensions *list = has_swapped || !has_described_window ? NULL : current_extensions();
+    GLint buffer = GL_BACK;
+    if (list && !strstr(list->version, "ES"))
+        real_integers(GL_DRAW_BUFFER, &buffer);
+    if ((buffer == GL_FRONT || buffer == GL_FRONT_LEFT) && ++flushes % MOST_FLUSHES == 0 &&
+        find_current_surface(&window) && !is_hidden(&window))
+        give_up("it draws into a single buffer and never swaps, so it has no frames; give its window two buffers");
+}
+
+static void flush(void)
+{
+    count_flush();
+    real_flush();
+}
+
+static void finish(void)
+{
+    count_flush();
+    real_finish();
 }
 
 /* No call says whether the window has depth, stencil and alpha, so each frame asks the tracer for what it lacks. */
@@ -236,6 +265,14 @@ void *pinned_function(const char *name, void *real)
     if (strcmp(name, "glUseProgram") == 0) {
         real_use_program = real;
         return use_program;
+    }
+    if (strcmp(name, "glFlush") == 0) {
+        real_flush = real;
+        return flush;
+    }
+    if (strcmp(name, "glFinish") == 0) {
+        real_finish = real;
+        return finish;
     }
     for (size_t i = 0; i < sizeof drawing / sizeof *drawing; i++)
         if (strncmp(name, drawing[i], strlen(drawing[i])) == 0)

@@ -5,6 +5,7 @@
 
 #include "game/record/protocol.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>
 #include <stdatomic.h>
@@ -143,7 +144,7 @@ bool take_news_of_input(void);
 #define MILLISECOND INT64_C(1000000)
 #define SECOND INT64_C(1000000000)
 
-/* A thread, other than the one that draws, that waits for the game's clock. */
+/* A timer, or a thread other than the one that draws, that waits for the game's clock. */
 typedef struct waiter {
     int64_t deadline;
     pthread_cond_t *condition; /* on which it waits, if any */
@@ -152,6 +153,10 @@ typedef struct waiter {
     int64_t real_deadline, released_at;
     unsigned rank; /* of its thread, by when that first waited; it settles ties */
     struct waiter *next;
+
+    bool is_timer; /* it adds each tick to `ticks`, an eventfd */
+    int ticks;
+    int64_t interval; /* or 0, for a single tick */
 } waiter;
 
 int64_t game_time(void);
@@ -160,6 +165,11 @@ struct timespec real_deadline_in(int64_t duration);
 void real_sleep(int64_t duration);
 int64_t from_timespec(const struct timespec *time);
 struct timespec to_timespec(int64_t time);
+
+static inline bool is_valid_time(const struct timespec *time)
+{
+    return time->tv_sec >= 0 && time->tv_nsec >= 0 && time->tv_nsec < SECOND;
+}
 
 /* A time that was worked out from any of the game's clocks. */
 int64_t from_deadline(const struct timespec *deadline);
@@ -189,12 +199,18 @@ static inline int64_t next_step(int64_t left)
 void begin_wait(waiter *self);
 void end_wait(void *self);
 
+/* Those two start and stop a timer as well. This is 0 once it has no more ticks to give. */
+int64_t time_left(const waiter *timer);
+
+/* The next tick of any timer, or else that time. */
+int64_t first_tick_before(int64_t time);
+
 /* For the watchdog. The first is the clock as the drawing thread has it, and the second is that thread's CPU time. */
 int64_t clock_time(void);
 int64_t drawing_work(void);
 
-/* These two end waits whose real time has passed, and leave the clock as it is: all of them, or the one that the clock
- * would reach first. The second says whether it did. */
+/* These two end waits whose real time has passed: all of them, or the one that the clock would reach first. The
+ * second says whether it did, and moves the clock only for a timer. */
 void release_all_overdue(void);
 bool release_first_overdue(void);
 
@@ -234,6 +250,22 @@ pid_t real_id(pid_t id);
 const char *real_path(const char *path, char room[PATH_ROOM]);
 
 /* waits.c */
+
+static inline int with_errno(int number)
+{
+    if (number != 0)
+        errno = number;
+    return number != 0 ? -1 : 0;
+}
+
+/* Returns 0, or EINTR. */
+int sleep_until(int64_t deadline);
+
+/* One try at something that can be tried again with nothing lost. Returns 0 or an errno. */
+typedef int attempt(const void *object, const struct timespec *real_deadline);
+
+/* For a thread that does not draw. */
+int try_until_due(int64_t deadline, attempt *try, const void *object);
 
 long wait_on_futex(const long arguments[6]);
 

@@ -1,18 +1,12 @@
 /* Sleeps, and waits with a time limit, by the game's clock. */
 #include "game/record/preload/preload.h"
 
-#include <errno.h>
 #include <linux/futex.h>
-#include <poll.h>
-#include <string.h>
-#include <sys/epoll.h>
-#include <sys/select.h>
 #include <sys/syscall.h>
 #include <threads.h>
 #include <unistd.h>
 
-/* Returns 0, or EINTR. */
-static int sleep_until(int64_t deadline)
+int sleep_until(int64_t deadline)
 {
     if (is_drawing_thread()) {
         /* A script that starts a server and gives it a second needs a real one. */
@@ -36,7 +30,7 @@ static int sleep_until(int64_t deadline)
 EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespec *time, struct timespec *left)
 {
     (void)clock;
-    if (time->tv_sec < 0 || time->tv_nsec < 0 || time->tv_nsec >= SECOND)
+    if (!is_valid_time(time))
         return EINVAL;
     int64_t deadline = flags & TIMER_ABSTIME ? from_deadline(time) : game_time() + from_timespec(time);
     int old_errno = errno, result = sleep_until(deadline);
@@ -44,13 +38,6 @@ EXPORT int clock_nanosleep(clockid_t clock, int flags, const struct timespec *ti
         *left = to_timespec(deadline > game_time() ? deadline - game_time() : 0);
     errno = old_errno;
     return result;
-}
-
-static int with_errno(int number)
-{
-    if (number != 0)
-        errno = number;
-    return number != 0 ? -1 : 0;
 }
 
 EXPORT int nanosleep(const struct timespec *duration, struct timespec *left)
@@ -74,8 +61,19 @@ EXPORT unsigned sleep(unsigned seconds)
     return nanosleep(&duration, &duration) == 0 ? 0 : (unsigned)duration.tv_sec;
 }
 
-/* One try at something that can be tried again with nothing lost. Returns 0 or an errno. */
-typedef int attempt(const void *object, const struct timespec *real_deadline);
+int try_until_due(int64_t deadline, attempt *try, const void *object)
+{
+    waiter self = {.deadline = deadline};
+    volatile int result;
+    begin_wait(&self);
+    pthread_cleanup_push(end_wait, &self);
+    do {
+        struct timespec soon = real_deadline_in(self.due ? 0 : 2 * MILLISECOND);
+        result = try(object, &soon);
+    } while (result == ETIMEDOUT && !self.due);
+    pthread_cleanup_pop(true);
+    return result;
+}
 
 static int try_until(int64_t deadline, attempt *try, const void *object)
 {
@@ -87,16 +85,7 @@ static int try_until(int64_t deadline, attempt *try, const void *object)
             return result;
         advance_clock(game_time() + step);
     }
-    waiter self = {.deadline = deadline};
-    volatile int result;
-    begin_wait(&self);
-    pthread_cleanup_push(end_wait, &self);
-    do {
-        struct timespec soon = real_deadline_in(self.due ? 0 : 2 * MILLISECOND);
-        result = try(object, &soon);
-    } while (result == ETIMEDOUT && !self.due);
-    pthread_cleanup_pop(true);
-    return result;
+    return try_until_due(deadline, try, object);
 }
 
 static int try_semaphore(const void *semaphore, const struct timespec *real_deadline)
@@ -146,67 +135,4 @@ long wait_on_futex(const long arguments[6])
     bool is_relative = (arguments[1] & FUTEX_CMD_MASK) == FUTEX_WAIT;
     return with_errno(
         try_until(is_relative ? game_time() + from_timespec(time) : from_deadline(time), try_futex, arguments));
-}
-
-/* Files become ready in real time, so these really wait. A time-out counts only once the X server and the other
- * threads have had their turn, which on a busy machine may be later; so each then looks once more. */
-static bool looks_again(int ready, int64_t duration)
-{
-    if (ready != 0 || duration <= 0 || !is_drawing_thread())
-        return false;
-    if (is_graphical())
-        wait_for_server();
-    wait_for_threads();
-    return true;
-}
-
-static int after_time_out(int ready, int64_t duration)
-{
-    if (ready == 0)
-        advance_clock(game_time() + duration);
-    return ready;
-}
-
-EXPORT int ppoll(struct pollfd *files, nfds_t count, const struct timespec *limit, const sigset_t *signals)
-{
-    int64_t duration = limit ? from_timespec(limit) : 0;
-    if (count == 0 && duration > 0 && !signals)
-        return with_errno(sleep_until(game_time() + duration));
-    int ready = NEXT(ppoll)(files, count, limit, signals);
-    return looks_again(ready, duration) ? after_time_out(NEXT(poll)(files, count, 0), duration) : ready;
-}
-
-EXPORT int poll(struct pollfd *files, nfds_t count, int milliseconds)
-{
-    struct timespec limit = to_timespec(milliseconds * MILLISECOND);
-    return ppoll(files, count, milliseconds < 0 ? NULL : &limit, NULL);
-}
-
-EXPORT int select(int count, fd_set *reading, fd_set *writing, fd_set *failing, struct timeval *limit)
-{
-    int64_t duration = limit ? from_timespec(&(struct timespec){limit->tv_sec, limit->tv_usec * 1000}) : 0;
-    if (count == 0 && duration > 0) {
-        *limit = (struct timeval){0};
-        return with_errno(sleep_until(game_time() + duration));
-    }
-    /* A time-out empties the sets, and leaves no time in the limit. */
-    fd_set *sets[] = {reading, writing, failing}, kept[3];
-    size_t size = count > 0 && count <= FD_SETSIZE ? ((size_t)count + 7) / 8 : 0;
-    for (int i = 0; i < 3; i++)
-        if (sets[i])
-            memcpy(&kept[i], sets[i], size);
-    int ready = NEXT(select)(count, reading, writing, failing, limit);
-    if (!looks_again(ready, duration))
-        return ready;
-    for (int i = 0; i < 3; i++)
-        if (sets[i])
-            memcpy(sets[i], &kept[i], size);
-    return after_time_out(NEXT(select)(count, reading, writing, failing, limit), duration);
-}
-
-EXPORT int epoll_wait(int set, struct epoll_event *events, int count, int milliseconds)
-{
-    int64_t duration = milliseconds * MILLISECOND;
-    int ready = NEXT(epoll_wait)(set, events, count, milliseconds);
-    return looks_again(ready, duration) ? after_time_out(NEXT(epoll_wait)(set, events, count, 0), duration) : ready;
 }
