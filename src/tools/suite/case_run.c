@@ -109,6 +109,8 @@ static gf_status judge(gf_case_run *run, gf_error *error)
     } else {
         GF_TRY(gf_check_conformance(run, error));
     }
+    if (run->options->trace_only && !run->has_trace && !gf_causes_have(&run->causes, "missing"))
+        gf_case_run_unjudged(run, -1, "%s has no trace, which --trace-only asks for", run->subject->recording);
     /* Each way of judging names what it lacked. Should one overlook a frame, the case still does not pass. */
     if (!run->failed && !gf_causes_have(&run->causes, "missing"))
         gf_case_run_require(run, run->judged, run->subject->path, "verdict on");

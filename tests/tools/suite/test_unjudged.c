@@ -78,6 +78,21 @@ static void each_frame_that_is_asked_for_needs_its_picture(void **state)
     assert_says("verify g/a --trace absent --trace t", 2, "give --trace only once");
 }
 
+static void a_trace_stands_in_for_pictures_only_if_that_is_asked_for(void **state)
+{
+    assert_unjudged("check g --from rec --trace-only", "rec/a has no trace");
+    run("rm rec/a/*.png && cp t rec/a/trace.jsonl", 0);
+    assert_unjudged("check g --from rec", "rec/a has no picture that was asked for");
+    assert_unjudged("verify g/a rec/a", "rec/a has no picture that was asked for");
+    assert_unjudged("verify g/a rec/a --trace t --frames 5", "rec/a has no picture that was asked for");
+    run("goldframe check g --from rec --trace-only && goldframe verify g/a --trace rec/a/trace.jsonl", 0);
+    run("sed -i 6d rec/a/trace.jsonl", 0);
+    assert_unjudged("check g --from rec --trace-only", "no line for 1 frame");
+    run("cp t rec/a/trace.jsonl && goldframe render g/a --set /nodes/0/opacity=50 --frames capture -o rec/a", 0);
+    assert_says("check g --from rec --trace-only", 1, "no conformant renderer gives");
+    assert_says("check g --trace-only", 2, "needs --from");
+}
+
 static void a_file_that_cannot_be_used_fails(void **state)
 {
     static const char *const files[] = {"0003a.png", "0003.jpg",   "0003.ppm",        "last.png",        ".0003.png",
@@ -293,6 +308,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(each_frame_that_is_asked_for_needs_its_picture, set_up),
         cmocka_unit_test_setup(a_frame_or_a_golden_is_one_8_bit_picture, set_up),
+        cmocka_unit_test_setup(a_trace_stands_in_for_pictures_only_if_that_is_asked_for, set_up),
         cmocka_unit_test_setup(a_file_that_cannot_be_used_fails, set_up),
         cmocka_unit_test_setup(verify_judges_the_trace_in_its_folder, set_up),
         cmocka_unit_test_setup(unjudged_alpha_is_told, set_up),
