@@ -65,7 +65,8 @@ static inline void gf_plugin_add_action_type(gf_plugin *plugin, const gf_action_
 }
 
 /* These two are optional, and describe the type that was added last, for `list`, the schema and the tuning page.
- * A key's slider runs from `low` to `high`; if they are equal, its range follows from the key's default. */
+ * A key's slider runs from `low` to `high`; if they are equal, its range follows from the key's default,
+ * and a point's spans the window. */
 static inline void gf_plugin_describe_type(gf_plugin *plugin, const char *summary)
 {
     plugin->describe(plugin, NULL, summary, 0, 0);

@@ -82,5 +82,5 @@ gf_status gf_flags_frames(const gf_arguments *arguments, const gf_source *source
 {
     size_t count;
     const char *const *given = gf_option_all(arguments, "--frames", &count);
-    return gf_frame_list_parse(count ? given : &otherwise, count ? count : 1, source, out, error);
+    return gf_frame_list_parse("--frames", count ? given : &otherwise, count ? count : 1, source, out, error);
 }

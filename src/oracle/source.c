@@ -24,9 +24,9 @@ gf_status gf_fail_no_list(const gf_source *source, gf_error *error)
 
 gf_status gf_source_need_trace(const gf_source *source, gf_error *error)
 {
-    return source->type->trace ? GF_OK
-                               : gf_fail(error, GF_ERROR_ARGUMENT, "%s: this needs a scene, not a %s", source->path,
-                                         source->type->noun);
+    return source->type->trace
+               ? GF_OK
+               : gf_fail_in(source->path, error, GF_ERROR_ARGUMENT, "this needs a scene, not a %s", source->type->noun);
 }
 
 const char *gf_source_scene_flag(const gf_source_options *options)

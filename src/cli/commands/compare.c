@@ -148,6 +148,16 @@ static gf_status save_pictures(compare_run *job, const char *output, gf_error *e
     return GF_OK;
 }
 
+/* Any other kind of name would become a folder. */
+static gf_status check_output(const char *path, gf_error *error)
+{
+    gf_output_writer output;
+    if (!path || (gf_output_choose(path, &output, NULL) == GF_OK &&
+                  (output.kind == GF_OUTPUT_FOLDER || output.kind == GF_OUTPUT_STILL)))
+        return GF_OK;
+    return gf_fail(error, GF_ERROR_ARGUMENT, "-o %s: compare writes a folder, or one .png, .bmp, .tga or .jpg", path);
+}
+
 static gf_status read_engines(const gf_arguments *arguments, gf_engine engines[2], gf_error *error)
 {
     size_t count;
@@ -163,7 +173,9 @@ static gf_status compare(const gf_arguments *arguments, compare_run *job, gf_err
 {
     gf_engine_comparison *comparison = &job->comparison;
     gf_renderer_desc renderer;
+    const char *output = gf_option_text(arguments, "--output");
     comparison->spec = &job->spec;
+    GF_TRY(check_output(output, error));
     GF_TRY(read_engines(arguments, comparison->engines, error));
     GF_TRY(gf_flags_renderer(arguments, &renderer, error));
     GF_TRY(gf_renderer_create(&renderer, &comparison->renderer, error));
@@ -178,7 +190,6 @@ static gf_status compare(const gf_arguments *arguments, compare_run *job, gf_err
 
     (gf_option_given(arguments, "--json") ? write_json : describe)(comparison, &job->text);
     GF_TRY(gf_print_result(&job->text, error));
-    const char *output = gf_option_text(arguments, "--output");
     if (output) {
         gf_guard_add_source(&job->guard, comparison->sources[0]);
         gf_guard_add_source(&job->guard, comparison->sources[1]);

@@ -92,16 +92,13 @@ static gf_status add_captures(builder *game, gf_error *error)
     const char *const *texts = gf_option_all(game->arguments, "--capture", &count);
     if (!count)
         return GF_OK;
-    gf_source_type type = {.noun = "game"};
-    gf_source frames = {.type = &type, .frame_count = (int)gf_json_get(&game->json, "length")->number};
+    gf_source frames = {.path = "the game", .frame_count = (int)gf_json_get(&game->json, "length")->number};
     gf_frame_list chosen;
     gf_json list = empty_list;
-    gf_status status = gf_frame_list_parse(texts, count, &frames, &chosen, error);
+    gf_status status = gf_frame_list_parse("--capture", texts, count, &frames, &chosen, error);
     for (size_t i = 0; status == GF_OK && i < chosen.count; i++)
         status = gf_json_append(&game->arena, &list, gf_json_of_number(chosen.numbers[i]), error);
     gf_frame_list_free(&chosen);
-    if (status != GF_OK)
-        gf_error_nest(error, "--capture");
     return status == GF_OK ? set(game, "capture", list, error) : status;
 }
 
@@ -237,8 +234,8 @@ const gf_command gf_command_record = {
     .usage = "DIR [OPTIONS] -- COMMAND...\nDIR",
     .description = "Runs the game on an X server of its own, with clocks that step at each swap and fixed random "
                    "numbers, and draws its GL calls. If two runs give the same frames, it writes DIR/game.json and the "
-                   "goldens, and check "
-                   "then runs the game again. No shell is involved. With no command, it records DIR/game.json anew.",
+                   "goldens, and check then runs the game again. No shell is involved. With no command, it records "
+                   "DIR/game.json anew.",
     .example = "goldframe record golden/title --length 300 -- ./game --level 3\n"
                "goldframe record golden/walk --skip 60 --press 30:Right --release 90:Right -- love .",
     .options = options,

@@ -91,7 +91,7 @@ const gf_command gf_command_render = {
     .summary = "draw a scene's frames to pictures or an animation",
     .usage = "SCENE -o PATH [OPTIONS]",
     .description = "A folder gets 0000.png, 0001.png and so on. All frames are drawn unless --frames chooses some. "
-                   "A .gif or an .mp4 needs ffmpeg.",
+                   "A .gif or an .mp4 needs ffmpeg. It also draws a game's case, or an apitrace file.",
     .example = "goldframe render Ripple3D --image mine.png -o frames\n"
                "goldframe render TransitionPageTurn --image a.png --to b.png -o turn.apng\n"
                "goldframe render scene.json --set amplitude=25 --frames 45 -o still.jpg\n"

@@ -63,7 +63,7 @@ const gf_command gf_command_sweep = {
     .description =
         "A contact sheet has a row for each combination of values, and a column for each frame: by default, those "
         "that the scene captures. An animation plays all the frames of all the variants at once. Each cell "
-        "is what render --set --alpha opaque gives.",
+        "is what render --set --alpha opaque gives. Of a game's case or an apitrace file, vary uniform.NAME.",
     .example = "goldframe sweep Ripple3D --image mine.png --vary amplitude=20:160:70 -o sheet.png\n"
                "goldframe sweep scene.json --vary waves=2,5 --vary 'grid=[8,6],[32,24]' -o variants.apng",
     .options = options,

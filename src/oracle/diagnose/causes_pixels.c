@@ -289,5 +289,6 @@ void gf_causes_from_pixels(gf_causes *causes, const gf_difference *difference)
     bool is_shifted =
         box.above_noise_count >= FEWEST_PIXELS && (find_whole_shift(causes, &box) || find_small_shift(causes, &box));
     if (!is_shifted && way)
-        gf_causes_add(causes, "tone", NULL, difference->frame, "every bad pixel is %s, but not by one amount", way);
+        gf_causes_add(causes, "tone", NULL, difference->frame,
+                      "every bad pixel is %s, though not equally in all pixels and channels", way);
 }

@@ -31,10 +31,12 @@ static gf_status add(search *s, const char *name, const char *path, const gf_err
     return fault && !pair.error ? gf_fail_memory(error) : gf_buffer_status(&s->found, error);
 }
 
-/* The name tells, or else a PNG's or a JPEG's signature; a file that will not open may be one too. */
+/* The name tells, or else a PNG's or a JPEG's signature; a file that will not open may be one too. So is a video,
+ * which would otherwise differ in silence. */
 static bool is_picture(const gf_folder_entry *entry)
 {
-    bool is_named_so = gf_is_picture_name(entry->name);
+    static const char *const videos[] = {".avi", ".m4v", ".mkv", ".mov", ".mp4", ".webm"};
+    bool is_named_so = gf_is_picture_name(entry->name) || gf_ends_with_any(entry->name, videos, GF_COUNT(videos));
     if (entry->kind != GF_FILE_REGULAR || (is_named_so && strncmp(entry->name, "._", 2) != 0))
         return is_named_so;
     FILE *file = fopen(entry->path, "rbe");

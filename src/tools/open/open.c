@@ -49,8 +49,8 @@ gf_status gf_source_open(const char *path, const gf_source_options *options, gf_
     for (size_t i = 0; first && i < GF_COUNT(types); i++) {
         if (types[i].file != first && has_file(path, types[i].file)) {
             *out = NULL;
-            return gf_fail(error, GF_ERROR_ARGUMENT, "%s has both %s and %s; give each a folder of its own", path,
-                           first, types[i].file);
+            return gf_fail_in(path, error, GF_ERROR_ARGUMENT,
+                              "this folder has both %s and %s; give each a folder of its own", first, types[i].file);
         }
     }
     gf_source_options with_plugins = *options;

@@ -38,7 +38,7 @@ static bool scan_range(const char **text, int last, frame_range *out)
 }
 
 /* Sets chosen[n] for each frame n that the text names. */
-static gf_status mark_frames(const char *text, const gf_source *source, bool *chosen, gf_error *error)
+static gf_status mark_frames(const char *flag, const char *text, const gf_source *source, bool *chosen, gf_error *error)
 {
     int last = source->frame_count - 1;
     const char *at = text;
@@ -52,32 +52,32 @@ static gf_status mark_frames(const char *text, const gf_source *source, bool *ch
         }
         understood = scan_range(&at, last, &range);
         if (understood && range.first > range.last)
-            return gf_fail(error, GF_ERROR_ARGUMENT, "--frames: %d-%d runs backwards", range.first, range.last);
+            return gf_fail(error, GF_ERROR_ARGUMENT, "%s: %d-%d runs backwards", flag, range.first, range.last);
         if (understood && range.last > last)
-            return gf_fail(error, GF_ERROR_ARGUMENT, "--frames: %s has no frame %d; its frames are 0 to %d",
+            return gf_fail(error, GF_ERROR_ARGUMENT, "%s: %s has no frame %d; its frames are 0 to %d", flag,
                            source->path, range.last, last);
         for (int64_t frame = range.first; understood && frame <= range.last; frame += range.step)
             chosen[frame] = true;
     } while (understood && skip(&at, ","));
     if (!understood || *at)
         return gf_fail(error, GF_ERROR_ARGUMENT,
-                       "--frames takes all, capture, or numbers and ranges such as 0,10-20,45, not \"%s\"", text);
+                       "%s takes all, capture, or numbers and ranges such as 0,10-20,45, not \"%s\"", flag, text);
     return GF_OK;
 }
 
-gf_status gf_frame_list_parse(const char *const *texts, size_t text_count, const gf_source *source, gf_frame_list *out,
-                              gf_error *error)
+gf_status gf_frame_list_parse(const char *flag, const char *const *texts, size_t text_count, const gf_source *source,
+                              gf_frame_list *out, gf_error *error)
 {
     int frame_count = source->frame_count;
     *out = (gf_frame_list){gf_alloc((size_t)frame_count, sizeof(int)), 0, gf_alloc((size_t)frame_count, sizeof(bool))};
     gf_status status = out->numbers && out->chosen ? GF_OK : gf_fail_memory(error);
     for (size_t i = 0; i < text_count && status == GF_OK; i++)
-        status = mark_frames(texts[i], source, out->chosen, error);
+        status = mark_frames(flag, texts[i], source, out->chosen, error);
     for (int frame = 0; status == GF_OK && frame < frame_count; frame++)
         if (out->chosen[frame])
             out->numbers[out->count++] = frame;
     if (status == GF_OK && !out->count)
-        status = gf_fail(error, GF_ERROR_ARGUMENT, "%s captures no frame; choose some with --frames", source->path);
+        status = gf_fail(error, GF_ERROR_ARGUMENT, "%s captures no frame; choose some with %s", source->path, flag);
     if (status != GF_OK)
         gf_frame_list_free(out);
     return status;

@@ -12,8 +12,8 @@ typedef struct gf_frame_list {
 
 /* Joins texts such as "0,10-20,45". An item may also be "all", "capture", "last" or "10-", and a range may end in a
  * step, as in "0-90:10". A frame that the source lacks is an error. On failure *out is empty. */
-gf_status gf_frame_list_parse(const char *const *texts, size_t text_count, const gf_source *source, gf_frame_list *out,
-                              gf_error *error);
+gf_status gf_frame_list_parse(const char *flag, const char *const *texts, size_t text_count, const gf_source *source,
+                              gf_frame_list *out, gf_error *error);
 void gf_frame_list_free(gf_frame_list *list);
 
 /* The distance between its frames if that is always the same, and otherwise 1. */

@@ -89,7 +89,7 @@ static gf_status begin(gf_case_run *run, gf_error *error)
         run->captured[run->source->captures[i]] = true;
     if (options->frames_count) {
         gf_frame_list frames;
-        GF_TRY(gf_frame_list_parse(options->frames, options->frames_count, run->source, &frames, error));
+        GF_TRY(gf_frame_list_parse("--frames", options->frames, options->frames_count, run->source, &frames, error));
         memcpy(run->chosen, frames.chosen, (size_t)count);
         gf_frame_list_free(&frames);
     }

@@ -7,6 +7,7 @@
 #include "cocos/scene/keys.h"
 #include "file/io/file.h"
 #include "file/json/json_write.h"
+#include "tools/open/open.h"
 
 #include <errno.h>
 #include <limits.h>
@@ -146,9 +147,10 @@ static gf_status begin(new_case *made, gf_error *error)
     made->scene_path = gf_path_join(&made->arena, made->folder, "scene.json");
     if (!made->scene_path)
         return gf_fail_memory(error);
-    if (lstat(made->scene_path, &(struct stat){0}) == 0)
-        return gf_fail(error, GF_ERROR_ARGUMENT, "%s: there is a scene here already; name another folder",
-                       made->scene_path);
+    const char *other = gf_case_file_in(made->folder);
+    if (other)
+        return gf_fail_in(made->folder, error, GF_ERROR_ARGUMENT,
+                          "this is a case already, with a %s; name another folder", other);
     return create_folder(made, made->folder, error);
 }
 

@@ -33,6 +33,8 @@ static gf_status find_kind(gf_scene_spec *spec, gf_error *error)
         spec->kind = action ? GF_SPEC_ACTION : GF_SPEC_TRANSITION;
         spec->name = action ? action->name : transition->name;
         spec->picture_count = action ? 1 : 2;
+    } else if (gf_source_opener_for(name) != gf_scene_source_open) {
+        return gf_fail_in(name, error, GF_ERROR_ARGUMENT, "this needs a scene, not a game");
     } else if (file != GF_FILE_FOLDER && gf_is_model_path(name)) {
         spec->kind = GF_SPEC_MODEL;
     } else if (file == GF_FILE_REGULAR && gf_is_picture_name(name)) {

@@ -156,14 +156,15 @@ export class Panel {
     if (!type) return ''; // a rebuilt plugin has dropped it
     const cell = key => this.sceneCell([...path, key.name], key);
     const named = name => type.keys.find(key => key.name === name);
-    if (type.family === 'effect' && named('position')) {
-      this.centres.push({point: cell(named('position')), radius: named('radius') && cell(named('radius'))});
+    const centre = type.keys.find(key => key.count === 2 && /^(position|centre|center)$/i.test(key.name));
+    if (type.family === 'effect' && centre) {
+      this.centres.push({point: cell(centre), radius: named('radius')?.count === 1 && cell(named('radius'))});
     }
     const common = catalogue.common_keys.flatMap(key => this.keyRows(key, cell(key)));
     const open = catalogue.common_keys.some(key => read(action, key.name) !== undefined);
     return this.card([
       element('div', {className: 'title'}, this.typeName(path, type), this.easePicker(path, type) ?? ''),
-      ...type.keys.flatMap(key => this.keyRows(key, cell(key))),
+      ...type.keys.flatMap(key => this.keyRows({...key, plugin: type.plugin}, cell(key))),
       element('details', {open}, element('summary', {}, catalogue.common_keys.map(key => key.name).join(', ')), ...common),
       ...actionsIn(action, path).map(at => this.actionCard(at)),
     ]);
@@ -315,6 +316,8 @@ export class Panel {
 
   spanOf(key, index) {
     const {size} = this.tuner.facts;
+    // Of a plugin's keys, only a point may lack a range. One that starts inside the window is a place, not a step.
+    if (key.plugin) return key.usual ?? [key.default.every(part => part > 0) ? 0 : -size[index], size[index]];
     if (key.default === 'centre') return [0, size[index]];
     if (key.count === 2 && /^(position|control|point)/.test(key.name)) return [-size[index], size[index]];
     if (key.name === 'radius' && key.default > 1) return [1, Math.max(...size, key.default)];

@@ -19,10 +19,9 @@ static bool is_vacant(gf_arena *arena, const char *folder)
 /* A folder such as golden, or the present one, is where a case goes rather than what it is called. */
 static bool holds_cases(gf_arena *arena, const char *folder)
 {
-    const char *scene = gf_path_join(arena, folder, "scene.json"), *name = gf_path_name(folder);
+    const char *name = gf_path_name(folder);
     return strcmp(name, ".") == 0 || strcmp(name, "..") == 0 ||
-           (gf_file_kind_of(folder) == GF_FILE_FOLDER && !is_vacant(arena, folder) && scene &&
-            gf_file_kind_of(scene) == GF_FILE_MISSING);
+           (gf_file_kind_of(folder) == GF_FILE_FOLDER && !is_vacant(arena, folder) && !gf_case_file_in(folder));
 }
 
 static gf_status choose_folder(const gf_tune_session *session, const gf_scene *scene, gf_arena *arena, gf_buffer *out,

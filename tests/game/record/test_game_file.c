@@ -86,6 +86,8 @@ static void record_replaces_only_what_it_wrote(void **state)
     assert_refused(test_do("echo '// mine' >>a/game.json; goldframe record a -- true"), "--force");
     assert_exit(test_do("rm a/frames.sum; goldframe record a && grep mine a/game.json a/frames.sum"), 0);
     assert_refused(test_do("mkdir b; cp wave.json b/scene.json; goldframe record b --force -- true"), "scene.json");
+    assert_refused(test_do("goldframe record c --length 9 --capture 3,50 -- true"),
+                   "goldframe: --capture: the game has no frame 50");
     assert_refused(test_do("goldframe record -- ./a.png --level 3"), "the case's folder comes first");
     assert_refused(test_do("cp b/scene.json a; goldframe record a"), "both scene.json and game.json");
 }

@@ -150,18 +150,18 @@ static void no_picture_of_a_folder_is_passed_over(void **state)
 static void what_cannot_be_read_is_named_and_hides_nothing(void **state)
 {
     const char *folder = two_folders();
-    static const char *const names[] = {"cut.png", "empty.png", "x.gif", "gone", "loop", "pipe.png"};
-    assert_exit(
-        test_run("cd '%s' && for d in a b; do head -c 99 a/same.png >$d/cut.png && : >$d/empty.png && "
-                 "echo GIF89a >$d/x.gif && ln -s nowhere $d/gone && ln -s . $d/loop && mkfifo $d/pipe.png; done",
-                 folder),
-        0);
+    static const char *const names[] = {"cut.png", "empty.png", "x.gif", "x.mp4", "gone", "loop", "pipe.png"};
+    assert_exit(test_run("cd '%s' && for d in a b; do head -c 99 a/same.png >$d/cut.png && : >$d/empty.png && "
+                         "echo GIF89a >$d/x.gif && echo $d >$d/x.mp4 && "
+                         "ln -s nowhere $d/gone && ln -s . $d/loop && mkfifo $d/pipe.png; done",
+                         folder),
+                0);
     test_output text = test_run("cd '%s' && goldframe diff a b", folder);
     test_output json = test_run("cd '%s' && goldframe diff a b --json", folder);
     assert_exit(text, 2);
     assert_exit(json, 2);
     assert_contains(text.out, "off.png': 1 of 600");
-    assert_contains(text.out, "1 of 9 pictures match");
+    assert_contains(text.out, "1 of 10 pictures match");
     assert_contains(json.out, "\"pixels\":1,");
     for (size_t i = 0; i < GF_COUNT(names); i++) {
         assert_contains(text.out, test_format("%s: not compared", names[i]));

@@ -1,3 +1,4 @@
+#include "support/commands.h"
 #include "support/stage.h"
 
 static const char *write_scene(const char *keys)
@@ -50,6 +51,7 @@ static void the_page_turn_is_blamed_on_its_curve(void **state)
     assert_exit(output, 1);
     assert_contains(output.out, "by up to 255\n  page-turn-swings (");
     assert_true(test_exists(test_format("%s/0000.png", folder)) && test_exists(test_format("%s/0040.png", folder)));
+    assert_refused(test_run("goldframe compare PageTurn3D --engine 3.17 -o %s/a.gif", folder), "writes a folder, or");
 }
 
 static void bad_usage_and_scenes_are_exit_2(void **state)

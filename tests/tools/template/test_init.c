@@ -25,7 +25,11 @@ static void it_is_commented_and_replaces_nothing(void **state)
 {
     test_workshop();
     assert_contains(test_do("goldframe init twirl && cat Twirl/scene.json").out, "\"twirls\": 1, // ");
-    assert_refused(test_do("goldframe init Liquid Twirl"), "Twirl/scene.json: there is a scene here already");
+    assert_refused(test_do("goldframe init Liquid Twirl"), "Twirl: this is a case already, with a scene.json");
+    assert_refused(test_do("mkdir played && echo {} >played/game.json && goldframe init Liquid played"),
+                   "played: this is a case already, with a game.json");
+    assert_refused(test_do("goldframe init played copy"), "played: this needs a scene, not a game");
+    assert_string_equal(test_do("ls -A played").out, "game.json\n");
     assert_exit(test_do("mkdir own && cp b.png own/a.png && goldframe init Liquid own --image a.png && "
                         "cmp b.png own/a.png && cmp a.png own/art1-a.png"),
                 0);

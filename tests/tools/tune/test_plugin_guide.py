@@ -6,6 +6,8 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from selenium.webdriver import ActionChains
+
 from page_case import browser
 from tune_page import GOLDFRAME
 
@@ -42,6 +44,15 @@ class GuideTest(unittest.TestCase):
         tuned = page.pixels()
         self.assertNotEqual(tuned, usual)
         self.assertIn("--plugin swell.so", page.text("command"))
+
+        sliders = page.driver.find_elements("css selector", "[data-key*='centre'] [type=range], "
+                                                            "[data-key$='radius'] [type=range]")
+        self.assertEqual([(slider.get_attribute("min"), slider.get_attribute("max")) for slider in sliders],
+                         [("0", "480"), ("0", "320"), ("10", "400")])
+        ActionChains(page.driver, duration=0).drag_and_drop_by_offset(page.find("#surface"), 40, 0).perform()
+        page.settle()
+        self.assertIn("centre", page.text("command"))
+        tuned = page.pixels()
 
         # A file that is cut short in place, as cp leaves it for a moment, must not bring the server down.
         library, source = self.folder / "swell.so", self.folder / "swell.c"

@@ -285,6 +285,8 @@ static void a_case_is_saved_inside_a_folder_of_cases(void **state)
     assert_exit(test_do("mkdir -p saved/other"), 0);
     assert_contains(post("/save", "{}").body, "/saved/wave\"");
     assert_contains(post("/save", "{}").body, "/saved/wave-2\"");
+    assert_exit(test_do("echo {} >saved/game.json"), 0);
+    assert_contains(post("/save", "{}").body, "/saved-2\"");
 }
 
 /* The limits stop it at the picture, and at the first golden, which comes after the scene. */
