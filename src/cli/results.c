@@ -44,7 +44,7 @@ static void print_flags(gf_buffer *out, const gf_arguments *arguments, const gf_
         add_path_flag(out, "--from", options->frames_folder);
     if (options->trace)
         add_path_flag(out, "--trace", options->trace);
-    static const char *const switches[] = {"--update", "--prune", "--lenient", "--trace-only"};
+    static const char *const switches[] = {"--update", "--prune", "--lenient"};
     for (size_t i = 0; i < GF_COUNT(switches); i++)
         if (gf_option_given(arguments, switches[i]))
             gf_shell_add_word(out, switches[i]);

@@ -16,9 +16,6 @@ static gf_status choose_mode(const gf_arguments *arguments, gf_suite_options *op
     GF_TRY(gf_flags_renderer(arguments, &renderer, error));
     options->frames_folder = gf_option_text(arguments, "--from");
     options->prune = gf_option_given(arguments, "--prune");
-    options->trace_only = gf_option_given(arguments, "--trace-only");
-    if (!options->frames_folder)
-        GF_TRY(refuse(arguments, "--trace-only", "needs --from, which names the folder of recordings", error));
     if (renderer.backend == GF_BACKEND_GL) {
         options->mode = GF_SUITE_GL;
         GF_TRY(refuse(arguments, "--from", "judges frames that are drawn already, so it takes no --backend gl", error));
@@ -99,7 +96,6 @@ static const gf_option options[] = {
     {"--filter", "GLOB", "check only the cases whose name matches; may be repeated", 0},
     {"--shard", "I/N", "check only the Ith of N parts of about equal cost, counted from 1", 0},
     {"--from", "DIR", "judge the pictures and traces that another engine left in DIR/CASE/", 0},
-    {"--trace-only", NULL, "with --from, ask for a trace of each case in place of its pictures", 0},
     {"--list", NULL, "print the path of each case, one a line, and check none", 0},
     GF_OPTIONS_OF_SUITES,
     {0},

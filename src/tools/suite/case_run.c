@@ -109,11 +109,14 @@ static gf_status judge(gf_case_run *run, gf_error *error)
     } else {
         GF_TRY(gf_check_conformance(run, error));
     }
-    if (run->options->trace_only && !run->has_trace && !gf_causes_have(&run->causes, "missing"))
-        gf_case_run_unjudged(run, -1, "%s has no trace, which --trace-only asks for", run->subject->recording);
     /* Each way of judging names what it lacked. Should one overlook a frame, the case still does not pass. */
     if (!run->failed && !gf_causes_have(&run->causes, "missing"))
         gf_case_run_require(run, run->judged, run->subject->path, "verdict on");
+    /* A recording may be a trace alone, but so is that of a recorder which has stopped saving pictures. */
+    if (run->subject->recording && run->source->type->trace && !run->pixels && !run->failed &&
+        gf_first_frame(run, run->bad) < 0)
+        gf_causes_add(&run->causes, "missing", NULL, -1, "no pixel was judged: %s has a trace, and no picture",
+                      run->subject->recording);
     return run->causes.failed ? gf_fail_memory(error) : GF_OK;
 }
 

@@ -23,7 +23,6 @@ typedef struct gf_case_run {
     bool *has_picture; /* there is a picture to judge; once all are judged, one that is wrong */
     bool *shown;       /* in the report */
 
-    bool has_trace;      /* one was read */
     bool failed;         /* even if no frame is bad */
     const char *summary; /* in place of the usual count of bad frames; may be NULL */
     gf_causes causes;

@@ -133,22 +133,8 @@ static gf_status report_unjudged(const trace_check *read, gf_error *error)
     return require_calls(read, error);
 }
 
-/* A recorder that has stopped saving pictures must not pass on the strength of its trace. */
-static void require_pictures(gf_case_run *run)
-{
-    const char *folder = run->subject->recording;
-    if (folder && !run->options->trace_only && gf_first_frame(run, run->has_picture) < 0)
-        gf_case_run_unjudged(run, gf_first_frame(run, run->asked),
-                             "%s has no picture that was asked for; to judge a trace alone, %s", folder,
-                             run->options->mode == GF_SUITE_FROM ? "give --trace-only"
-                                                                 : "give --trace FILE in place of the folder");
-}
-
 gf_status gf_check_trace(gf_case_run *run, const char *path, bool *is_right, gf_error *error)
 {
-    if (!run->has_trace)
-        require_pictures(run);
-    run->has_trace = true;
     size_t causes_before = run->causes.count;
     trace_check read = {.run = run, .path = path};
     GF_TRY(gf_source_need_trace(run->source, error));

@@ -22,7 +22,6 @@ typedef struct gf_suite_options {
     const char *trace;         /* VERIFY: a trace's file, or NULL */
     double tolerance;          /* for traces */
     bool lenient;              /* what goes unjudged is a note, and does not fail the case */
-    bool trace_only;           /* a recording needs a trace, and no pictures */
     bool prune;
     gf_other_cases others;     /* whose art an update and a prune must spare */
     const char *report_folder; /* NULL: none is written */

@@ -36,8 +36,8 @@ static void right_frames_and_traces_pass_with_no_goldens(void **state)
     test_edit(folder, "golden/a/scene.json", "badge.png", "badge10.png");
     log_of(folder, "check --from golden golden --strict", 0);
     assert_exit(test_run_in(folder, "rm theirs/a/*.png && gzip <trace.jsonl >theirs/a/trace.jsonl.gz"), 0);
-    assert_contains(log_of(folder, "check --from theirs --trace-only -v", 0), "30 frames (a trace, and no picture)");
-    log_of(folder, "verify golden/a --trace theirs/a/trace.jsonl.gz", 0);
+    assert_contains(log_of(folder, "check --from theirs -v", 0), "30 frames (a trace, and no picture)");
+    log_of(folder, "verify golden/a theirs/a", 0);
 }
 
 static void gl_is_judged_and_named(void **state)

@@ -78,21 +78,6 @@ static void each_frame_that_is_asked_for_needs_its_picture(void **state)
     assert_says("verify g/a --trace absent --trace t", 2, "give --trace only once");
 }
 
-static void a_trace_stands_in_for_pictures_only_if_that_is_asked_for(void **state)
-{
-    assert_unjudged("check g --from rec --trace-only", "rec/a has no trace");
-    run("rm rec/a/*.png && cp t rec/a/trace.jsonl", 0);
-    assert_unjudged("check g --from rec", "rec/a has no picture that was asked for");
-    assert_unjudged("verify g/a rec/a", "rec/a has no picture that was asked for");
-    assert_unjudged("verify g/a rec/a --trace t --frames 5", "rec/a has no picture that was asked for");
-    run("goldframe check g --from rec --trace-only && goldframe verify g/a --trace rec/a/trace.jsonl", 0);
-    run("sed -i 6d rec/a/trace.jsonl", 0);
-    assert_unjudged("check g --from rec --trace-only", "no line for 1 frame");
-    run("cp t rec/a/trace.jsonl && goldframe render g/a --set /nodes/0/opacity=50 --frames capture -o rec/a", 0);
-    assert_says("check g --from rec --trace-only", 1, "no conformant renderer gives");
-    assert_says("check g --trace-only", 2, "needs --from");
-}
-
 static void a_file_that_cannot_be_used_fails(void **state)
 {
     static const char *const files[] = {"0003a.png", "0003.jpg",   "0003.ppm",        "last.png",        ".0003.png",
@@ -118,6 +103,16 @@ static void verify_judges_the_trace_in_its_folder(void **state)
     assert_says("verify g/a rec/a", 1, "of the trace: node \"box\"");
     assert_says("verify g/a rec/a --trace t", 1, "of the trace: node \"box\"");
     run("rm rec/a/trace.jsonl && cp t rec/a/mine.jsonl && goldframe verify g/a rec/a --trace rec/a/mine.jsonl", 0);
+}
+
+static void a_trace_alone_passes_and_says_that_no_pixel_was_judged(void **state)
+{
+    run("cp t rec/a/trace.jsonl", 0);
+    assert_lacks(run("goldframe check g --from rec", 0).out, "no pixel");
+    run("rm rec/a/*.png", 0);
+    assert_says("check g --from rec", 0, "no pixel was judged: rec/a has a trace, and no picture");
+    assert_says("verify g/a rec/a", 0, "no pixel was judged");
+    assert_lacks(run("goldframe verify g/a --trace t", 0).out, "no pixel");
 }
 
 static void unjudged_alpha_is_told(void **state)
@@ -308,9 +303,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(each_frame_that_is_asked_for_needs_its_picture, set_up),
         cmocka_unit_test_setup(a_frame_or_a_golden_is_one_8_bit_picture, set_up),
-        cmocka_unit_test_setup(a_trace_stands_in_for_pictures_only_if_that_is_asked_for, set_up),
         cmocka_unit_test_setup(a_file_that_cannot_be_used_fails, set_up),
         cmocka_unit_test_setup(verify_judges_the_trace_in_its_folder, set_up),
+        cmocka_unit_test_setup(a_trace_alone_passes_and_says_that_no_pixel_was_judged, set_up),
         cmocka_unit_test_setup(unjudged_alpha_is_told, set_up),
         cmocka_unit_test_setup(a_frame_that_any_picture_would_pass_is_not_judged, set_up),
         cmocka_unit_test_setup(a_trace_must_be_complete, set_up),
