@@ -153,8 +153,9 @@ static gf_status compare_patches(const comparison *self, gf_recorded_primitive k
     return GF_OK;
 }
 
-gf_status gf_compare_coverage(const gf_draw_list *list, gf_recorded_primitive kind, const gf_image *frame,
-                              const gf_image *drawn, gf_traits traits, gf_coverage *out, gf_error *error)
+gf_status gf_compare_coverage(const gf_draw_list *list, gf_recorded_primitive kind, const int64_t *followed,
+                              const gf_image *frame, const gf_image *drawn, gf_traits traits, gf_coverage *out,
+                              gf_error *error)
 {
     comparison self = {.frame = frame, .drawn = drawn};
     gf_mask wanted;
@@ -164,7 +165,7 @@ gf_status gf_compare_coverage(const gf_draw_list *list, gf_recorded_primitive ki
     if (gf_mask_has_rows(&wanted, 0, frame->height)) {
         gf_traits_set both = gf_traits_only(traits) | gf_traits_only(GF_TRAITS_NARROWEST);
         gf_tolerance tolerance = gf_traits_tolerance(traits == GF_TRAITS_MOBILE ? traits : gf_traits_around(both));
-        gf_deriver deriver = {.omitted = kind};
+        gf_deriver deriver = {.omitted = kind, .followed = followed};
         self.marks = gf_alloc((size_t)frame->width, (size_t)frame->height);
         status = self.marks ? gf_derive(&deriver, list, &tolerance, &wanted, mark_strip, &self, error)
                             : gf_fail_memory(error);

@@ -1,5 +1,5 @@
-/* No one pixel of a small point or a short line has to be drawn, and a line in an off-screen target reaches the frame
- * only as ranges. So those are judged by area: a renderer may move them, but covers about as much as the CPU does. */
+/* strokes.c cannot tell the thickness of a short line, nor follow a point or a line through a target that is shrunk. So
+ * those are judged by area: a renderer may move them, but covers about as much as the CPU does. */
 #ifndef GF_VERIFY_COVERAGE_H
 #define GF_VERIFY_COVERAGE_H
 
@@ -16,8 +16,9 @@ typedef struct gf_coverage {
 } gf_coverage;
 
 /* Adds the faults of the points, or of the lines, to *out. `frame` has no bad pixel under `traits`, and `drawn` is the
- * CPU's picture. Alpha is not looked at. */
-gf_status gf_compare_coverage(const gf_draw_list *list, gf_recorded_primitive kind, const gf_image *frame,
-                              const gf_image *drawn, gf_traits traits, gf_coverage *out, gf_error *error);
+ * CPU's picture. Alpha is not looked at. `followed` is as in gf_stroke_findings. */
+gf_status gf_compare_coverage(const gf_draw_list *list, gf_recorded_primitive kind, const int64_t *followed,
+                              const gf_image *frame, const gf_image *drawn, gf_traits traits, gf_coverage *out,
+                              gf_error *error);
 
 #endif

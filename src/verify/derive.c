@@ -18,6 +18,7 @@ typedef struct pass_plan {
     const struct pass_plan *chain_end;
     const struct pass_plan *last_reader; /* the end of the last chain that samples this picture; NULL if none does */
     gf_texels picture;
+    gf_arena split_texels;
     gf_mask read; /* the picture's texels that wanted pixels depend on */
 } pass_plan;
 
@@ -36,6 +37,7 @@ typedef struct derivation {
     const gf_mask *wanted; /* of the frame */
     bool is_marking;       /* the texels that are read, before any is derived */
     bool has_unknown;
+    gf_pixels pixels;
     pass_plan *passes;
     draw_plan *draws;
     pass_plan **latest; /* on each target */
@@ -56,8 +58,7 @@ gf_draw_context gf_draw_context_of(const gf_draw_list *list, const gf_pass_desc 
                                .view = pass->viewport,
                                .state = draw->origin.recorded ? draw->origin.recorded->state
                                                               : gf_fixed_state_of(pass, &draw->desc),
-                               .scissor = whole_target(list, pass->target),
-                               .is_off_screen = pass->target != GF_TARGET_FRAME};
+                               .scissor = whole_target(list, pass->target)};
     gf_viewport box = context.state.scissor;
     gf_area *area = &context.scissor;
     if (context.state.scissor_test) {
@@ -83,6 +84,8 @@ static gf_status plan_draw(const derivation *work, const gf_pass_desc *pass, siz
     draw_plan *plan = &work->draws[number];
     plan->context = gf_draw_context_of(work->list, pass, number, work->tolerance);
     plan->context.omitted = work->deriver->omitted;
+    plan->context.is_followed =
+        pass->target == GF_TARGET_FRAME || (work->deriver->omitted && work->deriver->followed[number] > 0);
     plan->count = gf_primitive_of(draw) == GF_FILL ? 1 : draw->desc.index_count / gf_primitive_of(draw);
     plan->source = draw->desc.texture_target ? work->latest[draw->desc.texture_target] : NULL;
     plan->rows = gf_arena_alloc(&work->deriver->arena, plan->count, sizeof *plan->rows);
@@ -165,6 +168,8 @@ static void clear_strip(const gf_strip *strip, gf_color color)
         for (int x = strip->area.left; (x = gf_mask_next(strip->wanted, x, y, past)) < past; x++)
             strip->pixels.first[gf_strip_at(strip, x, y)] = clear;
     memset(strip->pixels.other_count, 0, count);
+    if (strip->pixels.owners)
+        memset(strip->pixels.owners, 0, count * sizeof *strip->pixels.owners);
 }
 
 /* Derives an area of the picture that a pass ends in. With no pass, that is transparent black. */
@@ -173,8 +178,8 @@ static void derive_area(const derivation *work, const pass_plan *last, gf_area a
 {
     int rows = STRIP_PIXELS / (area.right - area.left);
     for (int top = area.top; top > area.bottom; top -= rows) {
-        gf_strip strip = {gf_area_overlap(area, (gf_area){area.left, top - rows, area.right, top}),
-                          work->deriver->pixels, wanted};
+        gf_strip strip = {gf_area_overlap(area, (gf_area){area.left, top - rows, area.right, top}), work->pixels,
+                          wanted};
         if (!gf_mask_has_rows(wanted, strip.area.bottom, top))
             continue;
         clear_strip(&strip, last ? last->picture.elsewhere : (gf_color){0, 0, 0, 0});
@@ -186,9 +191,37 @@ static void derive_area(const derivation *work, const pass_plan *last, gf_area a
     }
 }
 
+typedef struct keeper {
+    pass_plan *plan;
+    uint32_t passes; /* as in gf_stroke_owner */
+    bool lacks_memory;
+} keeper;
+
+static const gf_split_texel *split_texel(keeper *self, const gf_strip *strip, int x, int y, gf_packed_range *range)
+{
+    const gf_pixels *pixels = &strip->pixels;
+    const size_t at = gf_strip_at(strip, x, y);
+    gf_split_texel *texel = gf_arena_alloc(&self->plan->split_texels, 1, sizeof *texel);
+    self->lacks_memory |= !texel;
+    if (!texel)
+        return NULL;
+    texel->range = range;
+    texel->owner =
+        pixels->owners[at].passes ? pixels->owners[at] : (gf_stroke_owner){self->passes, (uint16_t)x, (uint16_t)y};
+    texel->count = pixels->other_count[at] + 1;
+    for (int i = 0; i < texel->count; i++) {
+        const gf_candidate *candidate = gf_pixel_candidate(pixels, at, i);
+        texel->candidates[i].color = candidate->color;
+        texel->candidates[i].stroke = candidate->stroke;
+        texel->candidates[i].lacks_fragment = candidate->lacks_fragment;
+    }
+    return texel;
+}
+
 static bool keep_strip(void *context, const gf_strip *strip)
 {
-    const gf_texels *picture = context;
+    keeper *self = context;
+    const gf_texels *picture = &self->plan->picture;
     size_t columns = (size_t)(strip->area.right - strip->area.left);
     size_t start = (size_t)(strip->area.bottom - picture->drawn.bottom) * columns;
     for (int y = strip->area.bottom, past = strip->area.right; y < strip->area.top; y++) {
@@ -197,9 +230,11 @@ static bool keep_strip(void *context, const gf_strip *strip)
             picture->ranges[start + at] = gf_range_pack(gf_pixel_hull(&strip->pixels, at));
             if (picture->unknown)
                 picture->unknown[start + at] = gf_pixel_unknown(&strip->pixels, at);
+            if (picture->splits && strip->pixels.other_count[at] && gf_pixel_strokes(&strip->pixels, at))
+                picture->splits[start + at] = split_texel(self, strip, x, y, &picture->ranges[start + at]);
         }
     }
-    return true;
+    return !self->lacks_memory;
 }
 
 /* Goes from the frame back through the targets that it samples, and marks what is read of each. */
@@ -238,10 +273,12 @@ static gf_status derive_picture(const derivation *work, pass_plan *plan, gf_erro
         return GF_OK;
     size_t count = count_of(drawn);
     plan->picture.ranges = take_ranges(work->deriver, count);
-    if (!plan->picture.ranges || (work->has_unknown && !(plan->picture.unknown = gf_alloc(count, 1))))
+    if (!plan->picture.ranges || (work->has_unknown && !(plan->picture.unknown = gf_alloc(count, 1))) ||
+        (work->pixels.owners && !(plan->picture.splits = gf_alloc(count, sizeof(gf_split_texel *)))))
         return gf_fail_memory(error);
-    derive_area(work, plan, drawn, work->wanted ? &plan->read : NULL, keep_strip, &plan->picture);
-    return GF_OK;
+    keeper self = {.plan = plan, .passes = (uint32_t)(plan - work->passes) + 1};
+    derive_area(work, plan, drawn, work->wanted ? &plan->read : NULL, keep_strip, &self);
+    return self.lacks_memory ? gf_fail_memory(error) : GF_OK;
 }
 
 static void drop_picture(gf_deriver *deriver, pass_plan *plan)
@@ -252,6 +289,9 @@ static void drop_picture(gf_deriver *deriver, pass_plan *plan)
         deriver->spare_count = count_of(plan->picture.drawn);
     }
     gf_free(plan->picture.unknown);
+    gf_free(plan->picture.splits);
+    gf_arena_free(&plan->split_texels);
+    plan->picture.splits = NULL;
     plan->picture.ranges = NULL;
     plan->picture.unknown = NULL;
     gf_mask_free(&plan->read);
@@ -306,6 +346,10 @@ gf_status gf_derive(gf_deriver *deriver, const gf_draw_list *list, const gf_tole
     work.draws = gf_arena_alloc(&deriver->arena, list->draw_count, sizeof(draw_plan));
     work.latest = gf_arena_alloc(&deriver->arena, list->target_count, sizeof(pass_plan *));
     if (!work.passes || !work.draws || !work.latest || !reserve_pixels(&deriver->pixels))
+        return gf_fail_memory(error);
+    work.pixels = deriver->pixels;
+    if (gf_has_strokes(list) &&
+        !(work.pixels.owners = gf_arena_alloc(&deriver->arena, STRIP_PIXELS, sizeof *work.pixels.owners)))
         return gf_fail_memory(error);
     gf_status status = run(&work, on_strip, context, error);
     for (size_t p = 0; p < list->pass_count; p++)

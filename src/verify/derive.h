@@ -12,6 +12,7 @@ typedef struct gf_deriver {
     gf_packed_range *spare; /* a target's, since fresh memory costs more than a sample of its texels does */
     size_t spare_count;
     gf_recorded_primitive omitted; /* unless 0: leaves out the points, or the lines, that coverage.c judges */
+    const int64_t *followed;       /* goes with that, and is as in gf_stroke_findings */
 } gf_deriver;
 
 /* Of a draw of that pass, without its texels. */

@@ -37,6 +37,8 @@ gf_range gf_fragment_sample_recorded(const gf_draw_context *context, gf_interval
         texel = gf_range_as_stored(texel, &(gf_tolerance){.has_lowp_colors = true});
     if (context->texels->unknown)
         fragment->unknown = gf_sample_unknown(context->texels, desc, u, v);
+    if (context->texels->splits)
+        fragment->split = gf_sample_split(context->texels, desc, u, v);
     for (int channel = 0; channel < 4; channel++) {
         gf_swizzle source = recorded->swizzle[channel];
         uint16_t constant = source == GF_SWIZZLE_ONE ? 255 : 0;
@@ -57,5 +59,5 @@ void gf_fragment_make_unknown(const gf_recorded_draw *recorded, gf_fragment_rang
         fragment->depth = (gf_depth_range){0, GF_FAR_DEPTH, 0};
     fragment->optional |= recorded->may_discard;
     fragment->has_any_stencil = recorded->has_any_stencil;
-    fragment->line = 0;
+    fragment->stroke = 0;
 }

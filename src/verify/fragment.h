@@ -64,7 +64,7 @@ static inline void gf_fragment_finish(const gf_strip *strip, const gf_draw_conte
         fragment->optional |= passes == GF_MAYBE;
         fragment->unknown_place = fragment->unknown;
         if (passes == GF_MAYBE)
-            fragment->line = 0;
+            fragment->stroke = 0;
         if (context->draw->desc.opaque_after_cutoff)
             fragment->color[GF_LOW + GF_ALPHA] = fragment->color[GF_HIGH + GF_ALPHA] = 255;
     }

@@ -1,5 +1,5 @@
 /* A point is a square about its centre. Each pixel of a line may be one away from where its rule puts it, so all
- * of those are optional; game_checks.c sees to it that the line is somewhere among them, and is no thicker than it may
+ * of those are optional; strokes.c sees to it that the line is somewhere among them, and is no thicker than it may
  * be.
  */
 #include "verify/primitives.h"
@@ -12,11 +12,17 @@
 #define STRAY 1.0
 #define END_LENGTH 2.0
 
+/* GL lets a line have one pixel fewer than its rule gives, so one of this length has some. */
+#define SHORTEST_DUE 3.0
+
 /* A renderer may round a large point's size and centre, to fill whole pixels. */
 #define POINT_STRAY 0.5
 
 /* softpipe moves even a point of one pixel, if a shader gives its size. */
 #define SMALL_POINT_STRAY 0.125
+
+/* A point of this size has pixels that it surely covers. */
+#define LARGE_POINT 4.0
 
 /* What is in view of a line, or a point as a line with no length. */
 typedef struct segment {
@@ -25,6 +31,7 @@ typedef struct segment {
     double w[2];
     double share[2]; /* how far each end is along the whole line, in clip space */
     double error, size;
+    bool is_tiny;        /* a point that was asked to be under a pixel wide, which softpipe makes it */
     bool may_be_clipped; /* a point whose centre is not well in view */
 } segment;
 
@@ -62,7 +69,11 @@ static bool find_segment(const gf_draw_context *context, size_t primitive, segme
 {
     const gf_recorded_draw *recorded = context->draw->origin.recorded;
     const gf_recorded_vertex *first = recorded->vertices + primitive * recorded->primitive;
-    *s = (segment){.from = first, .to = first + recorded->primitive - 1, .share = {0, 1}, .size = first->size};
+    *s = (segment){.from = first,
+                   .to = first + recorded->primitive - 1,
+                   .share = {0, 1},
+                   .size = fmax(first->size, 1),
+                   .is_tiny = first->size < 1};
     gf_vec4 a = s->from->clip, b = s->to->clip;
     if (!gf_vec4_is_finite(a) || !gf_vec4_is_finite(b) || !clip_segment(s, recorded->primitive == GF_POINTS))
         return false;
@@ -154,9 +165,10 @@ static bool cover_point(const segment *s, const gf_draw_context *context, int x,
     double below_top = context->view.y + context->view.height - s->place[0][1];
     bool is_cut = s->may_be_clipped || fmin(fmin(s->place[0][0], s->place[0][1]), below_top) < s->size / 2;
     double error = s->error + (is_cut ? STRAY : s->size > 1 ? POINT_STRAY : SMALL_POINT_STRAY);
-    if (beyond > error || (context->omitted == GF_POINTS && !is_cut))
+    if (beyond > error || (context->omitted == GF_POINTS && !is_cut && !s->is_tiny))
         return false;
-    fragment->optional = beyond >= -error || s->may_be_clipped || !is_in_view(context->view, x, y);
+    fragment->optional = beyond >= -error || s->may_be_clipped || s->is_tiny || !is_in_view(context->view, x, y);
+    fragment->stroke = fragment->optional ? GF_STROKE_REACHED : 0;
     shade(s, context, (gf_interval){0, 0}, fragment);
     return true;
 }
@@ -192,12 +204,20 @@ static double middle_at(const segment *s, const course *c, double along)
     return mix(s->place[0][c->minor], s->place[1][c->minor], along * c->per_length);
 }
 
-/* Whether game_checks.c could not tell if this part of a line is there. One along the view's edge need not be. */
+/* Whether strokes.c could not tell if this part of a line is there. One along the view's edge need not be. */
 static bool is_unchecked(const segment *s, const course *c, const gf_draw_context *context, double along)
 {
     gf_viewport view = context->view;
     double place = middle_at(s, c, along) - (c->minor ? view.y : view.x), size = c->minor ? view.height : view.width;
-    return (context->is_off_screen || c->length < 2 * END_LENGTH + 2) && fmin(place, size - place) >= 0.25;
+    return (!context->is_followed || c->length < 2 * END_LENGTH + 2) && fmin(place, size - place) >= 0.25;
+}
+
+/* SwiftShader rounds a line's two sides apart, so one that slants may slip between two centres. A level or a diagonal
+ * one would do so all along, and gets no such excuse. */
+static bool is_on_middle(const segment *s, const course *c, double across)
+{
+    bool may_slip = c->rise > s->error && c->length - c->rise > s->error;
+    return across <= 0.5 - (may_slip ? s->error : 0);
 }
 
 static bool cover_line(const segment *s, const gf_draw_context *context, int x, int y, gf_fragment_range *fragment)
@@ -210,13 +230,10 @@ static bool cover_line(const segment *s, const gf_draw_context *context, int x, 
     if (context->omitted == GF_LINES && is_unchecked(s, &c, context, along))
         return false;
     fragment->optional = true;
-    fragment->line = GF_LINE_REACHED;
-    /* SwiftShader rounds a line's two sides apart, so one that slants may slip between two centres. A level or a
-     * diagonal one would do so all along, and gets no such excuse. */
-    bool may_slip = c.rise > s->error && c.length - c.rise > s->error;
-    if (across <= 0.5 - (may_slip ? s->error : 0) && along > END_LENGTH && along < c.length - END_LENGTH &&
+    fragment->stroke = GF_STROKE_REACHED;
+    if (is_on_middle(s, &c, across) && along > END_LENGTH && along < c.length - END_LENGTH &&
         is_in_view(context->view, x, y))
-        fragment->line |= c.major ? GF_LINE_DUE_IN_ROW : GF_LINE_DUE_IN_COLUMN;
+        fragment->stroke |= c.major ? GF_STROKE_DUE_IN_ROW : GF_STROKE_DUE_IN_COLUMN;
     shade(s, context, (gf_interval){(along - c.reach) * c.per_length, (along + c.reach) * c.per_length}, fragment);
     return true;
 }
@@ -247,6 +264,57 @@ void gf_line_visit_sections(const gf_draw_context *context, size_t line, gf_sect
         gf_narrow_to_centres(band, c.major ? &section.left : &section.bottom, c.major ? &section.right : &section.top);
         visit(visitor, section, most_across(&s, &c, middle));
     }
+}
+
+/* A longer line must be whole, which says more. */
+static bool is_short_but_due(const segment *s)
+{
+    const course c = course_of(s);
+    int halfway = (int)floor(mix(s->place[0][c.major], s->place[1][c.major], 0.5));
+    double middle = middle_at(s, &c, distance_along(s, &c, halfway));
+    return c.length >= SHORTEST_DUE - s->error && c.length < 2 * END_LENGTH + 2 &&
+           is_on_middle(s, &c, fabs(floor(middle) + 0.5 - middle));
+}
+
+static bool holds(gf_area area, int x, int y)
+{
+    return x >= area.left && x < area.right && y >= area.bottom && y < area.top;
+}
+
+static bool find_small_stroke(const gf_draw_context *context, size_t primitive, segment *s)
+{
+    return find_segment(context, primitive, s) && !s->may_be_clipped &&
+           (gf_primitive_of(context->draw) == GF_LINES ? is_short_but_due(s) : !s->is_tiny && s->size < LARGE_POINT);
+}
+
+gf_area gf_small_stroke_area(const gf_draw_context *context, size_t primitive)
+{
+    segment s;
+    return find_small_stroke(context, primitive, &s) ? area_of(&s, context->scissor) : (gf_area){0};
+}
+
+bool gf_small_stroke_is_missing(const gf_draw_context *context, size_t primitive, gf_missed_callback *is_missed,
+                                void *visitor)
+{
+    const bool is_line = gf_primitive_of(context->draw) == GF_LINES;
+    segment s;
+    if (!find_small_stroke(context, primitive, &s))
+        return false;
+    /* It may be where it does not show, so one pixel past the box is looked at too. */
+    const gf_area box = context->scissor;
+    const gf_area area = area_of(&s, (gf_area){box.left - 1, box.bottom - 1, box.right + 1, box.top + 1});
+    bool reaches_any = false;
+    for (int y = area.bottom; y < area.top; y++)
+        for (int x = area.left; x < area.right; x++) {
+            gf_fragment_range fragment = {0};
+            if (!(is_line ? cover_line : cover_point)(&s, context, x, y, &fragment))
+                continue;
+            if (!fragment.optional || !holds(box, x, y) || !is_in_view(context->view, x, y) ||
+                !is_missed(visitor, x, y))
+                return false;
+            reaches_any = true;
+        }
+    return reaches_any;
 }
 
 void gf_strip_draw_primitive(const gf_strip *strip, const gf_draw_context *context, size_t primitive)

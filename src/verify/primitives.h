@@ -16,4 +16,14 @@ typedef void gf_section_callback(void *context, gf_area section, int most);
 /* Goes along a line, as far as it is inside the scissor box. */
 void gf_line_visit_sections(const gf_draw_context *context, size_t line, gf_section_callback *visit, void *visitor);
 
+/* A small stroke is a point or a short line that must have some pixel, though no one in particular. This gives those
+ * that it may reach, and none for any other stroke. */
+gf_area gf_small_stroke_area(const gf_draw_context *context, size_t primitive);
+
+typedef bool gf_missed_callback(void *context, int x, int y);
+
+/* Whether it has missed them all. */
+bool gf_small_stroke_is_missing(const gf_draw_context *context, size_t primitive, gf_missed_callback *is_missed,
+                                void *visitor);
+
 #endif

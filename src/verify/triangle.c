@@ -332,6 +332,22 @@ static inline gf_range shade(const triangle_setup *t, const gf_draw_context *con
                     : gf_range_tint(t->color, texel, context->tolerance);
 }
 
+/* A fragment that has yet to be shaded for one candidate of its texel. */
+typedef struct unshaded {
+    const triangle_setup *triangle;
+    const gf_strip *strip;
+    const gf_draw_context *context;
+    int column, row;
+    gf_fragment_range fragment;
+} unshaded;
+
+static void shade_and_finish(void *context)
+{
+    unshaded u = *(const unshaded *)context;
+    u.fragment.color = shade(u.triangle, u.context, u.column + 0.5, u.row + 0.5, &u.fragment);
+    gf_fragment_finish(u.strip, u.context, u.column, u.row, &u.fragment);
+}
+
 static void draw_row(const triangle_setup *t, const gf_strip *strip, const gf_draw_context *context, int row)
 {
     int first = t->outline.area.left, past = t->outline.area.right;
@@ -352,7 +368,11 @@ static void draw_row(const triangle_setup *t, const gf_strip *strip, const gf_dr
         if (!cover(t, context->view, x, y, &fragment) || (needs_depth && !find_depth(t, context, x, y, &fragment)))
             continue;
         fragment.color = shade(t, context, x, y, &fragment);
-        gf_fragment_finish(strip, context, column, row, &fragment);
+        if (fragment.split)
+            gf_pixel_draw_split(&strip->pixels, gf_strip_at(strip, column, row), fragment.split, shade_and_finish,
+                                &(unshaded){t, strip, context, column, row, fragment});
+        else
+            gf_fragment_finish(strip, context, column, row, &fragment);
     }
 }
 

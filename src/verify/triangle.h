@@ -26,9 +26,9 @@ typedef struct gf_draw_context {
     const gf_tolerance *tolerance;
     gf_viewport view;
     gf_fixed_state state;
-    gf_area scissor; /* the whole target, if there is no such test */
-    bool is_off_screen;
+    gf_area scissor;               /* the whole target, if there is no such test */
     gf_recorded_primitive omitted; /* as in gf_deriver */
+    bool is_followed;              /* by strokes.c; known only if something is omitted */
 } gf_draw_context;
 
 void gf_strip_draw_triangle(const gf_strip *strip, const gf_draw_context *context, size_t triangle);

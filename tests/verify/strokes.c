@@ -1,6 +1,8 @@
-/* Draws so many frames of seeded random lines and points, through scissored clears and a copy of the window. A second
- * argument is the width of each frame's last line, which 0 leaves out. In some frames, it is made of
- * short pieces or of points. */
+/* strokes FRAMES [WIDTH [SCALE]]
+ *
+ * Draws seeded random lines and points, through scissored clears and a copy of the window. WIDTH is that of each
+ * frame's last line, which 0 leaves out. In some frames, that line is made of short pieces or of points, or is just one
+ * of those. With SCALE, all is drawn off screen and then shown so much larger, with each filter in turn. */
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glx.h>
 
@@ -73,8 +75,26 @@ static void draw_frame(int frame, int last_width)
     }
     glPointSize(2);
     glVertexPointer(2, GL_FLOAT, 0, is_in_pieces ? (const GLfloat *)pieces : last_line);
-    if (last_width)
-        glDrawArrays(frame % 5 == 1 ? GL_POINTS : GL_LINE_STRIP, 0, is_in_pieces ? PIECES : 2);
+    if (!last_width)
+        return;
+    if (frame % 10 == 6) {
+        glPointSize(1);
+        glDrawArrays(GL_POINTS, 0, 1);
+    } else {
+        glDrawArrays(frame % 5 == 1 ? GL_POINTS : GL_LINE_STRIP, 0, is_in_pieces && frame % 10 != 9 ? PIECES : 2);
+    }
+}
+
+static GLuint make_target(void)
+{
+    GLuint texture, target;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, WIDTH, HEIGHT, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glGenFramebuffers(1, &target);
+    glBindFramebuffer(GL_FRAMEBUFFER, target);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    return target;
 }
 
 int main(int count, char **arguments)
@@ -84,18 +104,30 @@ int main(int count, char **arguments)
         display ? glXChooseVisual(display, 0, (int[]){GLX_RGBA, GLX_DOUBLEBUFFER, GLX_RED_SIZE, 8, None}) : NULL;
     if (!visual || count < 2)
         return 1;
+    const double scale = count > 3 ? strtod(arguments[3], NULL) : 1;
+    const int width = (int)(WIDTH * scale), height = (int)(HEIGHT * scale);
     Window root = DefaultRootWindow(display);
     XSetWindowAttributes attributes = {.colormap = XCreateColormap(display, root, visual->visual, AllocNone)};
-    Window window = XCreateWindow(display, root, 0, 0, WIDTH, HEIGHT, 0, visual->depth, InputOutput, visual->visual,
-                                  CWColormap, &attributes);
+    Window window = XCreateWindow(display, root, 0, 0, (unsigned)width, (unsigned)height, 0, visual->depth, InputOutput,
+                                  visual->visual, CWColormap, &attributes);
     XMapWindow(display, window);
     glXMakeCurrent(display, window, glXCreateContext(display, visual, NULL, True));
-    glViewport(0, 0, WIDTH, HEIGHT);
+    glViewport(0, 0, width, height);
     glOrtho(0, WIDTH, 0, HEIGHT, -1, 1);
     glBlendFunc(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
     glEnableClientState(GL_VERTEX_ARRAY);
+    const GLuint target = count > 3 ? make_target() : 0;
     for (int frame = 0; frame < strtol(arguments[1], NULL, 10); frame++) {
+        glBindFramebuffer(GL_FRAMEBUFFER, target);
+        glViewport(0, 0, WIDTH, HEIGHT);
         draw_frame(frame, count < 3 ? 1 : (int)strtol(arguments[2], NULL, 10));
+        if (target) {
+            glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+            glViewport(0, 0, width, height);
+            glClear(GL_COLOR_BUFFER_BIT);
+            glBlitFramebuffer(0, 0, WIDTH, HEIGHT, 0, 0, width, height, GL_COLOR_BUFFER_BIT,
+                              frame % 4 < 2 ? GL_LINEAR : GL_NEAREST);
+        }
         glXSwapBuffers(display, window);
     }
     return 0;

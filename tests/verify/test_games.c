@@ -91,28 +91,63 @@ static void what_shows_of_another_shader_is_unjudged(void **state)
     assert_contains(verify("shader", "faulty", "--frames 2 --lenient").out, "within 1x1 at 280,180");
 }
 
-static void random_lines_and_points_pass_but_a_missing_or_a_thick_line_fails(void **state)
+static void record_strokes(const char *name, const char *arguments)
 {
-    record("strokes", "\"$GOLDFRAME_BUILD/tests/verify/strokes\" 61");
-    record("without", "\"$GOLDFRAME_BUILD/tests/verify/strokes\" 5 0");
-    record("thick", "\"$GOLDFRAME_BUILD/tests/verify/strokes\" 8 2");
+    record(name, test_format("\"$GOLDFRAME_BUILD/tests/verify/strokes\" %s", arguments));
+}
+
+static void assert_frames_fail(const char *name, const char *pictures, const char *frames, const char *cause)
+{
     for (size_t i = 0; i < GF_COUNT(drivers); i++) {
-        assert_exit(verify("strokes", drivers[i], "--frames 1-60"), 0);
-        test_output output = verify("strokes", test_format("../without/%s", drivers[i]), "--frames 2");
+        test_output output =
+            verify(name, test_format("../%s/%s", pictures, drivers[i]), test_format("--frames %s", frames));
         assert_exit(output, 1);
-        assert_contains(output.out, "pixels of a line are missing");
-        output = verify("strokes", test_format("../thick/%s", drivers[i]), "--frames 2");
-        assert_exit(output, 1);
-        assert_contains(output.out, "a line is too thick");
-        /* Frame 1 has points, and 4 short lines. Frames 3 and 7 copy from the window, which puts it off screen. */
-        output = verify("strokes", test_format("../without/%s", drivers[i]), "--frames 1,3,4");
-        assert_exit(output, 1);
-        assert_contains(output.out, "in 3 frames, from frame 1");
-        assert_contains(output.out, "seem to be missing");
-        output = verify("strokes", test_format("../thick/%s", drivers[i]), "--frames 7");
-        assert_exit(output, 1);
-        assert_contains(output.out, "seem too thick");
+        assert_contains(output.out, cause);
     }
+}
+
+static void check_strokes(const char *name, int frames, const char *scale)
+{
+    const char *without = test_format("%s-without", name), *thick = test_format("%s-thick", name);
+    record_strokes(name, test_format("%d 1 %s", frames + 1, scale));
+    record_strokes(without, test_format("10 0 %s", scale));
+    record_strokes(thick, test_format("8 2 %s", scale));
+    for (size_t i = 0; i < GF_COUNT(drivers); i++)
+        assert_exit(verify(name, drivers[i], test_format("--frames 1-%d", frames)), 0);
+    /* Frames 3 and 7 copy from the window, which puts it off screen. */
+    assert_frames_fail(name, without, "1-9", "9 of 9 frames are bad");
+    assert_frames_fail(name, without, "3", "pixels of a line are missing");
+    assert_frames_fail(name, without, "6", "1 point or short line is missing");
+    assert_frames_fail(name, without, "9", "1 point or short line is missing");
+    assert_frames_fail(name, thick, "2", "a line is too thick");
+    assert_frames_fail(name, thick, "7", "a line is too thick");
+}
+
+static void random_lines_and_points_pass_but_a_missing_one_or_a_thick_line_fails(void **state)
+{
+    check_strokes("strokes", 60, "");
+    assert_frames_fail("strokes", "strokes-thick", "4", "seem too thick");
+}
+
+static void so_it_is_in_a_magnified_target_whose_texels_have_no_color_between_two(void **state)
+{
+    check_strokes("magnified", 18, "3");
+    /* The lone point of frame 6 may or may not cover this texel. */
+    gf_image *picture = test_load_picture(test_format("%s/magnified/llvmpipe/0000000006.png", folder));
+    for (int i = 0; i < 9; i++)
+        memcpy(gf_image_at(picture, 120 + i % 3, 57 + i / 3), (uint8_t[]){140, 153, 38}, 3);
+    test_save_picture(folder, "magnified/faulty/6.png", picture);
+    gf_image_destroy(picture);
+    assert_contains(verify("magnified", "faulty", "--frames 6").out, "within 3x3 at 120,57");
+}
+
+static void what_seems_missing_from_a_shrunk_target_is_unjudged(void **state)
+{
+    record_strokes("shrunk", "3 1 0.5");
+    record_strokes("shrunk-without", "3 0 0.5");
+    assert_exit(verify("shrunk", "llvmpipe", "--frames 1-2"), 0);
+    assert_frames_fail("shrunk", "shrunk-without", "1-2", "in 2 frames, from frame 1");
+    assert_frames_fail("shrunk", "shrunk-without", "1", "seem to be missing");
 }
 
 int main(void)
@@ -121,7 +156,9 @@ int main(void)
         cmocka_unit_test(each_drivers_frames_of_love_pass),
         cmocka_unit_test(each_fault_fails_and_is_named),
         cmocka_unit_test(what_shows_of_another_shader_is_unjudged),
-        cmocka_unit_test(random_lines_and_points_pass_but_a_missing_or_a_thick_line_fails),
+        cmocka_unit_test(random_lines_and_points_pass_but_a_missing_one_or_a_thick_line_fails),
+        cmocka_unit_test(so_it_is_in_a_magnified_target_whose_texels_have_no_color_between_two),
+        cmocka_unit_test(what_seems_missing_from_a_shrunk_target_is_unjudged),
     };
     return cmocka_run_group_tests(tests, record_love, NULL);
 }

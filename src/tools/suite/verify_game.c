@@ -62,10 +62,12 @@ static gf_status add_coverage(gf_case_run *run, gf_unknown_tally *tally, int fra
     return GF_OK;
 }
 
-static void fail_lines(const gf_game_findings *findings, const gf_frame *frame, gf_image *nearest, gf_verdict *verdict,
-                       gf_error *error)
+static void fail_strokes(const gf_stroke_findings *findings, const gf_frame *frame, gf_image *nearest,
+                         gf_verdict *verdict, gf_error *error)
 {
-    const gf_line_faults *faults = findings->gaps.count ? &findings->gaps : &findings->excess;
+    const gf_stroke_faults *faults = findings->gaps.count      ? &findings->gaps
+                                     : findings->missing.count ? &findings->missing
+                                                               : &findings->excess;
     int x = faults->x, y = faults->y;
     verdict->finding = GF_FINDING_WRONG_PIXELS;
     verdict->bad_pixels = faults->count;
@@ -82,6 +84,9 @@ static void fail_lines(const gf_game_findings *findings, const gf_frame *frame, 
         gf_error_set(error, GF_ERROR_MISMATCH,
                      "%zu pixel%s of a line %s missing, or more than a pixel out of place; the first is at %d,%d",
                      faults->count, plural, faults->count == 1 ? "is" : "are", x, y);
+    else if (findings->missing.count)
+        gf_error_set(error, GF_ERROR_MISMATCH, "%zu point%s or short line%s %s missing; the first is at %d,%d",
+                     faults->count, plural, plural, faults->count == 1 ? "is" : "are", x, y);
     else
         gf_error_set(error, GF_ERROR_MISMATCH, "a line is too thick in %zu place%s; the first is at %d,%d",
                      faults->count, plural, x, y);
@@ -104,8 +109,8 @@ gf_status gf_game_finish_frame(gf_case_run *run, const gf_frame *frame, const gf
                            error));
         verdict->unjudged_pixels = 0; /* this names their cause, and the verdict cannot */
     }
-    if (findings.gaps.count || findings.excess.count)
-        fail_lines(&findings, frame, options->nearest_conformant, verdict, error);
+    if (findings.strokes.gaps.count || findings.strokes.missing.count || findings.strokes.excess.count)
+        fail_strokes(&findings.strokes, frame, options->nearest_conformant, verdict, error);
     else if (tally)
         GF_TRY(add_coverage(run, tally, frame->number, &findings.coverage, error));
     return GF_OK;

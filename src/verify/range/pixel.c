@@ -117,15 +117,16 @@ static void add_tested(outcomes *all, const gf_candidate *candidate, const gf_fr
         if (state->masked_channels != GF_CHANNEL_ALL)
             outcome->unknown = either(outcome->unknown, unknown);
         outcome->unsure_bits |= fragment->has_any_stencil ? 255 : 0;
-        if (fragment->line)
-            outcome->line = GF_LINE_REACHED | GF_LINE_SURE | (candidate->line & GF_LINE_REACHED ? GF_LINE_TWICE : 0);
+        if (fragment->stroke)
+            outcome->stroke =
+                GF_STROKE_REACHED | GF_STROKE_SURE | (candidate->stroke & GF_STROKE_REACHED ? GF_STROKE_TWICE : 0);
     }
 }
 
 static void add_outcomes(outcomes *all, gf_candidate candidate, const gf_fragment_range *fragment,
                          const gf_fixed_state *state)
 {
-    if ((!state->stencil_test && !candidate.unknown_depth && !fragment->line &&
+    if ((!state->stencil_test && !candidate.unknown_depth && !fragment->stroke &&
          passes_depth(fragment->depth, candidate.depth, state) == GF_NO) ||
         (fragment->side && candidate.side == (fragment->side ^ 1))) {
         all->items[all->count++] = candidate;
@@ -139,8 +140,9 @@ static void add_outcomes(outcomes *all, gf_candidate candidate, const gf_fragmen
     if (fragment->optional) {
         all->items[all->count] = candidate;
         all->items[all->count].lacks_fragment = true;
-        all->items[all->count++].line |=
-            candidate.line & GF_LINE_REACHED ? 0 : fragment->line & (GF_LINE_DUE_IN_ROW | GF_LINE_DUE_IN_COLUMN);
+        all->items[all->count++].stroke |= candidate.stroke & GF_STROKE_REACHED
+                                               ? 0
+                                               : fragment->stroke & (GF_STROKE_DUE_IN_ROW | GF_STROKE_DUE_IN_COLUMN);
     }
     if (!state->stencil_test)
         add_tested(all, &candidate, fragment, state, NULL);
@@ -170,7 +172,8 @@ static void merge(gf_candidate *into, const gf_candidate *other)
     if (other->side != into->side)
         into->side = 0;
     into->unsure_bits |= other->unsure_bits | (into->stencil ^ other->stencil);
-    into->line = (into->line & other->line) | ((into->line | other->line) & (GF_LINE_REACHED | GF_LINE_TWICE));
+    into->stroke =
+        (into->stroke & other->stroke) | ((into->stroke | other->stroke) & (GF_STROKE_REACHED | GF_STROKE_TWICE));
     into->lacks_fragment |= other->lacks_fragment;
     into->is_boundless |= other->is_boundless;
     into->unknown = either(into->unknown, other->unknown);
@@ -200,18 +203,34 @@ static void merge_candidates(outcomes *all)
     }
 }
 
+static void store(const gf_pixels *pixels, size_t at, const gf_candidate *candidates, int count)
+{
+    pixels->first[at] = candidates[0];
+    pixels->other_count[at] = (uint8_t)(count - 1);
+    for (int i = 1; i < count; i++)
+        pixels->others[at][i - 1] = candidates[i];
+}
+
+/* The pixel's bits were about a texel. What they said of the pixel itself before that is lost. */
+static void take_back_strokes(const gf_pixels *pixels, size_t at)
+{
+    pixels->owners[at] = (gf_stroke_owner){0};
+    pixels->first[at].stroke = GF_STROKE_REACHED | GF_STROKE_TWICE;
+    for (int i = 0; i < pixels->other_count[at]; i++)
+        pixels->others[at][i].stroke = GF_STROKE_REACHED | GF_STROKE_TWICE;
+}
+
 static void branch(const gf_pixels *pixels, size_t at, const gf_fragment_range *fragment, const gf_fixed_state *state)
 {
     outcomes all;
     all.count = 0;
+    if (fragment->stroke && pixels->owners[at].passes)
+        take_back_strokes(pixels, at);
     add_outcomes(&all, pixels->first[at], fragment, state);
     for (int i = 0; i < pixels->other_count[at]; i++)
         add_outcomes(&all, pixels->others[at][i], fragment, state);
     merge_candidates(&all);
-    pixels->first[at] = all.items[0];
-    pixels->other_count[at] = (uint8_t)(all.count - 1);
-    for (int i = 1; i < all.count; i++)
-        pixels->others[at][i - 1] = all.items[i];
+    store(pixels, at, all.items, all.count);
 }
 
 void gf_pixel_draw(const gf_pixels *pixels, size_t at, const gf_fragment_range *fragment, const gf_fixed_state *state)
@@ -225,11 +244,40 @@ void gf_pixel_draw(const gf_pixels *pixels, size_t at, const gf_fragment_range *
         draw_over(first, fragment, state);
 }
 
+void gf_pixel_draw_split(const gf_pixels *pixels, size_t at, const gf_split_texel *texel, void (*draw)(void *context),
+                         void *context)
+{
+    const gf_packed_range around = *texel->range;
+    const int count = pixels->other_count[at] + 1;
+    gf_candidate before[GF_PIXEL_MAX_CANDIDATES], assumed[GF_PIXEL_MAX_CANDIDATES];
+    outcomes all;
+    all.count = 0;
+    for (int i = 0; i < count; i++)
+        before[i] = *gf_pixel_candidate(pixels, at, i);
+    for (int k = 0; k < texel->count; k++) {
+        for (int i = 0; i < count; i++) {
+            assumed[i] = before[i];
+            assumed[i].stroke = texel->candidates[k].stroke;
+            assumed[i].lacks_fragment |= texel->candidates[k].lacks_fragment;
+        }
+        store(pixels, at, assumed, count);
+        *texel->range = texel->candidates[k].color;
+        draw(context);
+        for (int i = 0; i <= pixels->other_count[at]; i++)
+            all.items[all.count++] = *gf_pixel_candidate(pixels, at, i);
+    }
+    *texel->range = around;
+    merge_candidates(&all);
+    store(pixels, at, all.items, all.count);
+    pixels->owners[at] = texel->owner;
+}
+
 void gf_pixel_allow_anything(const gf_pixels *pixels, size_t at)
 {
     pixels->first[at] = (gf_candidate){.color = gf_range_pack(GF_ANY_COLOR),
                                        .depth = {0, GF_FAR_DEPTH, 0},
                                        .unsure_bits = 255,
+                                       .stroke = GF_STROKE_REACHED | GF_STROKE_TWICE,
                                        .is_boundless = true,
                                        .unknown = gf_pixel_unknown(pixels, at)};
     pixels->other_count[at] = 0;

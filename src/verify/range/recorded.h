@@ -47,6 +47,20 @@ static inline gf_recorded_primitive gf_primitive_of(const gf_draw *draw)
     return draw->origin.recorded ? draw->origin.recorded->primitive : GF_TRIANGLES;
 }
 
+/* Whether it is of points or of lines. */
+static inline bool gf_is_stroked(const gf_draw *draw)
+{
+    return gf_primitive_of(draw) < GF_TRIANGLES;
+}
+
+static inline bool gf_has_strokes(const gf_draw_list *list)
+{
+    for (size_t i = 0; i < list->draw_count; i++)
+        if (gf_is_stroked(&list->draws[i]))
+            return true;
+    return false;
+}
+
 static inline bool gf_has_unknown_draws(const gf_draw_list *list)
 {
     for (size_t i = 0; i < list->draw_count; i++)

@@ -200,3 +200,18 @@ uint8_t gf_sample_unknown(const gf_texels *texels, const gf_draw_desc *draw, gf_
                 unknown = texels->unknown[(*y - drawn->bottom) * (drawn->right - drawn->left) + *x - drawn->left];
     return unknown;
 }
+
+const struct gf_split_texel *gf_sample_split(const gf_texels *texels, const gf_draw_desc *draw, gf_interval u,
+                                             gf_interval v)
+{
+    const gf_area *drawn = &texels->drawn;
+    const double s = (u.low + u.high) / 2, t = (v.low + v.high) / 2;
+    taps across = {0}, up = {0};
+    if (!find_taps((gf_interval){s, s}, texels->width, draw->wrap_u, GF_FILTER_NEAREST, &across) ||
+        !find_taps((gf_interval){t, t}, texels->height, draw->wrap_v, GF_FILTER_NEAREST, &up))
+        return NULL;
+    int x = across.texel[0], y = up.texel[0];
+    if (x < drawn->left || x >= drawn->right || y < drawn->bottom || y >= drawn->top)
+        return NULL;
+    return texels->splits[(y - drawn->bottom) * (drawn->right - drawn->left) + x - drawn->left];
+}

@@ -34,8 +34,9 @@ static inline gf_area gf_area_around(gf_area a, gf_area b)
 typedef struct gf_texels {
     int width, height;
     const uint8_t *exact;
-    gf_packed_range *ranges; /* those of `drawn`, row by row */
-    uint8_t *unknown;        /* likewise, a gf_unknown for each; NULL if all are known */
+    gf_packed_range *ranges;              /* those of `drawn`, row by row */
+    uint8_t *unknown;                     /* likewise, a gf_unknown for each; NULL if all are known */
+    const struct gf_split_texel **splits; /* likewise, NULL for most; or NULL if the list has no strokes */
     gf_area drawn;
     gf_color elsewhere;
     const gf_mask *marked; /* if set, the ranges are not there yet, and sampling only marks those that it needs */
@@ -51,5 +52,9 @@ gf_range gf_sample(const gf_texels *texels, const gf_draw_desc *draw, gf_roundin
 
 /* The gf_unknown of any texel that the same sample reads. */
 uint8_t gf_sample_unknown(const gf_texels *texels, const gf_draw_desc *draw, gf_interval u, gf_interval v);
+
+/* The texel in the middle of the same sample, if it is split. */
+const struct gf_split_texel *gf_sample_split(const gf_texels *texels, const gf_draw_desc *draw, gf_interval u,
+                                             gf_interval v);
 
 #endif

@@ -61,6 +61,8 @@ function love.draw()
   g.points(220, 150, 230.3, 154.6, 240.5, 158.5)
   g.setPointSize(1)
   g.points(260.05, 150.05, 265.95, 150.95)
+  g.setPointSize(0.5)
+  g.points(270, 150, 275.9, 150.1, 280.5, 150.5)
 
   if ripple then
     ripple:send("ripple_time", frame)

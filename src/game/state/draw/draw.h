@@ -194,6 +194,7 @@ gf_status gf_shade_vertices(gf_machine *machine, const gf_draw_request *request,
 gf_status gf_expand_points(gf_machine *machine, gf_draw_call *draw, gf_error *error);
 gf_status gf_expand_lines(gf_machine *machine, gf_draw_call *draw, gf_error *error);
 
+/* It may be under 1, though the point is then drawn as if it were 1. */
 float gf_point_size(const gf_machine *machine, const gf_draw_call *draw, const float *vertex);
 float gf_line_width(const gf_context *context);
 

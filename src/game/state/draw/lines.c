@@ -57,7 +57,7 @@ float gf_point_size(const gf_machine *machine, const gf_draw_call *draw, const f
     /* Fixed function's shader gives a factor. */
     if (!context->program && context->attenuates_points)
         size = context->point_size * vertex[4 + draw->varying_count];
-    return gf_clamp_float(gf_clamp_float(size, context->least_point_size, context->most_point_size), 1, WIDEST);
+    return gf_clamp_float(gf_clamp_float(size, context->least_point_size, context->most_point_size), 0, WIDEST);
 }
 
 float gf_line_width(const gf_context *context)
@@ -80,7 +80,7 @@ gf_status gf_expand_points(gf_machine *machine, gf_draw_call *draw, gf_error *er
             is_inside &= distance_inside(vertex, plane) >= 0;
         if (!is_inside)
             continue;
-        float size = gf_point_size(machine, draw, vertex);
+        float size = gf_clamp_float(gf_point_size(machine, draw, vertex), 1, WIDEST);
         float centre[4] = {vertex[0], vertex[1], vertex[2], vertex[3]};
         project(draw, centre);
         size = is_sprite ? size : floorf(size + 0.5f);
