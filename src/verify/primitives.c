@@ -47,11 +47,13 @@ static double inside(gf_vec4 clip, int plane, double margin)
     return clip.w * (1 + margin) + (plane & 1 ? coordinate : -coordinate);
 }
 
-static bool clip_segment(segment *s, bool is_point)
+/* `band` is by how much of w the four sides are moved outwards. */
+static bool clip_segment(segment *s, bool is_point, double band)
 {
     const double margin = 8 * GF_POSITION_ERROR;
     for (int plane = 0; plane < 6; plane++) {
-        double from = inside(s->from->clip, plane, margin), to = inside(s->to->clip, plane, margin);
+        double moved = margin + (plane < 4 ? band : 0);
+        double from = inside(s->from->clip, plane, moved), to = inside(s->to->clip, plane, moved);
         s->may_be_clipped |= inside(s->from->clip, plane, plane < 4 ? -margin : 0) < 0;
         if (is_point && plane < 4)
             continue; /* some renderers draw the part of it that is in view */
@@ -65,7 +67,8 @@ static bool clip_segment(segment *s, bool is_point)
     return s->share[0] <= s->share[1];
 }
 
-static bool find_segment(const gf_draw_context *context, size_t primitive, segment *s)
+/* A renderer with a guard band keeps the part of a line that is just out of view, and its side may then show. */
+static bool find_segment_in(const gf_draw_context *context, size_t primitive, bool has_guard_band, segment *s)
 {
     const gf_recorded_draw *recorded = context->draw->origin.recorded;
     const gf_recorded_vertex *first = recorded->vertices + primitive * recorded->primitive;
@@ -75,7 +78,10 @@ static bool find_segment(const gf_draw_context *context, size_t primitive, segme
                    .size = fmax(first->size, 1),
                    .is_tiny = first->size < 1};
     gf_vec4 a = s->from->clip, b = s->to->clip;
-    if (!gf_vec4_is_finite(a) || !gf_vec4_is_finite(b) || !clip_segment(s, recorded->primitive == GF_POINTS))
+    double band = has_guard_band
+                      ? 2 * (s->size + STRAY) / gf_max_int(gf_min_int(context->view.width, context->view.height), 1)
+                      : 0;
+    if (!gf_vec4_is_finite(a) || !gf_vec4_is_finite(b) || !clip_segment(s, recorded->primitive == GF_POINTS, band))
         return false;
     for (int end = 0; end < 2; end++) {
         double t = s->share[end];
@@ -90,6 +96,11 @@ static bool find_segment(const gf_draw_context *context, size_t primitive, segme
     s->error = 2 * GF_POSITION_ERROR * gf_max_int(context->view.width, context->view.height) +
                1.0 / context->tolerance->subpixels;
     return true;
+}
+
+static bool find_segment(const gf_draw_context *context, size_t primitive, segment *s)
+{
+    return find_segment_in(context, primitive, false, s);
 }
 
 static gf_area area_of(const segment *s, gf_area within)
@@ -108,7 +119,7 @@ gf_area gf_primitive_area(const gf_draw_context *context, size_t primitive, gf_a
     segment s;
     if (gf_primitive_of(context->draw) == GF_FILL)
         return within;
-    return find_segment(context, primitive, &s) ? area_of(&s, within) : (gf_area){0};
+    return find_segment_in(context, primitive, true, &s) ? area_of(&s, within) : (gf_area){0};
 }
 
 static gf_interval between(double a, double b, gf_interval t, double relative_error)
@@ -238,6 +249,15 @@ static bool cover_line(const segment *s, const gf_draw_context *context, int x, 
     return true;
 }
 
+static bool cover_from_guard_band(const segment *guarded, const gf_draw_context *context, int x, int y,
+                                  gf_fragment_range *fragment)
+{
+    if (!is_in_view(context->view, x, y) || !cover_line(guarded, context, x, y, fragment))
+        return false;
+    fragment->stroke = GF_STROKE_REACHED;
+    return true;
+}
+
 /* Its width; or, if it slants, as many as a rectangle covers there. */
 static int most_across(const segment *s, const course *c, double middle)
 {
@@ -322,18 +342,23 @@ void gf_strip_draw_primitive(const gf_strip *strip, const gf_draw_context *conte
     const gf_recorded_draw *recorded = context->draw->origin.recorded;
     gf_area area = gf_area_overlap(strip->area, context->scissor);
     gf_fragment_range plain = {.rounding = context->tolerance->blend, .faces = GF_FACE_FRONT};
-    segment s = {0};
+    segment s = {0}, guarded = {0};
+    bool is_seen = false, is_cut = false;
     if (recorded->primitive == GF_FILL) {
         plain.color = gf_range_unpack(recorded->fill_color);
         plain.depth = gf_fragment_depth(context, (gf_interval){recorded->fill_depth, recorded->fill_depth}, 0, 0);
     } else {
-        area = find_segment(context, primitive, &s) ? area_of(&s, area) : (gf_area){0};
+        is_seen = find_segment(context, primitive, &s);
+        is_cut = recorded->primitive == GF_LINES && (!is_seen || s.share[0] > 0 || s.share[1] < 1);
+        area = find_segment_in(context, primitive, true, &guarded) ? area_of(&guarded, area) : (gf_area){0};
     }
     for (int y = area.bottom; y < area.top; y++)
         for (int x = area.left; (x = gf_mask_next(strip->wanted, x, y, area.right)) < area.right; x++) {
             gf_fragment_range fragment = plain;
             if (recorded->primitive == GF_FILL ||
-                (recorded->primitive == GF_LINES ? cover_line : cover_point)(&s, context, x, y, &fragment))
+                (is_seen &&
+                 (recorded->primitive == GF_LINES ? cover_line : cover_point)(&s, context, x, y, &fragment)) ||
+                (is_cut && cover_from_guard_band(&guarded, context, x, y, &fragment)))
                 gf_fragment_finish(strip, context, x, y, &fragment);
         }
 }
