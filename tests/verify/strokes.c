@@ -48,7 +48,7 @@ static void draw_frame(int frame, int last_width)
 {
     static const GLenum modes[] = {GL_LINES, GL_LINE_STRIP, GL_LINE_LOOP};
     static const GLfloat last_line[] = {40, 100, 150, 110}, point_at_top[] = {100, HEIGHT - 0.3f};
-    static const GLfloat line_into_view[] = {20, -3, 60, 0.5f};
+    static const GLfloat line_along_edge[] = {20, 0, 60, -0.02f};
     glClearColor(0.1f, 0.2f, 0.3f, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     glEnable(GL_SCISSOR_TEST);
@@ -61,7 +61,7 @@ static void draw_frame(int frame, int last_width)
     (frame % 2 ? glEnable : glDisable)(GL_BLEND);
     glLineWidth((float)(1 + any_int(3)));
     draw(modes[frame % 3], 4);
-    glVertexPointer(2, GL_FLOAT, 0, line_into_view);
+    glVertexPointer(2, GL_FLOAT, 0, line_along_edge);
     glDrawArrays(GL_LINES, 0, 2);
     glPointSize((float)(1 + any_int(6)));
     draw(GL_POINTS, 8);
