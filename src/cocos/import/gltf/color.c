@@ -6,7 +6,7 @@
 
 #include <math.h>
 
-/* A texture times a factor. Past these, the product is taken in sRGB as it is drawn, and is some levels darker. */
+/* A texture times a factor. Past these, the product is taken in sRGB as it is drawn, and is a little too light. */
 enum { MOST_TINTS = 1024, MOST_TINTED_TEXELS = 32 * 1024 * 1024 };
 
 struct gf_gltf_tint {
