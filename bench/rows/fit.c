@@ -1,4 +1,4 @@
-/* `goldframe fit` as a whole process: hidden values of ten effects, from three frames that we or llvmpipe drew. */
+/* `goldframe fit` as a whole process: hidden values of thirteen effects, from three frames that we or llvmpipe drew. */
 #include "base/cpu.h"
 #include "effect.h"
 #include "file/io/file.h"
@@ -37,6 +37,9 @@ static const struct puzzle {
     {"JumpTiles3D", {{"jumps", "5", "1:8"}, {"amplitude", "44.2", "0:100"}, GRID("[9,17]")}},
     {"ShuffleTiles", {{"seed", "61", "0:100"}, {"duration", "2.77", "2.2:6"}}},
     {"PageTurn3D", {{"duration", "4.13", "2.2:6"}, GRID("[13,8]")}},
+    {"Shaky3D", {{"range", "7", "0:40"}, GRID("[11,7]")}},
+    {"ShakyTiles3D", {{"range", "13", "0:40"}, GRID("[21,9]")}},
+    {"TurnOffTiles", {{"seed", "12", "0:100"}, {"duration", "3.7", "2.2:6"}, GRID("[28,11]")}},
 };
 
 static gf_status run_shell(const gf_buffer *command, gf_error *error)

@@ -156,7 +156,7 @@ static void write_json(fitting *self, bool fits)
     gf_json_write_number_member(out, "mean_error", self->residual.mean_error);
     gf_json_write_number_member(out, "far_share", self->residual.far_share);
     gf_json_write_number_member(out, "frames", (double)self->recording.count);
-    gf_json_write_number_member(out, "tries", (double)self->trials.count);
+    gf_json_write_number_member(out, "tries", (double)self->fit.tries);
     gf_buffer_add_text(out, "}\n");
 }
 
@@ -171,7 +171,7 @@ static void write_text(fitting *self)
     }
     gf_buffer_printf(out, "\nmean error: %s levels of 255, in %zu frame%s, after %zu tries\n",
                      gf_fixed_text(self->residual.mean_error, 4).text, self->recording.count,
-                     gf_plural((int64_t)self->recording.count), self->trials.count);
+                     gf_plural((int64_t)self->recording.count), self->fit.tries);
     for (const gf_varied_key *key = keys; key < end; key++)
         if (is_ambiguous(self, key))
             gf_buffer_printf(out, "these frames do not settle %s: another value fits them as well\n", key->name);

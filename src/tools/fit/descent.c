@@ -6,9 +6,7 @@
 #define FIRST_STEP 0.01
 #define LEAST_STEP 1e-6
 #define MOST_STEP 0.1
-#define CHANGE_A_STEP                                                                                                  \
-    0.1 /* of the cost: enough to stand out from rounding, and short of the far side of the valley                     \
-         */
+#define CHANGE_A_STEP 0.1 /* of the cost: more than rounding, and short of the far side of the valley */
 #define LEAST_GAIN 0.03
 #define DAMPING 1e-3
 
@@ -60,16 +58,19 @@ static gf_status find_move(gf_descent *descent, const gf_trial *from, int level,
     for (size_t i = 0; i < count; i++) {
         const gf_unknown *unknown = &descent->trials->unknowns->items[descent->reals[i]];
         double *value = &probes[i].values[descent->reals[i]], step = descent->steps[i] * (unknown->high - unknown->low);
-        *value += *value + step <= unknown->high ? step : -step;
+        bool goes_down = descent->probes_down ? *value - step >= unknown->low : *value + step > unknown->high;
+        *value += goes_down ? -step : step;
     }
     GF_TRY(gf_trials_run(descent->trials, probes, count + 1, descent->pictures, error));
 
     const gf_pyramid *pictures = descent->pictures, *origin = &pictures[count];
     double rows[GF_MAX_UNKNOWNS][GF_MAX_UNKNOWNS + 1];
+    descent->steps_are_short = false;
     for (size_t i = 0; i < count; i++) {
         for (size_t j = 0; j <= i; j++)
             rows[i][j] = rows[j][i] = gf_pyramid_product(&pictures[i], &pictures[j], origin, level);
         rows[i][count] = gf_pyramid_product(&pictures[i], &descent->trials->wanted, origin, level);
+        descent->steps_are_short |= rows[i][i] == 0 && descent->steps[i] < MOST_STEP;
         double factor = sqrt(CHANGE_A_STEP * from->costs[level] / (rows[i][i] + 1));
         descent->steps[i] = fmin(fmax(descent->steps[i] * fmin(fmax(factor, 0.125), 4), LEAST_STEP), MOST_STEP);
         rows[i][i] = rows[i][i] * (1 + DAMPING) + 1;
@@ -108,12 +109,16 @@ static gf_status take_step(gf_descent *descent, gf_trial *trial, int level, gf_e
 
 gf_status gf_descend(gf_descent *descent, gf_trial *trial, int level, gf_error *error)
 {
-    /* The finest level has a second try, with the steps that the first has set. */
+    /* The finest level has a second try, with the steps that the first has set. It probes the other side, since a
+     * tile that is either on or off shows no slope on the side away from the right value. */
     int stalls = level == 0 ? 2 : 1;
+    descent->probes_down = false;
     for (int i = 0; i < MOST_ITERATIONS && stalls && descent->count && trial->costs[level] > 0; i++) {
         double before = trial->costs[level];
         GF_TRY(take_step(descent, trial, level, error));
-        stalls -= trial->costs[level] > before * (1 - LEAST_GAIN);
+        bool has_stalled = trial->costs[level] > before * (1 - LEAST_GAIN) && !(level == 0 && descent->steps_are_short);
+        stalls -= has_stalled;
+        descent->probes_down ^= has_stalled && level == 0;
     }
     return GF_OK;
 }

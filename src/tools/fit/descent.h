@@ -9,6 +9,8 @@ typedef struct gf_descent {
     size_t reals[GF_MAX_UNKNOWNS], count; /* the unknowns that take fractions; only they are moved */
     double steps[GF_MAX_UNKNOWNS];        /* over which the slope is taken, as shares of their ranges */
     gf_pyramid pictures[GF_MAX_UNKNOWNS + 1];
+    bool probes_down;
+    bool steps_are_short; /* the last probe of some unknown changed no pixel, and its next will be longer */
 } gf_descent;
 
 /* Close it even if this fails. */

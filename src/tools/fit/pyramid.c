@@ -4,6 +4,7 @@
 #include "base/minmax.h"
 #include "render/image/image.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { CHANNELS = 4, RUN = 256 }; /* so many products fit an int32_t, and the compiler makes vectors of a fixed count */
@@ -108,4 +109,51 @@ double gf_pyramid_product(const gf_pyramid *a, const gf_pyramid *b, const gf_pyr
         sum += part;
     }
     return (double)sum;
+}
+
+double gf_pyramid_activity(const gf_pyramid *pyramid, size_t index, int most)
+{
+    size_t length = frame_length(pyramid, 1);
+    int64_t sum = 0;
+    for (size_t at = index * length; at < (index + 1) * length; at += CHANNELS)
+        sum += gf_min_int(pyramid->levels[1][at + 3], most);
+    return (double)sum;
+}
+
+/* The change in activity from one column or row to the next, summed along it. */
+static double edge_strength(const int16_t *line, size_t to_next, size_t length, size_t along)
+{
+    int sum = 0;
+    for (size_t at = 3; at < length * along; at += along)
+        sum += abs(line[at + to_next] - line[at]);
+    return sum;
+}
+
+static double relative_miss(double a, double b)
+{
+    return fabs(a - b) / (a + b + 1);
+}
+
+static double compare_edges(const gf_pyramid *a, const gf_pyramid *b, size_t lines, size_t to_next, size_t length,
+                            size_t along, double *place_miss)
+{
+    double sum_x = 0, sum_y = 0, xx = 0, yy = 0, xy = 0, count = (double)lines - 1;
+    for (size_t at = 0; at < (lines - 1) * to_next; at += to_next) {
+        double x = edge_strength(a->levels[1] + at, to_next, length, along);
+        double y = edge_strength(b->levels[1] + at, to_next, length, along);
+        sum_x += x, sum_y += y, xx += x * x, yy += y * y, xy += x * y;
+    }
+    double spread = (count * xx - sum_x * sum_x) * (count * yy - sum_y * sum_y);
+    *place_miss = spread > 0 ? 1 - (count * xy - sum_x * sum_y) / sqrt(spread) : 1; /* 1 less their correlation */
+    return relative_miss(sum_x, sum_y);
+}
+
+void gf_pyramid_compare_statistics(const gf_pyramid *a, const gf_pyramid *b, double misses[GF_STATISTICS])
+{
+    static const int ceilings[] = {128, 512, INT16_MAX}; /* which tell a little change everywhere from a few gaps */
+    size_t width = side_at(a->width, 1), height = side_at(a->height, 1);
+    misses[0] = compare_edges(a, b, width, CHANNELS, height, width * CHANNELS, &misses[1]) +
+                compare_edges(a, b, height, width * CHANNELS, width, CHANNELS, &misses[2]);
+    for (size_t i = 0; i < GF_COUNT(ceilings); i++)
+        misses[0] += relative_miss(gf_pyramid_activity(a, 0, ceilings[i]), gf_pyramid_activity(b, 0, ceilings[i]));
 }

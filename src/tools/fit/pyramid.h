@@ -27,4 +27,12 @@ void gf_pyramid_set_frame(gf_pyramid *pyramid, size_t index, const gf_image *fra
 /* The sum, over one level, of (a - origin) * (b - origin). */
 double gf_pyramid_product(const gf_pyramid *a, const gf_pyramid *b, const gf_pyramid *origin, int level);
 
+/* The sum of one frame's activity, of which a pixel adds at most `most`. */
+double gf_pyramid_activity(const gf_pyramid *pyramid, size_t index, int most);
+
+/* How unlike the first frames of two pyramids are, in ways that other random numbers would change little: in the
+ * amount of activity and of its edges; in which columns those edges lie; and in which rows. */
+enum { GF_STATISTICS = 3 };
+void gf_pyramid_compare_statistics(const gf_pyramid *a, const gf_pyramid *b, double misses[GF_STATISTICS]);
+
 #endif

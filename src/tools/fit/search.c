@@ -3,9 +3,11 @@
  */
 #include "tools/fit/search.h"
 
+#include "base/minmax.h"
 #include "file/io/number.h"
 #include "oracle/timing.h"
 #include "tools/fit/descent.h"
+#include "tools/fit/screening.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -17,13 +19,14 @@
 #define NEAR_RIVAL 30 /* times the best cost */
 
 enum { SCATTERED = 192, STARTS = 4, SHORT_LINE = 16, LONG_LINE = 128, COARSE = GF_PYRAMID_LEVELS - 2, MIDDLE = 1 };
-enum { MOST_FINISHES = 3 };
+enum { MOST_FINISHES = 3, SCREENED_FOR_A_TRY = 3 };
 
 typedef struct search {
     gf_trials *trials;
     const gf_unknowns *unknowns;
     size_t most_tries;
     gf_descent descent;
+    gf_screening screening;
     gf_trial best;
     double solved_cost;
     size_t scattered, lines;
@@ -48,12 +51,6 @@ static double halton(size_t index, size_t dimension)
     return share;
 }
 
-static double value_at(const gf_unknown *unknown, double share)
-{
-    double span = unknown->high - unknown->low;
-    return unknown->low + (unknown->is_whole ? floor(share * (span + 1)) : share * span);
-}
-
 static gf_trial *lowest(gf_trial *trials, size_t count, int level)
 {
     gf_trial *best = trials;
@@ -73,7 +70,7 @@ static gf_status try_line(search *self, const gf_trial *from, size_t which, size
     *count = is_full ? (size_t)(unknown->high - unknown->low) + 1 : most;
     for (size_t i = 0; i < *count; i++) {
         self->line[i] = *from;
-        self->line[i].values[which] = value_at(unknown, ((double)i + offset) / (double)*count);
+        self->line[i].values[which] = gf_unknown_at(unknown, ((double)i + offset) / (double)*count);
     }
     for (int side = -1; side <= 1 && unknown->is_whole && !is_full; side += 2) {
         self->line[*count] = *from;
@@ -128,18 +125,46 @@ static gf_status follow_starts(search *self, size_t count, gf_error *error)
     return GF_OK;
 }
 
+/* Follows each combination that fits its one frame better than all before it. */
+static gf_status screen(search *self, gf_error *error)
+{
+    gf_screening *screening = &self->screening;
+    GF_TRY(gf_screening_open(screening, self->trials, error));
+    size_t most = self->most_tries * 3 / 4 * SCREENED_FOR_A_TRY; /* the rest is for values that do have a slope */
+    for (double least = INFINITY; !is_over(self) && screening->count < most;) {
+        const gf_trial *best;
+        size_t counted = screening->count / SCREENED_FOR_A_TRY;
+        GF_TRY(gf_screening_next(screening, &best, error));
+        if (!best)
+            break;
+        size_t tries = gf_min_size(screening->count / SCREENED_FOR_A_TRY - counted, self->most_tries);
+        gf_progress_advance(self->trials->progress, tries);
+        self->most_tries -= tries;
+        if (best->costs[0] < least) {
+            least = best->costs[0];
+            gf_trial trial = *best;
+            GF_TRY(gf_trials_run(self->trials, &trial, 1, NULL, error));
+            if (trial.costs[0] < self->best.costs[0])
+                GF_TRY(follow(self, trial, error));
+        }
+    }
+    return GF_OK;
+}
+
 static gf_status scatter(search *self, gf_error *error)
 {
     size_t count = (size_t)fmin(fmin(SCATTERED, 40 * (double)self->unknowns->count), (double)self->most_tries);
     for (size_t k = 0; k < count; k++)
         for (size_t i = 0; i < self->unknowns->count; i++)
-            self->starts[k].values[i] = value_at(&self->unknowns->items[i], halton(self->scattered + k + 1, i));
+            self->starts[k].values[i] = gf_unknown_at(&self->unknowns->items[i], halton(self->scattered + k + 1, i));
     GF_TRY(gf_trials_run(self->trials, self->starts, count, NULL, error));
     if (!self->scattered) {
         double costs[SCATTERED];
         for (size_t k = 0; k < count; k++)
             costs[k] = self->starts[k].costs[0];
         self->solved_cost = SOLVED * gf_summarize(costs, count).median;
+        if (self->starts[0].used_random)
+            GF_TRY(screen(self, error));
     }
     self->scattered += count;
     return follow_starts(self, count, error);
@@ -207,19 +232,6 @@ static gf_status try_counts(search *self, gf_error *error)
         for (const gf_varied_key *other = keys; other < end; other++)
             if (other->count == 1 && !items[other->first].is_whole)
                 GF_TRY(try_plane(self, key->first, other->first, error));
-    }
-    return GF_OK;
-}
-
-/* With random effects, a grid is near only when both its numbers are right. */
-static gf_status try_grids(search *self, gf_error *error)
-{
-    for (const gf_varied_key *key = self->unknowns->keys; key < self->unknowns->keys + self->unknowns->key_count;
-         key++) {
-        const gf_unknown *pair = &self->unknowns->items[key->first];
-        if (key->count == 2 && pair->is_whole &&
-            (pair[0].high - pair[0].low + 1) * (pair[1].high - pair[1].low + 1) <= (double)self->most_tries / 3)
-            GF_TRY(try_plane(self, key->first, key->first + 1, error));
     }
     return GF_OK;
 }
@@ -316,15 +328,11 @@ static gf_status run(search *self, gf_fit *out, gf_error *error)
     for (int level = 0; level < GF_PYRAMID_LEVELS; level++)
         self->best.costs[level] = INFINITY;
     size_t before;
-    bool is_first = true;
     do {
         before = self->trials->count;
         GF_TRY(scatter(self, error));
         GF_TRY(try_counts(self, error));
         GF_TRY(hop(self, error));
-        if (is_first)
-            GF_TRY(try_grids(self, error));
-        is_first = false;
     } while (!is_over(self) && self->trials->count > before);
 
     /* A better value that the last step comes across has not been shortened, and may have rivals of its own. */
@@ -332,7 +340,9 @@ static gf_status run(search *self, gf_fit *out, gf_error *error)
     for (int pass = 0; pass < MOST_FINISHES && has_moved; pass++)
         GF_TRY(finish(self, out, &has_moved, error));
     memcpy(out->values, self->best.values, sizeof out->values);
-    return try_same_ratios(self, out, error);
+    GF_TRY(try_same_ratios(self, out, error));
+    out->tries = self->trials->count + self->screening.count / SCREENED_FOR_A_TRY;
+    return GF_OK;
 }
 
 gf_status gf_fit_search(gf_trials *trials, size_t most_tries, gf_fit *out, gf_error *error)
@@ -345,6 +355,7 @@ gf_status gf_fit_search(gf_trials *trials, size_t most_tries, gf_fit *out, gf_er
     self->most_tries = most_tries;
     gf_status status = run(self, out, error);
     gf_descent_close(&self->descent);
+    gf_screening_close(&self->screening);
     gf_free(self);
     return status;
 }

@@ -7,6 +7,7 @@
 typedef struct gf_fit {
     double values[GF_MAX_UNKNOWNS];
     bool is_ambiguous[GF_MAX_UNKNOWNS]; /* with quite another value, the frames would fit as well */
+    size_t tries;
 } gf_fit;
 
 /* It stops early if the frames are all but the same, and otherwise soon after `most_tries`. */

@@ -1,6 +1,7 @@
 #include "tools/fit/trials.h"
 
 #include "base/minmax.h"
+#include "cocos/stage/stage.h"
 #include "render/image/image.h"
 
 #include <math.h>
@@ -47,6 +48,7 @@ static gf_status draw_still(gf_trials *trials, worker *self, gf_error *error)
 gf_status gf_trials_open(gf_trials *trials, const gf_recorded_frame *frames, size_t frame_count,
                          gf_renderer_desc renderer, gf_error *error)
 {
+    trials->renderer = renderer;
     trials->frames = frames;
     trials->frame_count = frame_count;
     GF_TRY(gf_pool_create(renderer.threads, &trials->pool, error));
@@ -133,9 +135,12 @@ static void run_trial(void *context, size_t job, int thread)
         status = draw(self, scene, trials->frames[i].frame, &self->failure);
         gf_pyramid_set_frame(pyramid, i, self->frame, &trials->still);
     }
+    trial->used_random = scene && gf_scene_stage(scene)->manager.used_random;
     gf_scene_destroy(scene);
     for (int level = 0; level < GF_PYRAMID_LEVELS; level++)
         trial->costs[level] = gf_pyramid_product(pyramid, pyramid, &trials->wanted, level);
+    if (trials->wants_statistics)
+        gf_pyramid_compare_statistics(pyramid, &trials->wanted, trial->misses);
 }
 
 /* Makes its values ones that a scene can hold, and gives it the costs of an earlier trial with the same. */
@@ -171,7 +176,8 @@ gf_status gf_trials_run(gf_trials *trials, gf_trial *batch, size_t count, gf_pyr
     for (size_t job = 0; job < jobs; job++)
         trials->known[trials->count++] = batch[run.unknown[job]];
     gf_free(run.unknown);
-    gf_progress_advance(trials->progress, jobs);
+    if (trials->progress)
+        gf_progress_advance(trials->progress, jobs);
     for (int i = 0; i < gf_pool_size(trials->pool); i++)
         GF_TRY(gf_propagate(&trials->workers[i].failure, error));
     return GF_OK;

@@ -13,6 +13,8 @@
 typedef struct gf_trial {
     double values[GF_MAX_UNKNOWNS];
     double costs[GF_PYRAMID_LEVELS]; /* the sums of the squared differences */
+    double misses[GF_STATISTICS];    /* if statistics are wanted */
+    bool used_random;
 } gf_trial;
 
 typedef struct gf_trials {
@@ -20,8 +22,10 @@ typedef struct gf_trials {
     const gf_scene_spec *spec;
     const gf_unknowns *unknowns;
     int width, height;
-    gf_progress *progress;
+    gf_progress *progress; /* may be NULL */
+    bool wants_statistics;
 
+    gf_renderer_desc renderer;
     const gf_recorded_frame *frames;
     size_t frame_count;
     gf_pyramid still, wanted;

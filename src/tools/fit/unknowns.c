@@ -8,6 +8,12 @@
 #include <float.h>
 #include <math.h>
 
+double gf_unknown_at(const gf_unknown *unknown, double share)
+{
+    double span = unknown->high - unknown->low;
+    return unknown->low + (unknown->is_whole ? floor(share * (span + 1)) : share * span);
+}
+
 void gf_varied_key_write(const gf_varied_key *key, const double *values, gf_buffer *out)
 {
     for (size_t i = 0; i < key->count; i++) {

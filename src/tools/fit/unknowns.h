@@ -11,6 +11,9 @@ typedef struct gf_unknown {
     bool is_whole;
 } gf_unknown;
 
+/* The value that lies at a share of its range, from 0 up to 1. */
+double gf_unknown_at(const gf_unknown *unknown, double share);
+
 /* One --vary. */
 typedef struct gf_varied_key {
     const char *name;

@@ -31,6 +31,22 @@ static void hidden_values_are_found(void **state)
     }
 }
 
+/* Each has thousands of combinations, of which the tries that are allowed can draw only a small share. */
+static void a_random_effect_is_found_with_its_grid(void **state)
+{
+    static const char *const cases[][3] = {
+        {"Shaky3D", "--set range=3 --set 'grid=[7,4]'\n", "--vary range=0:40 --vary grid=2:14"},
+        {"TurnOffTiles", "--set /nodes/0/actions/0/seed=61 --set 'grid=[5,7]'\n",
+         "--vary /nodes/0/actions/0/seed=0:100 --vary grid=2:14"},
+    };
+    for (size_t i = 0; i < GF_COUNT(cases); i++) {
+        draw_shots(cases[i][0], cases[i][1]);
+        test_output found = fit(cases[i][0], test_format("%s --tries 800 --threads 1", cases[i][2]));
+        assert_contains(found.out, test_format("%smean error: 0.0000 ", cases[i][1]));
+        assert_string_equal(found.out, fit(cases[i][0], test_format("%s --tries 800 --threads 3", cases[i][2])).out);
+    }
+}
+
 static void a_duration_may_outlast_the_scenes_own(void **state)
 {
     test_workshop();
@@ -96,6 +112,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hidden_values_are_found),
+        cmocka_unit_test(a_random_effect_is_found_with_its_grid),
         cmocka_unit_test(a_duration_may_outlast_the_scenes_own),
         cmocka_unit_test(a_count_that_trades_with_the_duration_is_not_settled),
         cmocka_unit_test(a_bad_fit_is_told_and_is_the_same_on_any_threads),
