@@ -26,7 +26,7 @@ static const gf_recorded_frame *choose_frame(const gf_trials *trials)
     for (size_t i = 0; i < trials->frame_count; i++)
         most = fmax(most, gf_pyramid_activity(&trials->wanted, i, INT16_MAX));
     size_t chosen = 0;
-    while (gf_pyramid_activity(&trials->wanted, chosen, INT16_MAX) < most / 8)
+    while (gf_pyramid_activity(&trials->wanted, chosen, INT16_MAX) < most / 3)
         chosen++;
     return &trials->frames[chosen];
 }

@@ -24,10 +24,10 @@ typedef struct gf_screening {
 } gf_screening;
 
 /* Close it even if this fails. */
-gf_status gf_screening_open(gf_screening *screening, const gf_trials *trials, gf_error *error);
-void gf_screening_close(gf_screening *screening);
+gf_status gf_screening_open(gf_screening *self, const gf_trials *trials, gf_error *error);
+void gf_screening_close(gf_screening *self);
 
 /* Tries some more combinations, and gives the best of them. NULL if none is left, or there are far too many. */
-gf_status gf_screening_next(gf_screening *screening, const gf_trial **best, gf_error *error);
+gf_status gf_screening_next(gf_screening *self, const gf_trial **best, gf_error *error);
 
 #endif
