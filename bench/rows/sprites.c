@@ -11,21 +11,47 @@
 #include <stdio.h>
 
 enum { WIDTH = 1920, HEIGHT = 1080, SPRITES = 500, SIDE = 64, QUADS = 1 + SPRITES, SPRITES_WITH_EFFECTS = 20 };
+enum { CELL = 125, CELLS_ACROSS = 8, SHEET = CELL * CELLS_ACROSS };
 
 typedef struct crowd {
-    bool is_between_pixels;
-    gf_image *background, *ball, *peers_frame;
-    pixman_image_t *pixman_background, *pixman_ball, *pixman_frame;
+    bool is_between_pixels, is_from_sheet;
+    gf_image *background, *art, *peers_frame;
+    pixman_image_t *pixman_background, *pixman_art, *pixman_frame;
     gf_vec2 positions[QUADS][4], texcoords[QUADS][4]; /* the background's come first */
     uint16_t indices[QUADS][6];
 } crowd;
 
+/* A sprite's texels. Those of the sheet have sides from 25 to 103, and a transparent margin. */
+static gf_viewport frame_of(const crowd *self, int sprite)
+{
+    const int cell = sprite % (CELLS_ACROSS * CELLS_ACROSS), side = 25 + cell * 37 % 79;
+    if (!self->is_from_sheet)
+        return (gf_viewport){0, 0, SIDE, SIDE};
+    return (gf_viewport){cell % CELLS_ACROSS * CELL + 2, cell / CELLS_ACROSS * CELL + 2, side, side};
+}
+
+static gf_status make_sheet(crowd *self, gf_error *error)
+{
+    GF_TRY(gf_image_create(SHEET, SHEET, &self->art, error));
+    for (int i = 0; i < CELLS_ACROSS * CELLS_ACROSS; i++) {
+        const gf_viewport frame = frame_of(self, i);
+        gf_image *ball;
+        GF_TRY(bench_ball(frame.width, &ball, error));
+        for (int y = 0; y < frame.height; y++)
+            memcpy(gf_image_at(self->art, frame.x, frame.y + y), gf_image_at(ball, 0, y), 4 * (size_t)frame.width);
+        gf_image_destroy(ball);
+    }
+    return GF_OK;
+}
+
 /* From the top left, as pixman counts. */
-static void place_quad(crowd *self, int quad, gf_vec2 place, gf_vec2 size)
+static void place_quad(crowd *self, int quad, gf_vec2 place, gf_viewport frame, const gf_image *image)
 {
     for (int i = 0; i < 4; i++) {
-        gf_vec2 uv = self->texcoords[quad][i] = (gf_vec2){(float)(i & 1), (float)(i >> 1)};
-        self->positions[quad][i] = (gf_vec2){place.x + uv.x * size.x, HEIGHT - (place.y + uv.y * size.y)};
+        const int x = (i & 1) * frame.width, y = (i >> 1) * frame.height;
+        self->texcoords[quad][i] =
+            (gf_vec2){(float)(frame.x + x) / (float)image->width, (float)(frame.y + y) / (float)image->height};
+        self->positions[quad][i] = (gf_vec2){place.x + (float)x, HEIGHT - (place.y + (float)y)};
     }
     for (int i = 0; i < 6; i++)
         self->indices[quad][i] = (uint16_t)(4 * quad + (i < 3 ? i : 6 - i));
@@ -39,11 +65,11 @@ static gf_status place_sprites(void *context, int round, gf_error *error)
     const unsigned parts = self->is_between_pixels ? 1000 : 1;
     gf_random random;
     gf_random_seed(&random, (uint32_t)round + 1);
-    place_quad(self, 0, (gf_vec2){0, 0}, (gf_vec2){WIDTH, HEIGHT});
+    place_quad(self, 0, (gf_vec2){0, 0}, (gf_viewport){0, 0, WIDTH, HEIGHT}, self->background);
     for (int i = 1; i < QUADS; i++) {
         float x = (float)(gf_random_next(&random) % (WIDTH * parts)) / (float)parts;
         float y = (float)(gf_random_next(&random) % (HEIGHT * parts)) / (float)parts;
-        place_quad(self, i, (gf_vec2){x - SIDE / 2.0f, y - SIDE / 2.0f}, (gf_vec2){SIDE, SIDE});
+        place_quad(self, i, (gf_vec2){x - SIDE / 2.0f, y - SIDE / 2.0f}, frame_of(self, i), self->art);
     }
     return GF_OK;
 }
@@ -69,7 +95,7 @@ static gf_status fill(void *context, int round, gf_draw_list *list, gf_error *er
     draw.vertex_count = 4 * (size_t)QUADS;
     draw.indices = self->indices[1];
     draw.index_count = 6 * (size_t)SPRITES;
-    draw.texture = self->ball;
+    draw.texture = self->art;
     GF_TRY(place_sprites(self, round, error));
     GF_TRY(gf_draw_list_begin(list, WIDTH, HEIGHT, error));
     GF_TRY(gf_draw_list_add_pass(list, &pass, error));
@@ -85,13 +111,14 @@ static gf_status draw_with_pixman(void *context, int round, gf_error *error)
                              HEIGHT);
     for (int i = 1; i < QUADS; i++) {
         float x = self->positions[i][0].x, y = HEIGHT - self->positions[i][0].y, left = rintf(x), top = rintf(y);
+        const gf_viewport frame = frame_of(self, i);
         if (self->is_between_pixels) {
             pixman_transform_t shift;
             pixman_transform_init_translate(&shift, pixman_double_to_fixed(left - x), pixman_double_to_fixed(top - y));
-            pixman_image_set_transform(self->pixman_ball, &shift);
+            pixman_image_set_transform(self->pixman_art, &shift);
         }
-        pixman_image_composite32(PIXMAN_OP_OVER, self->pixman_ball, NULL, self->pixman_frame, 0, 0, 0, 0, (int)left,
-                                 (int)top, SIDE, SIDE);
+        pixman_image_composite32(PIXMAN_OP_OVER, self->pixman_art, NULL, self->pixman_frame, frame.x, frame.y, 0, 0,
+                                 (int)left, (int)top, frame.width, frame.height);
     }
     return GF_OK;
 }
@@ -112,15 +139,16 @@ static pixman_image_t *wrap(gf_image *image)
 
 static gf_status race_pixman(bench *run, crowd *self, const char *name, gf_error *error)
 {
-    pixman_image_t *images[] = {self->pixman_background = wrap(self->background), self->pixman_ball = wrap(self->ball),
+    pixman_image_t *images[] = {self->pixman_background = wrap(self->background), self->pixman_art = wrap(self->art),
                                 self->pixman_frame = wrap(self->peers_frame)};
     gf_status status = images[0] && images[1] && images[2] ? GF_OK : gf_fail_memory(error);
     if (status == GF_OK && self->is_between_pixels) {
-        pixman_image_set_filter(self->pixman_ball, PIXMAN_FILTER_BILINEAR, NULL, 0);
-        pixman_image_set_repeat(self->pixman_ball, PIXMAN_REPEAT_PAD);
+        pixman_image_set_filter(self->pixman_art, PIXMAN_FILTER_BILINEAR, NULL, 0);
+        pixman_image_set_repeat(self->pixman_art, PIXMAN_REPEAT_PAD);
     }
     if (status == GF_OK)
-        status = bench_race_peer(run, name, self->is_between_pixels ? 3 : 2, (bench_frames){fill, self, true},
+        status = bench_race_peer(run, name, self->is_between_pixels && !self->is_from_sheet ? 3 : 2,
+                                 (bench_frames){fill, self, true},
                                  (bench_peer){"pixman", {draw_with_pixman, self, place_sprites}, read_pixman}, error);
     for (size_t i = 0; i < GF_COUNT(images); i++)
         if (images[i])
@@ -131,20 +159,20 @@ static gf_status race_pixman(bench *run, crowd *self, const char *name, gf_error
 static gf_status race_crowd(bench *run, crowd *self, const char *name, gf_error *error)
 {
     GF_TRY(bench_photo(WIDTH, HEIGHT, &self->background, error));
-    GF_TRY(bench_ball(SIDE, &self->ball, error));
+    GF_TRY(self->is_from_sheet ? make_sheet(self, error) : bench_ball(SIDE, &self->art, error));
     GF_TRY(gf_image_create(WIDTH, HEIGHT, &self->peers_frame, error));
     GF_TRY(race_pixman(run, self, name, error));
-    return bench_race_bgra(run, name, 2, (bench_frames){fill, self, true}, error);
+    return self->is_from_sheet ? GF_OK : bench_race_bgra(run, name, 2, (bench_frames){fill, self, true}, error);
 }
 
-static gf_status race_upright(bench *run, const char *name, bool is_between_pixels, gf_error *error)
+static gf_status race_upright(bench *run, const char *name, bool is_between_pixels, bool is_from_sheet, gf_error *error)
 {
     if (!bench_wants(run, name))
         return GF_OK;
-    crowd self = {.is_between_pixels = is_between_pixels};
+    crowd self = {.is_between_pixels = is_between_pixels, .is_from_sheet = is_from_sheet};
     gf_status status = race_crowd(run, &self, name, error);
     gf_image_destroy(self.background);
-    gf_image_destroy(self.ball);
+    gf_image_destroy(self.art);
     gf_image_destroy(self.peers_frame);
     return status;
 }
@@ -200,7 +228,9 @@ static gf_status race_effects(bench *run, gf_error *error)
 
 gf_status bench_rows_sprites(bench *run, gf_error *error)
 {
-    GF_TRY(race_upright(run, "500 upright sprites, on whole pixels", false, error));
-    GF_TRY(race_upright(run, "500 upright sprites, between pixels", true, error));
+    GF_TRY(race_upright(run, "500 upright sprites, on whole pixels", false, false, error));
+    GF_TRY(race_upright(run, "500 upright sprites, between pixels", true, false, error));
+    GF_TRY(race_upright(run, "500 upright sprites from a sheet, on whole pixels", false, true, error));
+    GF_TRY(race_upright(run, "500 upright sprites from a sheet, between pixels", true, true, error));
     return race_effects(run, error);
 }
