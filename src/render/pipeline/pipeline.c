@@ -109,8 +109,8 @@ gf_status gf_queue_draw(gf_pipeline *pipeline, gf_error *error)
         surface->clear_depth = depth->clear_word;
         depth->clear_bits = 0;
     }
-    bool is_drawn = !has_work ||
-                    (gf_bins_list_by_band(bins, gf_count_bands(surface)) && gf_sweep_bands(&pipeline->sweeper, &sweep));
+    bool is_drawn =
+        !has_work || (gf_sweep_list(&pipeline->sweeper, &sweep, bins) && gf_sweep_bands(&pipeline->sweeper, &sweep));
     bins->count = pipeline->state_count = 0;
     bins->failed = pipeline->uses_depths = pipeline->has_state = false;
     if (!is_drawn)

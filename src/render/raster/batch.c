@@ -149,14 +149,6 @@ typedef struct binner {
     uint32_t back_offset; /* from its state to that of its back faces */
 } binner;
 
-bool gf_bins_make_room(gf_bins *bins, size_t more)
-{
-    if (!GF_RESERVE(bins->triangles, bins->triangle_capacity, bins->count + more) ||
-        !GF_RESERVE(bins->ranges, bins->range_capacity, bins->count + more))
-        bins->failed = true;
-    return !bins->failed;
-}
-
 /* Writes it as bins->triangles[count] if it may show, and gives the new count. */
 static inline __attribute__((always_inline)) size_t add_triangle(const binner *self, size_t count, gf_triangle triangle)
 {
@@ -262,42 +254,7 @@ static void add_part(gf_bins *bins, const gf_batch *batch, size_t draw_number, s
                     (uint32_t)draw_number, first, end);
 }
 
-/* A counting sort, which keeps the triangles of each band in order. */
-bool gf_bins_list_by_band(gf_bins *bins, size_t band_count)
-{
-    if (!GF_RESERVE(bins->starts, bins->start_capacity, band_count + 2))
-        return false;
-    uint32_t *starts = memset(bins->starts, 0, (band_count + 2) * sizeof *starts);
-    const gf_band_range *ranges = bins->ranges;
-    const uint32_t count = (uint32_t)bins->count;
-    for (uint32_t i = 0; i < count; i++) {
-        starts[ranges[i].first + 1]++;
-        starts[ranges[i].last + 2]--;
-    }
-    /* From the change in the count at each band, to where the band before it ends. Filling then moves that along. */
-    uint32_t in_band = 0, total = 0;
-    for (size_t band = 0; band < band_count; band++) {
-        in_band += starts[band + 1];
-        starts[band + 1] = total;
-        total += in_band;
-    }
-    if (!GF_RESERVE(bins->order, bins->order_capacity, total))
-        return false;
-    uint32_t *order = bins->order;
-    for (uint32_t i = 0; i < count; i++) {
-        /* Most lie in one band or two, at random, so those two take no branch. */
-        size_t band = ranges[i].first, last = ranges[i].last;
-        uint32_t at_first = starts[band + 1], at_last = starts[last + 1];
-        order[at_first] = order[at_last] = i;
-        starts[band + 1] = at_first + 1;
-        starts[last + 1] = at_last + 1;
-        while (++band < last)
-            order[starts[band + 1]++] = i;
-    }
-    return true;
-}
-
-void gf_bins_fill(gf_bins *bins, const gf_batch *batch, size_t first, size_t end, size_t band_count)
+void gf_bins_fill(gf_bins *bins, const gf_batch *batch, size_t first, size_t end)
 {
     bins->count = 0;
     bins->failed = false;
@@ -310,14 +267,4 @@ void gf_bins_fill(gf_bins *bins, const gf_batch *batch, size_t first, size_t end
     }
     if (batch->sampled_box)
         gf_bins_trim(bins, batch);
-    bins->failed = bins->failed || !gf_bins_list_by_band(bins, band_count);
-}
-
-void gf_bins_free(gf_bins *bins)
-{
-    gf_free(bins->triangles);
-    gf_free(bins->ranges);
-    gf_free(bins->order);
-    gf_free(bins->starts);
-    gf_arena_free(&bins->cut_corners);
 }

@@ -4,7 +4,7 @@
 #define GF_RENDER_RASTER_BATCH_H
 
 #include "base/pool.h"
-#include "render/raster/kernels.h"
+#include "render/raster/bins.h"
 #include "render/raster/targets.h"
 
 /* Where a draw begins in the batch. One more follows the last, and holds the totals. */
@@ -46,42 +46,7 @@ void gf_batch_project(gf_batch *batch, const gf_kernels *kernels, gf_pool *pool)
 size_t gf_batch_draw_at(const gf_batch *batch, gf_batch_start place);
 void gf_batch_free(gf_batch *batch);
 
-typedef struct gf_band_range {
-    uint16_t first, last;
-} gf_band_range;
-
-/* A run of a batch's triangles, listed by band. Zero is empty. Its memory is kept from one use to the next. */
-typedef struct gf_bins {
-    gf_triangle *triangles;
-    gf_band_range *ranges; /* of each triangle */
-    uint32_t *order;       /* triangle numbers; band b has those from starts[b] up to starts[b + 1] */
-    uint32_t *starts;
-    size_t count, triangle_capacity, range_capacity, order_capacity, start_capacity;
-    gf_arena cut_corners;
-    gf_box bounds; /* of the pixels that may change; only if the batch has a sampled box */
-    bool failed;   /* memory ran out */
-} gf_bins;
-
-/* Replaces the contents with the batch's triangles first..end-1. */
-void gf_bins_fill(gf_bins *bins, const gf_batch *batch, size_t first, size_t end, size_t band_count);
-
-/* For a caller that adds triangles by itself: room for `more`, and after the last, the lists. False without memory. */
-bool gf_bins_make_room(gf_bins *bins, size_t more);
-bool gf_bins_list_by_band(gf_bins *bins, size_t band_count);
-
-/* Writes it as bins->triangles[at]. `area` is its snapped one, and `box` its bounds, which have a row. */
-static inline void gf_bins_put(gf_bins *bins, size_t at, gf_triangle triangle, int64_t area, gf_box box)
-{
-    gf_triangle *kept = &bins->triangles[at];
-    kept->corners[0] = area > 0 ? triangle.corners[0] : triangle.corners[1];
-    kept->corners[1] = area > 0 ? triangle.corners[1] : triangle.corners[0];
-    kept->corners[2] = triangle.corners[2];
-    kept->state = triangle.state;
-    kept->number = triangle.number;
-    bins->ranges[at] = (gf_band_range){(uint16_t)((unsigned)box.top / GF_BAND_ROWS),
-                                       (uint16_t)((unsigned)(box.bottom - 1) / GF_BAND_ROWS)};
-}
-
-void gf_bins_free(gf_bins *bins);
+/* Replaces the triangles with the batch's first..end-1. */
+void gf_bins_fill(gf_bins *bins, const gf_batch *batch, size_t first, size_t end);
 
 #endif

@@ -3,6 +3,7 @@
 #define GF_RENDER_RASTER_KERNELS_H
 
 #include "render/raster/fragment.h"
+#include "render/raster/sprite.h"
 
 enum {
     GF_BAND_ROWS = 16,
@@ -84,6 +85,9 @@ typedef struct gf_kernels {
 
     /* Draws triangles[order[0]], triangles[order[1]] and so on, in that order. */
     void (*draw)(gf_band *band, const gf_triangle *triangles, const uint32_t *order, size_t count);
+
+    /* NULL in the scalar table, which takes no short cuts. `is_alone` if nothing else is drawn in the band. */
+    void (*draw_sprite)(gf_band *band, const gf_draw_state *state, const gf_sprite *sprite, bool is_alone);
 } gf_kernels;
 
 /* A build has only those of its own kind of processor. */

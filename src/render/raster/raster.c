@@ -77,7 +77,8 @@ static bool flush_clear(gf_raster *raster, gf_target target)
 
 typedef struct binning {
     gf_raster *raster;
-    size_t first, end, per_bins, band_count;
+    const gf_band_sweep *sweep;
+    size_t first, end, per_bins;
 } binning;
 
 static void bin_job(void *context, size_t job, int worker)
@@ -85,8 +86,9 @@ static void bin_job(void *context, size_t job, int worker)
     (void)worker;
     const binning *work = context;
     size_t first = work->first + job * work->per_bins;
-    gf_bins_fill(&work->raster->bins[job], &work->raster->batch, first, gf_min_size(first + work->per_bins, work->end),
-                 work->band_count);
+    gf_bins *bins = &work->raster->bins[job];
+    gf_bins_fill(bins, &work->raster->batch, first, gf_min_size(first + work->per_bins, work->end));
+    bins->failed = bins->failed || !gf_sweep_list(&work->raster->sweeper, work->sweep, bins);
 }
 
 static bool draw_triangles(gf_raster *raster, gf_target target, size_t first, size_t end)
@@ -104,8 +106,7 @@ static bool draw_triangles(gf_raster *raster, gf_target target, size_t first, si
                            .uses_depths = batch->uses_depths,
                            .is_one_run = batch->is_one_run,
                            .watch = watch_on(raster, target)};
-    gf_pool_run(raster->sweeper.pool, sweep.bins_count, bin_job,
-                &(binning){raster, first, end, per_bins, gf_count_bands(sweep.surface)});
+    gf_pool_run(raster->sweeper.pool, sweep.bins_count, bin_job, &(binning){raster, &sweep, first, end, per_bins});
     gf_box bounds = {0};
     for (size_t i = 0; i < sweep.bins_count; i++) {
         if (raster->bins[i].failed)

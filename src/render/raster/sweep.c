@@ -85,17 +85,33 @@ static uint32_t *prepare_depths(const sweep_state *sweep, const thread_scratch *
     return depths;
 }
 
-static void draw_run(const sweep_state *sweep, int worker, gf_band *band, const gf_triangle *triangles,
-                     const uint32_t *order, size_t count)
+static bool is_sprite(const gf_triangle *triangle)
 {
-    const gf_draw_state *state = &band->states[triangles[order[0]].state];
+    return triangle->number & GF_SPRITE_BIT;
+}
+
+/* Draws one sprite, or else as many of the triangles as the kernels can take together. Gives how many that was. */
+static size_t draw_run(const sweep_state *sweep, int worker, gf_band *band, const gf_bins *bins, const uint32_t *order,
+                       size_t left, bool is_first)
+{
+    const gf_triangle *triangles = bins->triangles, *first = &triangles[order[0]];
+    const gf_draw_state *state = &band->states[first->state];
     band->scissor = band->whole_scissor = state->output->scissor;
     band->scissor.top = gf_max_int(band->scissor.top, band->top);
     band->scissor.bottom = gf_min_int(band->scissor.bottom, band->top + GF_BAND_ROWS);
+    if (is_sprite(first)) {
+        sweep->kernels->draw_sprite(band, state, &bins->sprites[first->number & ~GF_SPRITE_BIT], is_first && left == 1);
+        return 1;
+    }
+    size_t count = sweep->work.is_one_run && bins->sprite_count == 0 ? left : 1;
+    while (count < left && band->states[triangles[order[count]].state].run == state->run &&
+           !is_sprite(&triangles[order[count]]))
+        count++;
     if (state->program)
         sweep->work.draw_program(sweep->work.context, worker, band, triangles, order, count);
     else
         (band->watch ? &gf_kernels_scalar : sweep->kernels)->draw(band, triangles, order, count);
+    return count;
 }
 
 static void draw_bins(const sweep_state *sweep, int worker, size_t number, gf_band *band)
@@ -109,15 +125,9 @@ static void draw_bins(const sweep_state *sweep, int worker, size_t number, gf_ba
     for (const gf_bins *bins = work->bins; bins < work->bins + work->bins_count; bins++) {
         if (bins->count == 0)
             continue;
-        const uint32_t *first = bins->order + bins->starts[number], *last = bins->order + bins->starts[number + 1];
-        while (first < last) {
-            const uint32_t run = work->states[bins->triangles[*first].state].run,
-                           *end = work->is_one_run ? last : first;
-            while (end < last && work->states[bins->triangles[*end].state].run == run)
-                end++;
-            draw_run(sweep, worker, band, bins->triangles, first, (size_t)(end - first));
-            first = end;
-        }
+        const size_t first = bins->starts[number], end = bins->starts[number + 1];
+        for (size_t at = first; at < end;)
+            at += draw_run(sweep, worker, band, bins, bins->order + at, end - at, at == first);
     }
 }
 
@@ -167,6 +177,13 @@ static void sweep_job(void *context, size_t job, int worker)
     size_t end = end_of_job(sweep, first);
     for (size_t band = first; band < end; band++)
         sweep_band(sweep, worker, band, band + 1 < end && !sweep->work.is_sparse);
+}
+
+bool gf_sweep_list(const gf_sweeper *sweeper, const gf_band_sweep *sweep, gf_bins *bins)
+{
+    bool takes_sprites = sweeper->kernels->draw_sprite && !sweep->watch;
+    return gf_bins_list_by_band(bins, gf_count_bands(sweep->surface), takes_sprites ? sweep->states : NULL,
+                                sweep->rows_run_down);
 }
 
 bool gf_sweep_bands(const gf_sweeper *sweeper, const gf_band_sweep *sweep)

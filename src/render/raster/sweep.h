@@ -2,7 +2,9 @@
 #ifndef GF_RENDER_RASTER_SWEEP_H
 #define GF_RENDER_RASTER_SWEEP_H
 
-#include "render/raster/batch.h"
+#include "base/pool.h"
+#include "render/raster/bins.h"
+#include "render/raster/targets.h"
 
 typedef struct gf_sweeper {
     const gf_kernels *kernels;
@@ -36,7 +38,8 @@ static inline size_t gf_count_bands(const gf_surface *surface)
     return gf_div_ceil((size_t)surface->stored.height, GF_BAND_ROWS);
 }
 
-/* False if memory runs out. */
+/* Lists one of the sweep's bins by band, once it has all its triangles. These two are false if memory runs out. */
+bool gf_sweep_list(const gf_sweeper *sweeper, const gf_band_sweep *sweep, gf_bins *bins);
 bool gf_sweep_bands(const gf_sweeper *sweeper, const gf_band_sweep *sweep);
 
 #endif

@@ -62,24 +62,60 @@ void gf_triangle_spans(const gf_triangle *triangle, bool rows_run_down, gf_box w
             within, spans);
 }
 
-bool gf_make_rectangle(const gf_triangle *a, const gf_triangle *b, bool rows_run_down, gf_box within, gf_box *out)
+static bool is_same_place(const gf_vertex *a, const gf_vertex *b)
 {
-    const gf_vertex *p = &a->corners[0]->vertex, *q = &a->corners[1]->vertex, *r = &a->corners[2]->vertex;
-    const int left = gf_min_int(p->snapped_x, gf_min_int(q->snapped_x, r->snapped_x));
-    const int top = gf_min_int(p->snapped_y, gf_min_int(q->snapped_y, r->snapped_y));
-    const int right = gf_max_int(p->snapped_x, gf_max_int(q->snapped_x, r->snapped_x));
-    const int bottom = gf_max_int(p->snapped_y, gf_max_int(q->snapped_y, r->snapped_y));
-    /* Each has three of the rectangle's corners. If each side has three of the six, they lack opposite ones. */
-    int on_left = 0, on_top = 0, on_right = 0, on_bottom = 0;
-    for (int i = 0; i < 3; i++) {
-        const gf_vertex *of_a = &a->corners[i]->vertex, *of_b = &b->corners[i]->vertex;
-        on_left += (of_a->snapped_x == left) + (of_b->snapped_x == left);
-        on_top += (of_a->snapped_y == top) + (of_b->snapped_y == top);
-        on_right += (of_a->snapped_x == right) + (of_b->snapped_x == right);
-        on_bottom += (of_a->snapped_y == bottom) + (of_b->snapped_y == bottom);
+    return a->snapped_x == b->snapped_x && a->snapped_y == b->snapped_y;
+}
+
+/* The number of edges that go from one place to the other, less those that go back. */
+static int count_edges(const gf_triangle *const *triangles, size_t count, const gf_vertex *from, const gf_vertex *to)
+{
+    int edges = 0;
+    for (size_t i = 0; i < count; i++) {
+        const gf_vertex *a = &triangles[i]->corners[2]->vertex;
+        for (int corner = 0; corner < 3; corner++) {
+            const gf_vertex *b = &triangles[i]->corners[corner]->vertex;
+            edges +=
+                (is_same_place(a, from) && is_same_place(b, to)) - (is_same_place(a, to) && is_same_place(b, from));
+            a = b;
+        }
+    }
+    return edges;
+}
+
+/* If every edge inside the bounds is matched by one that goes back, all of the bounds are covered equally often. The
+ * area then says how often. */
+bool gf_make_rectangle(const gf_triangle *const *triangles, size_t count, bool rows_run_down, gf_box within,
+                       gf_box *out)
+{
+    int left = INT32_MAX, top = INT32_MAX, right = INT32_MIN, bottom = INT32_MIN;
+    int64_t area = 0;
+    for (size_t i = 0; i < count; i++) {
+        const gf_vertex_slot *const *corners = triangles[i]->corners;
+        area += gf_snapped_area(&corners[0]->vertex, &corners[1]->vertex, &corners[2]->vertex);
+        for (int corner = 0; corner < 3; corner++) {
+            const gf_vertex *vertex = &corners[corner]->vertex;
+            left = gf_min_int(left, vertex->snapped_x);
+            top = gf_min_int(top, vertex->snapped_y);
+            right = gf_max_int(right, vertex->snapped_x);
+            bottom = gf_max_int(bottom, vertex->snapped_y);
+        }
+    }
+    if (area != 2 * (int64_t)(right - left) * (bottom - top))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        const gf_vertex *a = &triangles[i]->corners[2]->vertex;
+        for (int corner = 0; corner < 3; corner++) {
+            const gf_vertex *b = &triangles[i]->corners[corner]->vertex;
+            bool is_side = (a->snapped_x == b->snapped_x && (a->snapped_x == left || a->snapped_x == right)) ||
+                           (a->snapped_y == b->snapped_y && (a->snapped_y == top || a->snapped_y == bottom));
+            if (!is_side && count_edges(triangles, count, a, b) != 0)
+                return false;
+            a = b;
+        }
     }
     const int past_ties = rows_run_down ? GF_SUBPIXELS : GF_SUBPIXELS - 1;
     *out = (gf_box){gf_max_int((left + 255) >> 8, within.left), gf_max_int((top + past_ties) >> 8, within.top),
                     gf_min_int((right + 255) >> 8, within.right), gf_min_int((bottom + past_ties) >> 8, within.bottom)};
-    return on_left == 3 && on_top == 3 && on_right == 3 && on_bottom == 3;
+    return true;
 }

@@ -99,7 +99,8 @@ static inline gf_span gf_span_around(const gf_span *spans, int count)
     return all;
 }
 
-/* Whether two triangles are the halves of an upright rectangle. If so, *out is the part of `within` that it covers. */
-bool gf_make_rectangle(const gf_triangle *a, const gf_triangle *b, bool rows_run_down, gf_box within, gf_box *out);
+/* Whether the triangles cover an upright rectangle, once and no more. If so, *out is its part of `within`. */
+bool gf_make_rectangle(const gf_triangle *const *triangles, size_t count, bool rows_run_down, gf_box within,
+                       gf_box *out);
 
 #endif

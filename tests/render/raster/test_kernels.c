@@ -285,6 +285,83 @@ static void upright_sprites_give_the_scalar_bytes(void **state)
     test_cases(150, check_upright_sprites);
 }
 
+enum { SHEET_WIDTH = 1000, SHEET_HEIGHT = 45, SHEET_VIEW_WIDTH = 3000, SHEET_VIEW_HEIGHT = 16 };
+
+/* Sprites at their own size in one band, some over its edges. Each is moved right by `shift`, give or take `spread`. */
+static gf_draw_list *list_sheet_sprites(uint64_t *random, int count, float shift, float spread, gf_filter filter)
+{
+    gf_draw_list *list = begin_list(SHEET_VIEW_WIDTH, SHEET_VIEW_HEIGHT);
+    gf_vec4 *corners = gf_arena_alloc(&list->arena, 6 * (size_t)count, sizeof *corners);
+    assert_non_null(corners);
+    for (int i = 0; i < count; i++) {
+        const int width = test_random_int(random, 20, 90), height = test_random_int(random, 8, 20);
+        const int left = test_random_int(random, 0, SHEET_WIDTH - width);
+        const int top = test_random_int(random, 0, SHEET_HEIGHT - height),
+                  is_flipped = test_random_int(random, 0, 3) == 0;
+        const float x = (float)(i == 0 ? -3 : test_random_int(random, 0, SHEET_VIEW_WIDTH - 20)) + shift +
+                        test_random_float(random, -spread, spread);
+        const float y = (float)test_random_int(random, -4, SHEET_VIEW_HEIGHT - 4);
+        for (int k = 0; k < 6; k++) {
+            const int corner = k < 3 ? k : 6 - k, across = corner % 2 * width, up = corner / 2 * height;
+            corners[6 * i + k] = (gf_vec4){x + (float)across, y + (float)up,
+                                           (float)(left + (is_flipped ? width - across : across)) / SHEET_WIDTH,
+                                           (float)(top + height - up) / SHEET_HEIGHT};
+        }
+    }
+    gf_image *sheet = test_random_image(random, SHEET_WIDTH, SHEET_HEIGHT, false);
+    gf_draw_desc draw = gf_draw_defaults();
+    draw.vertex_count = 6 * (size_t)count;
+    draw.positions = (gf_attribute){corners, sizeof *corners};
+    draw.texcoords = (gf_attribute){&corners->z, sizeof *corners};
+    draw.position_size = 2;
+    draw.matrix = gf_mat4_ortho(SHEET_VIEW_WIDTH, SHEET_VIEW_HEIGHT, 1);
+    draw.texture = sheet;
+    draw.filter = filter;
+    add_draw(list, &draw);
+    gf_image_destroy(sheet);
+    return list;
+}
+
+/* So far from the origin, rounding decides which way a sprite near a tie goes, and may decide it for each column. */
+static void check_sheet_sprites(uint32_t number)
+{
+    uint64_t random = number;
+    const bool is_nearest = number % 4 == 0;
+    assert_all_agree(list_sheet_sprites(&random, 100, is_nearest ? 0.5f : (float)(2 * (number % 256) + 1) / 512,
+                                        0.0005f, is_nearest ? GF_FILTER_NEAREST : GF_FILTER_LINEAR));
+}
+
+static void sprites_near_a_tie_give_the_scalar_bytes(void **state)
+{
+    test_cases(24, check_sheet_sprites);
+}
+
+static int sprites_drawn;
+
+static void count_sprite(gf_band *band, const gf_draw_state *state, const gf_sprite *sprite, bool is_alone)
+{
+    sprites_drawn++;
+    test_kernels_avx512_emulated.draw_sprite(band, state, sprite, is_alone);
+}
+
+static void sprites_at_their_own_size_are_recognised_even_if_clipped(void **state)
+{
+    uint64_t random = 4;
+    gf_kernels counting = test_kernels_avx512_emulated;
+    counting.draw_sprite = count_sprite;
+    gf_raster *raster;
+    assert_ok(gf_raster_create(&counting, 1, &raster, &test_error));
+    for (int quarters = 0; quarters < 4; quarters++) {
+        gf_draw_list *list = list_sheet_sprites(&random, 50, (float)quarters / 4, 0, GF_FILTER_LINEAR);
+        sprites_drawn = 0;
+        gf_image_destroy(draw_over_noise(raster, list, 0));
+        /* Over half are clipped, which can leave a sliver whose texcoords are too rough for the proof. */
+        assert_in_range(sprites_drawn, 45, 50);
+        assert_all_agree(list);
+    }
+    gf_raster_destroy(raster);
+}
+
 /* A crumpled grid in perspective, which samples all of a target and a little beyond. */
 static void add_grid(gf_draw_list *list, uint64_t *random, gf_target target)
 {
@@ -366,6 +443,8 @@ int main(void)
         cmocka_unit_test(steep_edges_give_the_scalar_bytes),
         cmocka_unit_test(a_big_aligned_sprite_gives_the_scalar_bytes),
         cmocka_unit_test(upright_sprites_give_the_scalar_bytes),
+        cmocka_unit_test(sprites_near_a_tie_give_the_scalar_bytes),
+        cmocka_unit_test(sprites_at_their_own_size_are_recognised_even_if_clipped),
         cmocka_unit_test(mostly_transparent_targets_give_the_scalar_bytes),
         cmocka_unit_test(more_triangles_than_one_sweep_takes_give_the_scalar_bytes),
     };

@@ -9,7 +9,6 @@ enum {
     BIG_AREA = 2000,
     MEDIUM_AREA = 300,
     WIDE = 24,
-    UPRIGHT_WIDE = 14,
 };
 
 typedef struct plane_lanes {
@@ -154,7 +153,7 @@ INLINE void set_up_coverage(const gf_band *band, const corner_lanes *a, const co
     out->medium = negatives(to_floats(width) * to_floats(height) > (float)MEDIUM_AREA);
     const ints is_affine = (out->q.per_column == 0.0f) & (out->q.per_row == 0.0f);
     out->affine = negatives(is_affine);
-    out->upright = negatives(is_affine & (width >= UPRIGHT_WIDE));
+    out->upright = negatives(is_affine & (width >= GF_NARROWEST_SPRITE));
     if (out->upright)
         out->upright &= negatives(hardly_leans(out->uq.per_row, out->uq.per_column, out->uq.origin, out->q.origin) &
                                   hardly_leans(out->vq.per_column, out->vq.per_row, out->vq.origin, out->q.origin));

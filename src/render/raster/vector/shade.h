@@ -196,8 +196,6 @@ static void begin_run(const gf_draw_state *state, const block_queue *queue, size
 /* Each run is planned one turn early, so that its texels are fetched while the run before it is sampled. */
 static void shade_queue(gf_band *band, const gf_draw_state *state, block_queue *queue, run runs[2])
 {
-    if (queue->end == 0)
-        return;
     gf_band_flush_clear(band, fill);
     begin_run(state, queue, 0, &runs[0]);
     for (size_t turn = 0; runs[turn].count > 0; turn ^= 1) {

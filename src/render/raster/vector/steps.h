@@ -57,67 +57,25 @@ INLINE bool find_steps(const workspace *work, size_t lane, size_t count, bool of
     return is_zero(axis.wrap == GF_WRAP_CLAMP ? differences : differences | stopped);
 }
 
-/* Steps that are a whole texel apart. */
-typedef struct unscaled {
-    int first, direction; /* the direction is 0 if they are not known to be */
-} unscaled;
-
-/* A short cut past find_steps, for a sprite at its own size. The plane is exactly linear but for four roundings, so
- * the most that any place can be off is known from the first. */
-INLINE unscaled bound_steps(gf_plane plane, float w, const gf_texture *texture, bool of_rows, box_side side)
+/* Fills `out` to a whole number of vectors, in which the last place repeats. */
+INLINE void list_steps(gf_steps steps, int count, const gf_texture_axis *axis, int32_t *out)
 {
-    const gf_texture_axis *axis = of_rows ? &texture->v : &texture->u;
-    const double scale = (double)w * axis->size, origin = plane.origin * scale;
-    const double slope = (of_rows ? plane.per_row : plane.per_column) * scale;
-    const double lean = (of_rows ? plane.per_column : plane.per_row) * scale;
-    const double start = slope * side.first + lean * side.near + origin;
-    if (!(start >= 0 && start < axis->stored))
-        return (unscaled){0};
-    const int direction = slope < 0 ? -1 : 1, span = side.end - 1 - side.first, half = GF_TEXEL_STEPS / 2;
-    const int centre = texture->nearest ? (int)start * GF_TEXEL_STEPS + half : (int)(start * GF_TEXEL_STEPS + 0.5);
-    const double error = fabs(start - (double)centre / GF_TEXEL_STEPS) + fabs(slope - direction) * span +
-                         fabs(lean) * (side.far - side.near) +
-                         (fabs(slope) * side.end + fabs(lean) * side.far + fabs(origin)) * 0x1.1p-22;
-    const int first = centre - half, last = first + direction * span * GF_TEXEL_STEPS;
-    const bool holds = error < (texture->nearest ? 0.5 : 0.5 / GF_TEXEL_STEPS) && gf_min_int(first, last) >= 0 &&
-                       gf_max_int(first, last) <= (axis->stored - 1) * GF_TEXEL_STEPS;
-    return (unscaled){first, holds ? direction : 0};
-}
-
-/* bound_steps, if `count` triangles from `lane` on agree. */
-INLINE unscaled find_unscaled(const workspace *work, size_t lane, size_t count, bool of_rows, box_side side)
-{
-    unscaled found = {0};
-    for (size_t i = 0; i < count; i++) {
-        unscaled next = bound_steps(plane_in_lane(of_rows ? &work->set.vq : &work->set.uq, lane + i),
-                                    1 / work->set.q.origin[lane + i], &work->state->texture, of_rows, side);
-        if (!next.direction || (i > 0 && (next.first != found.first || next.direction != found.direction)))
-            return (unscaled){0};
-        found = next;
+    for (int at = 0; at < count; at += LANES) {
+        ints listed =
+            steps.first + min_lanes(lane_numbers() + at, splat(count - 1)) * (steps.direction * GF_TEXEL_STEPS);
+        store(out + at, (words)min_lanes(max_lanes(listed, splat(0)), splat((axis->stored - 1) * GF_TEXEL_STEPS)));
     }
-    return found;
 }
 
-/* As find_steps, which it calls only if they are not `known`. If it finds them to be unscaled, they are known then. */
-INLINE bool list_steps(const workspace *work, size_t lane, size_t count, bool of_rows, box_side side, unscaled *known,
-                       int32_t *out)
+/* The reverse of list_steps. The direction is 0 if they are not a whole texel apart. */
+INLINE gf_steps even_steps(const int32_t *listed, int count)
 {
-    const bool is_known = known->direction;
-    if (!is_known && !find_steps(work, lane, count, of_rows, side, out))
-        return false;
-    const int last = side.end - 1 - side.first;
-    const unscaled even = is_known ? *known : (unscaled){out[0], out[last] < out[0] ? -1 : 1};
+    const gf_steps even = {listed[0], listed[count - 1] < listed[0] ? -1 : 1};
     ints differences = {0};
-    for (int at = 0; at <= last; at += LANES) {
-        ints steps = even.first + min_lanes(lane_numbers() + at, splat(last)) * (even.direction * GF_TEXEL_STEPS);
-        if (is_known)
-            store(out + at, (words)steps);
-        else
-            differences |= steps ^ (ints)load(out + at);
-    }
-    if (is_zero(differences))
-        *known = even;
-    return true;
+    for (int at = 0; at < count; at += LANES)
+        differences |= (ints)load(listed + at) ^ (even.first + min_lanes(lane_numbers() + at, splat(count - 1)) *
+                                                                   (even.direction * GF_TEXEL_STEPS));
+    return is_zero(differences) ? even : (gf_steps){0};
 }
 
 #endif

@@ -95,9 +95,21 @@ static void draw(gf_band *band, const gf_triangle *triangles, const uint32_t *or
         end_streaming();
 }
 
+static void draw_sprite(gf_band *band, const gf_draw_state *state, const gf_sprite *sprite, bool is_alone)
+{
+    workspace *work = band->scratch;
+    work->band = band;
+    work->may_stream = band->outgrows_cache && is_alone;
+    work->state = state;
+    expect_texels(band, &state->texture);
+    draw_sprite_box(work, sprite);
+    if (work->may_stream)
+        end_streaming();
+}
+
 #define VECTOR_KERNELS                                                                                                 \
     {                                                                                                                  \
-        .scratch_bytes = sizeof(workspace), .project = project, .fill = fill, .draw = draw                             \
+        .scratch_bytes = sizeof(workspace), .project = project, .fill = fill, .draw = draw, .draw_sprite = draw_sprite \
     }
 
 #endif

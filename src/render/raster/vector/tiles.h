@@ -216,10 +216,12 @@ static void queue_tiles(workspace *work)
 }
 
 /* Brings the band's pixels up to date. */
-static void finish_tiles(workspace *work)
+INLINE void finish_tiles(workspace *work)
 {
-    queue_tiles(work);
-    shade_queue(work->band, work->state, &work->queue, work->runs);
+    if (work->tile_count > 0)
+        queue_tiles(work);
+    if (work->queue.end > 0)
+        shade_queue(work->band, work->state, &work->queue, work->runs);
 }
 
 #endif

@@ -139,31 +139,34 @@ APART void draw_strips(const strips *self, gf_color *pixels, int left, int width
     }
 }
 
-/* A whole box of texels that line up with pixels, untinted and premultiplied. */
+/* A whole box of texels that line up with pixels, untinted and premultiplied. A row's last vector overlaps the one
+ * before it, as some processors are slow to store part of one. */
 APART void blend_plain_box(gf_band *band, gf_box box, const gf_color *texels, ptrdiff_t row_step)
 {
-    const int width = box.right - box.left, whole = width & -LANES, rows = box.bottom - box.top;
+    const int width = box.right - box.left, rows = box.bottom - box.top, last = width - LANES;
     const size_t stride = band->stride;
     gf_color *pixels = band->pixels + (size_t)(box.top - band->top) * stride + box.left;
     gf_lookahead ahead = band->ahead;
-    const ptrdiff_t step = lookahead_step(&ahead, rows * whole / LANES);
+    const ptrdiff_t step = lookahead_step(&ahead, rows * (last / LANES + 1));
     for (int row = 0; row < rows; row++, pixels += stride) {
         const gf_color *from = texels + row * row_step;
-        PAIRED
-        for (int at = 0; at < whole; at += LANES) {
+        if (last < 0) {
+            store_some(pixels, blend(NULL, GF_KIND_PREMULTIPLIED, load(from), load_some(pixels, width)), width);
+            continue;
+        }
+        const words end = blend(NULL, GF_KIND_PREMULTIPLIED, load(from + last), load(pixels + last));
+        fetch_ahead(&ahead, step);
+        for (int at = 0; at < last; at += LANES) {
             fetch_ahead(&ahead, step);
             store(pixels + at, blend(NULL, GF_KIND_PREMULTIPLIED, load(from + at), load(pixels + at)));
         }
-        if (whole < width)
-            store_some(pixels + whole,
-                       blend(NULL, GF_KIND_PREMULTIPLIED, load(from + whole), load_some(pixels + whole, width - whole)),
-                       width - whole);
+        store(pixels + last, end);
     }
     band->ahead = ahead;
 }
 
 /* Draws the box if its texels line up with pixels, and strips would not be quicker. */
-INLINE bool draw_lined_up(workspace *work, gf_box box, const gf_span *spans, unscaled across, unscaled down)
+INLINE bool draw_lined_up(workspace *work, gf_box box, const gf_span *spans, gf_steps across, gf_steps down)
 {
     gf_band *band = work->band;
     const gf_draw_state *state = work->state;
@@ -185,26 +188,13 @@ INLINE bool draw_lined_up(workspace *work, gf_box box, const gf_span *spans, uns
     return true;
 }
 
-/* Draws `count` triangles from `lane` on, which together cover `spans`, or else all of the box. False, with nothing
- * drawn, if they are not upright. */
-static bool draw_upright_box(workspace *work, size_t lane, size_t count, gf_box box, const gf_span *spans)
+/* Draws a box whose columns have the workspace's steps. False, with nothing drawn, if it has too many texel rows. */
+static bool draw_listed(workspace *work, gf_box box, const gf_span *spans, const int32_t *row_steps)
 {
     gf_band *band = work->band;
     const gf_draw_state *state = work->state;
     const gf_texture *texture = &state->texture;
     const int width = box.right - box.left, rows = box.bottom - box.top;
-    const box_side columns = {box.left, box.right, box.top, box.bottom - 1};
-    const box_side lines = {box.top, box.bottom, box.left, box.right - 1};
-    unscaled across = find_unscaled(work, lane, count, false, columns);
-    unscaled down = across.direction ? find_unscaled(work, lane, count, true, lines) : across;
-    if (draw_lined_up(work, box, spans, across, down))
-        return true;
-    int32_t row_steps[GF_BAND_ROWS], *column_steps = work->column_steps;
-    if (!list_steps(work, lane, count, true, lines, &down, row_steps) ||
-        !list_steps(work, lane, count, false, columns, &across, column_steps))
-        return false;
-    if (draw_lined_up(work, box, spans, across, down))
-        return true;
     const int direction = row_steps[rows - 1] < row_steps[0] ? -1 : 1;
     const int first = row_steps[direction < 0 ? rows - 1 : 0] >> 8;
     const int last = (row_steps[direction < 0 ? 0 : rows - 1] + GF_TEXEL_STEPS - 1) >> 8;
@@ -231,8 +221,38 @@ static bool draw_upright_box(workspace *work, size_t lane, size_t count, gf_box 
     plan.mixes_rows = !is_zero(any_steps & 255);
     gf_band_flush_clear(band, fill);
     draw_strips(&plan, band->pixels + (size_t)(box.top - band->top) * band->stride + box.left, box.left, width,
-                column_steps, &band->ahead);
+                work->column_steps, &band->ahead);
     return true;
+}
+
+/* Draws the band's part of a sprite. */
+INLINE void draw_sprite_box(workspace *work, const gf_sprite *sprite)
+{
+    const gf_box all = sprite->box, scissor = work->band->scissor;
+    const gf_box box = {gf_max_int(all.left, scissor.left), gf_max_int(all.top, scissor.top),
+                        gf_min_int(all.right, scissor.right), gf_min_int(all.bottom, scissor.bottom)};
+    const gf_steps across = gf_steps_after(sprite->across, box.left - all.left);
+    const gf_steps down = gf_steps_after(sprite->down, box.top - all.top);
+    if (gf_box_is_empty(box) || draw_lined_up(work, box, NULL, across, down))
+        return;
+    int32_t row_steps[GF_BAND_ROWS];
+    list_steps(across, box.right - box.left, &work->state->texture.u, work->column_steps);
+    list_steps(down, box.bottom - box.top, &work->state->texture.v, row_steps);
+    draw_listed(work, box, NULL, row_steps);
+}
+
+/* Draws `count` triangles from `lane` on, which together cover `spans`, or else all of the box. False, with nothing
+ * drawn, if they are not upright. */
+static bool draw_upright_box(workspace *work, size_t lane, size_t count, gf_box box, const gf_span *spans)
+{
+    const box_side columns = {box.left, box.right, box.top, box.bottom - 1};
+    const box_side lines = {box.top, box.bottom, box.left, box.right - 1};
+    int32_t row_steps[GF_BAND_ROWS];
+    return find_steps(work, lane, count, true, lines, row_steps) &&
+           find_steps(work, lane, count, false, columns, work->column_steps) &&
+           (draw_lined_up(work, box, spans, even_steps(work->column_steps, box.right - box.left),
+                          even_steps(row_steps, box.bottom - box.top)) ||
+            draw_listed(work, box, spans, row_steps));
 }
 
 /* As draw_upright_box, for a flat colour too. */
@@ -253,7 +273,7 @@ static size_t draw_level(workspace *work, const gf_triangle *const *triangles, s
     const gf_draw_state *state = work->state;
     const gf_band *band = work->band;
     const triangle_lanes *set = &work->set;
-    if (state->shaded || state->output->uses_depths || state->output->tests_late)
+    if (!gf_may_draw_boxes(state))
         return 0;
     const unsigned fit = state->texture.texels ? set->upright : set->level;
     if (!(fit >> lane & 1))
@@ -261,7 +281,7 @@ static size_t draw_level(workspace *work, const gf_triangle *const *triangles, s
 
     gf_box box;
     if (lane + 1 < count && fit >> (lane + 1) & 1 && triangles[lane]->state == triangles[lane + 1]->state &&
-        gf_make_rectangle(triangles[lane], triangles[lane + 1], band->rows_run_down, band->scissor, &box) &&
+        gf_make_rectangle(triangles + lane, 2, band->rows_run_down, band->scissor, &box) &&
         draw_box(work, lane, 2, box, NULL))
         return 2;
 
