@@ -56,11 +56,16 @@ static gf_status keep_chosen_frames(fitting *self, gf_error *error)
     for (size_t i = 0; i < recording->count; i++)
         if (chosen.chosen[recording->frames[i].frame])
             recording->frames[count++] = recording->frames[i];
-    gf_frame_list_free(&chosen);
     recording->count = count;
-    return count ? GF_OK
-                 : gf_fail(error, GF_ERROR_ARGUMENT, "%s has none of the frames that --frames names",
-                           self->arguments->operands[1]);
+    size_t found = 0;
+    while (found < count && recording->frames[found].frame == chosen.numbers[found])
+        found++;
+    gf_status status = GF_OK;
+    if (found < chosen.count && gf_option_given(self->arguments, "--frames"))
+        status = gf_fail(error, GF_ERROR_ARGUMENT, "%s has no picture of frame %d, which --frames names",
+                         self->arguments->operands[1], chosen.numbers[found]);
+    gf_frame_list_free(&chosen);
+    return status;
 }
 
 static gf_status find_frames(fitting *self, gf_error *error)

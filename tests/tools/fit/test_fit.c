@@ -99,7 +99,8 @@ static void mistakes_are_named(void **state)
         {"--vary amplitud=0:1", "did you mean \"amplitude\"?"},
         {"--vary twirls=0.5:3", "twirls"},
         {"--vary 'grid=[0,1]:[4,4]'", "grid"},
-        {"--vary twirls=1:3 --frames 5", "none of the frames"},
+        {"--vary twirls=1:3 --frames 5", "no picture of frame 5"},
+        {"--vary twirls=1:3 --frames 4,11,12", "no picture of frame 12"},
         {"--vary twirls=1:3 --set /size=[48,32]", "is 96x64, and the scene's frames are 48x32"},
     };
     for (size_t i = 0; i < GF_COUNT(mistakes); i++)
