@@ -64,6 +64,7 @@ enum {
     GF_MAX_LISTED_CALLS = 4 * 1024 * 1024, /* that display lists make for one of its own */
     GF_MAX_GL_MEBIBYTES = 4096,            /* of its buffers, textures and targets at one time */
     GF_MAX_GL_OBJECTS = 1000000,
+    GF_MAX_GL_LAYERS = 2048,       /* of a 3D or array texture */
     GF_MAX_PROGRAM_NAMES = 16384,  /* of one program's attributes, or of its uniforms */
     GF_MAX_VERIFIED_STEPS = 65536, /* that a target builds on, for the verifier */
     GF_MAX_APITRACE_FRAMES = 10000000,

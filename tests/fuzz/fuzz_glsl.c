@@ -50,7 +50,7 @@ void fuzz_glsl(const uint8_t *data, size_t size)
     gf_buffer text = {0};
     gf_buffer_add(&text, data, size);
     const char *fragment = gf_buffer_text(&text), *vertex = fragment + strlen(fragment) + 1;
-    gf_glsl_sources sources = {&vertex, &fragment, strlen(fragment) < size, 1, false};
+    gf_glsl_sources sources = {&vertex, &fragment, strlen(fragment) < size, 1, .is_es = false};
     gf_glsl_program *program;
     if (fuzz_ok(gf_glsl_link(&sources, &program, &fuzz_error))) {
         gf_shader_cache cache = {0};

@@ -65,11 +65,17 @@ static glsl_expression *promote(glsl_compiler *c, glsl_expression *value, const 
 
 void glsl_mark_written(glsl_compiler *c, const glsl_expression *target)
 {
-    while (target->kind == GLSL_INDEX || target->kind == GLSL_FIELD || target->kind == GLSL_SWIZZLE)
+    glsl_expression *index = NULL;
+    while (target->kind == GLSL_INDEX || target->kind == GLSL_FIELD || target->kind == GLSL_SWIZZLE) {
+        index = target->kind == GLSL_INDEX ? target->operands[1] : NULL;
         target = target->operands[0];
+    }
     if (target->kind != GLSL_VARIABLE || target->variable->is_read_only)
         glsl_fail(c, "'%s' cannot be assigned to", target->variable ? target->variable->name->text : "this value");
     target->variable->is_written = true;
+    bool is_output_array = target->variable->qualifiers.storage == GLSL_OUT && target->type->base == GLSL_ARRAY;
+    const uint32_t *element = index && is_output_array ? glsl_constant_value(c, index) : NULL;
+    target->variable->written_elements |= element && *element < 32 ? 1u << *element : UINT32_MAX;
 }
 
 glsl_expression *glsl_unary(glsl_compiler *c, const char *sign, glsl_expression *operand)

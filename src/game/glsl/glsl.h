@@ -12,7 +12,9 @@ typedef enum gf_glsl_base {
     GF_GLSL_BOOL, /* any word but 0 is true */
     GF_GLSL_SAMPLER_2D,
     GF_GLSL_SAMPLER_CUBE,
-    GF_GLSL_SAMPLER_RECT,   /* its lookups' coordinates are in texels */
+    GF_GLSL_SAMPLER_RECT, /* its lookups' coordinates are in texels */
+    GF_GLSL_SAMPLER_3D,
+    GF_GLSL_SAMPLER_ARRAY,  /* 2D */
     GF_GLSL_SAMPLER_SHADOW, /* 2D; its lookups' third coordinate is compared with the depth */
     GF_GLSL_SAMPLER_OTHER,  /* may be declared, but a lookup is refused */
 } gf_glsl_base;
@@ -74,6 +76,9 @@ typedef struct gf_glsl_program {
     gf_glsl_varying *varyings;
     size_t attribute_count, uniform_count, sampler_count, block_count, varying_count;
 
+    unsigned written_colors; /* a bit for each draw buffer */
+    bool has_one_color;      /* gl_FragColor, which goes to them all */
+
     /* Both stages read one array of words. These are its first values: zeros, and the text's initialisers. */
     uint32_t *initial_words;
     size_t word_count;
@@ -86,11 +91,12 @@ typedef struct gf_glsl_program {
 typedef struct gf_glsl_sources {
     const char *const *vertex, *const *fragment;
     size_t vertex_count, fragment_count;
-    bool is_es; /* text with no #version is 100, not 110 */
+    bool is_es;                                    /* text with no #version is 100, not 110 */
+    const char *output_names[GF_MAX_DRAW_BUFFERS]; /* from glBindFragDataLocation; any may be NULL */
 } gf_glsl_sources;
 
 /* A failure's message has the stage, the line and the cause, and names whatever is unsupported:
- * "fragment shader, line 12: sampler3D is not supported". Call it in the exact float mode. */
+ * "fragment shader, line 12: sampler1D is not supported". Call it in the exact float mode. */
 gf_status gf_glsl_link(const gf_glsl_sources *sources, gf_glsl_program **out, gf_error *error);
 void gf_glsl_program_free(gf_glsl_program *program);
 

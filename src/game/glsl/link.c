@@ -89,7 +89,15 @@ static gf_shader *finish(glsl_compiler *c)
     return glsl_need(c, shader);
 }
 
-static void output_colors(glsl_compiler *c)
+static uint32_t draw_buffer_of(const glsl_variable *variable, const gf_glsl_sources *sources)
+{
+    for (uint32_t i = 0; variable->qualifiers.location < 0 && i < GF_MAX_DRAW_BUFFERS; i++)
+        if (sources->output_names[i] && strcmp(sources->output_names[i], variable->name->text) == 0)
+            return i;
+    return (uint32_t)gf_max_int(variable->qualifiers.location, 0);
+}
+
+static void output_colors(glsl_compiler *c, const gf_glsl_sources *sources)
 {
     bool is_written[GF_SHADER_OUTPUTS] = {0};
     for (const glsl_variable *variable = c->globals[GLSL_FRAGMENT]; variable; variable = variable->next) {
@@ -100,12 +108,15 @@ static void output_colors(glsl_compiler *c)
             glsl_fail(c, "an output of type %s is not supported", each->name);
         uint32_t slot = slot_of(variable), size = slot == GF_OUT_DEPTH ? 1 : 4;
         if (!slot)
-            slot = GF_OUT_COLOR + 4 * (uint32_t)gf_max_int(variable->qualifiers.location, 0);
+            slot = GF_OUT_COLOR + 4 * draw_buffer_of(variable, sources);
+        c->program->has_one_color |= strcmp(variable->name->text, "gl_FragColor") == 0;
         for (uint32_t first = 0; first < type->size; first += each->size) {
             if (slot >= GF_SHADER_OUTPUTS || is_written[slot])
                 glsl_fail(c, "the output '%s' is not supported without a layout(location) of its own",
                           variable->name->text);
             is_written[slot] = true;
+            if (slot >= GF_OUT_COLOR && variable->written_elements >> first / each->size & 1)
+                c->program->written_colors |= 1u << (slot - GF_OUT_COLOR) / 4;
             for (uint32_t i = 0; i < size; i++)
                 output(c, slot++, i < each->size ? c->cells[variable->cell + first + i] : GLSL_FLOAT(i == 3));
         }
@@ -135,11 +146,11 @@ static bool has_provisional_slots(const glsl_variable *variable)
     return variable->first_input >= GF_SHADER_INPUTS;
 }
 
-static void link_fragment(glsl_compiler *c)
+static void link_fragment(glsl_compiler *c, const gf_glsl_sources *sources)
 {
     c->stage = GLSL_FRAGMENT;
     run_main(c);
-    output_colors(c);
+    output_colors(c, sources);
     gf_instruction **inputs = optimize(c);
     for (const glsl_variable *variable = c->globals[c->stage]; variable; variable = variable->next) {
         for (uint32_t i = 0; has_provisional_slots(variable) && i < variable->type->size; i++) {
@@ -256,7 +267,7 @@ static void compile(glsl_compiler *c, const gf_glsl_sources *sources)
     parse(c, sources->fragment, sources->fragment_count, sources->is_es, &bytes);
     c->line = 0;
     glsl_place_uniforms(c);
-    link_fragment(c);
+    link_fragment(c, sources);
     link_vertex(c);
     glsl_finish_uniforms(c);
     program->attributes = glsl_keep(c, program->attributes, program->attribute_count, sizeof *program->attributes);

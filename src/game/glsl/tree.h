@@ -71,6 +71,7 @@ typedef struct glsl_variable {
     uint32_t offset;       /* of a uniform, in words: in its block, or in the program */
     uint32_t least_length; /* that its constant indices need */
     bool is_read_only, is_used, is_written;
+    uint32_t written_elements; /* of an array that is an output, a bit for each that may be */
     size_t cell;
     uint32_t first_input; /* its provisional slot */
     struct glsl_variable *next;

@@ -121,8 +121,8 @@ const glsl_type *glsl_std140(glsl_compiler *c, const glsl_type *type, bool is_ro
 
 static const glsl_type *sampler_type(glsl_compiler *c, const char *name)
 {
-    static const char *const kinds[] = {"2D",      "Cube",      "2DRect", "1D",   "3D",        "1DArray",
-                                        "2DArray", "CubeArray", "Buffer", "2DMS", "2DMSArray", "ExternalOES"};
+    static const char *const kinds[] = {"2D",      "Cube",      "2DRect", "3D",   "2DArray",   "1D",
+                                        "1DArray", "CubeArray", "Buffer", "2DMS", "2DMSArray", "ExternalOES"};
     bool is_integer = name[0] == 'i' || name[0] == 'u';
     if (strncmp(name + is_integer, "sampler", 7) != 0)
         return NULL;
@@ -131,7 +131,7 @@ static const glsl_type *sampler_type(glsl_compiler *c, const char *name)
         size_t length = strlen(kinds[i]);
         if (strncmp(kind, kinds[i], length) != 0 || (kind[length] && strcmp(kind + length, "Shadow") != 0))
             continue;
-        int base = i < 3 && !is_integer && !kind[length] ? GF_GLSL_SAMPLER_2D + (int)i : GF_GLSL_SAMPLER_OTHER;
+        int base = i < 5 && !is_integer && !kind[length] ? GF_GLSL_SAMPLER_2D + (int)i : GF_GLSL_SAMPLER_OTHER;
         base = strcmp(name, "sampler2DShadow") == 0 ? GF_GLSL_SAMPLER_SHADOW : base;
         return finish_type(c, (glsl_type){.base = base, .columns = 1, .rows = 1, .name = name}, 1);
     }

@@ -183,7 +183,7 @@ static void note_texels(gf_draw_notes *notes, const gf_drawn_texture *used, cons
     node *texture = used->is_drawn || !used->image ? NULL : find_object(notes, "texture", used->label, used->name, "");
     if (!texture)
         return;
-    int count = sampler->images ? sampler->level_count * (sampler->is_cube ? GF_CUBE_FACES : 1) : 1;
+    int count = sampler->images ? sampler->level_count * gf_images_in_level(sampler) : 1;
     const gf_image *first = sampler->images ? sampler->images[0] : used->image; /* as sRGB is decoded */
     uint64_t version = HASH_OF_LIST(uint64_t, used->version, (uint64_t)count, first == used->image);
     if (texture->version != version) {
@@ -204,11 +204,11 @@ static void note_textures(gf_draw_notes *notes, node *draws, const gf_drawn *dra
         note_texels(notes, used, how);
         bindings = mix(bindings, used->label ? hash_of(used->label, strlen(used->label)) : used->name);
         if (how->level_count || how->depths)
-            sampling ^=
-                HASH_OF_LIST(float, (float)i, how->min_filter, how->mag_filter, how->mipmap, how->wrap_s, how->wrap_t,
-                             how->border.r, how->border.g, how->border.b, how->border.a, how->min_lod, how->max_lod,
-                             how->lod_bias, how->swizzle[0], how->swizzle[1], how->swizzle[2], how->swizzle[3],
-                             how->compare, how->images && how->images[0] != used->image);
+            sampling ^= HASH_OF_LIST(float, (float)i, how->min_filter, how->mag_filter, how->mipmap, how->wrap_s,
+                                     (float)(how->wrap_t + 8 * how->wrap_r), how->border.r, how->border.g,
+                                     how->border.b, how->border.a, how->min_lod, how->max_lod, how->lod_bias,
+                                     how->swizzle[0], how->swizzle[1], how->swizzle[2], how->swizzle[3], how->compare,
+                                     how->images && how->images[0] != used->image);
     }
     note(draws, GF_NOTE_BINDINGS, bindings);
     if (sampling)
@@ -276,7 +276,8 @@ gf_status gf_draw_notes_add(gf_draw_notes *notes, const gf_drawn *drawn, gf_erro
         notes->order = draws->key == notes->last_program ? notes->order : mix(notes->order, draws->key);
         notes->last_program = draws->key;
         note(draws, GF_NOTE_TARGET,
-             target ? HASH_OF_LIST(int, target->width, target->height, (int)(int)drawn->target->precision) : 0);
+             (target ? HASH_OF_LIST(int, target->width, target->height, (int)drawn->target->precision) : 0) ^
+                 (drawn->target->srgb ? UINT64_MAX : 0));
     }
     if (draws && drawn->kind == GF_DRAWN_CLEAR)
         note_clear(draws, drawn->clear);

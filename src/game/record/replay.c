@@ -26,7 +26,7 @@ static gf_status next_window(gf_replay *replay, const gf_image **window, gf_erro
             replay->options.first_frame = -replay->game->skip;
             replay->options.window_size = replay->window_size;
             replay->options.refuses_read_back = true;
-            replay->options.offers_no_samples = true;
+            replay->options.is_the_driver = true;
             GF_TRY(gf_player_init(&replay->player, gf_game_run_trace(replay->run), &replay->options, error));
         }
         gf_game_run_reset_timeout(replay->run);

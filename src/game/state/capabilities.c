@@ -16,7 +16,6 @@ static const struct {
     const char *name;
     unsigned uses;
 } capabilities[] = {
-    [GF_CAP_BLEND] = DRAWN(GL_BLEND, COLOR_BUFFER),
     [GF_CAP_CULL_FACE] = DRAWN(GL_CULL_FACE, POLYGON),
     [GF_CAP_DEPTH_TEST] = DRAWN(GL_DEPTH_TEST, DEPTH_BUFFER),
     [GF_CAP_STENCIL_TEST] = DRAWN(GL_STENCIL_TEST, STENCIL_BUFFER),
@@ -61,20 +60,27 @@ static bool is_missing(const gf_context *context, uint32_t value)
 
 void gf_capability_set(gf_context *context, uint32_t value, bool is_on)
 {
+    if (value == GL_BLEND) {
+        context->blending = is_on ? ~0u : 0;
+        return;
+    }
     for (size_t i = 0; i < GF_COUNT(capabilities); i++) {
         if (capabilities[i].value == value && !is_missing(context, value)) {
             context->capabilities = (context->capabilities & ~((uint64_t)1 << i)) | (uint64_t)is_on << i;
             return;
         }
     }
-    static const uint32_t targets[] = {GL_TEXTURE_2D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_RECTANGLE, GL_TEXTURE_3D,
-                                       GL_TEXTURE_1D};
+    static const uint32_t targets[] = {[GF_TEXTURE_2D] = GL_TEXTURE_2D,
+                                       [GF_TEXTURE_CUBE] = GL_TEXTURE_CUBE_MAP,
+                                       [GF_TEXTURE_RECTANGLE] = GL_TEXTURE_RECTANGLE,
+                                       [GF_TEXTURE_3D] = GL_TEXTURE_3D,
+                                       [GF_TEXTURE_OTHER] = GL_TEXTURE_1D};
     unsigned *enabled = &context->units[context->unit].enabled, *generated = &context->units[context->unit].generated;
     unsigned coordinate = value - GL_TEXTURE_GEN_S;
     if (coordinate < 4)
         *generated = (*generated & ~(1u << coordinate)) | (unsigned)is_on << coordinate;
     for (unsigned i = 0; i < GF_COUNT(targets); i++)
-        if (targets[i] == value)
+        if (value && targets[i] == value)
             *enabled = (*enabled & ~(1u << i)) | (unsigned)is_on << i;
 }
 

@@ -23,7 +23,8 @@ typedef struct gf_buffer_object {
     uint8_t *bytes;
     size_t size;
     bool is_immutable;
-    gf_error *refusal; /* why its bytes are unknown */
+    gf_error *refusal;             /* why its bytes are unknown */
+    struct gf_buffer_object *copy; /* of its present bytes, which display lists share; or NULL */
 
     /* While it is mapped: where the game sees which of its bytes. */
     uint64_t map_address;
@@ -33,7 +34,7 @@ typedef struct gf_buffer_object {
 
 /* GL's own values. */
 typedef struct gf_sampling {
-    uint32_t min_filter, mag_filter, wrap_s, wrap_t, compare_mode, compare_func;
+    uint32_t min_filter, mag_filter, wrap_s, wrap_t, wrap_r, compare_mode, compare_func;
     float min_lod, max_lod, lod_bias;
     float border[4];
     bool skips_decode, is_anisotropic;
@@ -48,7 +49,9 @@ typedef enum gf_texture_kind {
     GF_TEXTURE_2D,
     GF_TEXTURE_CUBE,
     GF_TEXTURE_RECTANGLE,
-    GF_TEXTURE_OTHER, /* 1D, 3D, arrays and the rest, which hold nothing here */
+    GF_TEXTURE_3D,
+    GF_TEXTURE_ARRAY,
+    GF_TEXTURE_OTHER, /* 1D and the rest, which hold nothing here */
     GF_TEXTURE_KINDS
 } gf_texture_kind;
 
@@ -57,7 +60,9 @@ typedef struct gf_texture_object {
     gf_object object;
     gf_texture_kind kind;
     bool has_kind, is_immutable, generates_mipmaps;
-    gf_gl_surface *surfaces[GF_MAX_LEVELS][GF_CUBE_FACES];
+    gf_gl_surface **surfaces[GF_MAX_LEVELS]; /* each level's faces or layers; there is room for at least six */
+    int layer_counts[GF_MAX_LEVELS];         /* of a 3D or array texture */
+    gf_gl_surface *faces[GF_MAX_LEVELS][GF_CUBE_FACES]; /* that room, while it is enough */
     gf_sampling sampling;
     int base_level, max_level;
     gf_swizzle swizzle[4];
@@ -65,9 +70,20 @@ typedef struct gf_texture_object {
     const char *unsupported; /* why it cannot be used, or NULL */
 } gf_texture_object;
 
+static inline bool gf_has_layers(const gf_texture_object *texture)
+{
+    return texture->kind == GF_TEXTURE_3D || texture->kind == GF_TEXTURE_ARRAY;
+}
+
+static inline int gf_surface_count(const gf_texture_object *texture, int level)
+{
+    return gf_has_layers(texture) ? texture->layer_counts[level] : texture->kind == GF_TEXTURE_CUBE ? GF_CUBE_FACES : 1;
+}
+
 typedef struct gf_attachment {
     gf_texture_object *texture;
-    int level, face;
+    int level, face; /* or layer */
+    bool is_whole;   /* all its faces or layers are attached */
 } gf_attachment;
 
 enum { GF_ATTACH_DEPTH = GF_MAX_DRAW_BUFFERS, GF_ATTACH_STENCIL, GF_ATTACHMENTS };
@@ -159,8 +175,8 @@ typedef struct gf_program_object {
     char *text, *compiled_text;
 
     struct gf_program_object *attached[GF_MOST_ATTACHED];
-    gf_named_numbers bindings, uniform_names, block_names; /* the last two are the driver's answers */
-    bool is_deleted, binds_later_output;
+    gf_named_numbers bindings, outputs, uniform_names, block_names; /* the last two are the driver's answers */
+    bool is_deleted;
     gf_executable executable;
 } gf_program_object;
 
@@ -175,6 +191,7 @@ typedef struct gf_drawable {
     gf_object object;
     gf_gl_surface *color, *depth;
     bool has_front_draws, lacks_depth, lacks_stencil;
+    bool is_srgb;                           /* as it asked of EGL; desktop GL takes any window so */
     int told_size[2];                       /* as the driver has given it to the game, until it is taken up; or zeros */
     bool is_begun;                          /* this frame has cleared it or drawn on it */
     bool has_corner_draws, has_other_draws; /* in this frame; a corner is a viewport at the origin that is too small */
@@ -212,7 +229,6 @@ typedef enum gf_buffer_target {
 
 /* What glEnable turns on. Those from GF_CAP_FIRST_REFUSED on are refused in some draws, or in all that they bear on. */
 typedef enum gf_capability {
-    GF_CAP_BLEND,
     GF_CAP_CULL_FACE,
     GF_CAP_DEPTH_TEST,
     GF_CAP_STENCIL_TEST,
@@ -251,7 +267,7 @@ enum {
 };
 
 typedef struct gf_unpack_state {
-    int alignment, row_length, skip_rows, skip_pixels;
+    int alignment, row_length, skip_rows, skip_pixels, image_height, skip_images;
     bool swaps_bytes;
 } gf_unpack_state;
 
@@ -263,7 +279,9 @@ typedef struct gf_context {
     gf_drawable *window, *read_window;
 
     uint64_t capabilities;
-    gf_fixed_state fixed;             /* its tests and blending count only if their capabilities are on */
+    gf_fixed_state fixed; /* its tests and blending count only if they are enabled, and its colour mask never */
+    unsigned blending;    /* a bit for each draw buffer */
+    uint8_t masked_channels[GF_MAX_DRAW_BUFFERS];
     const char *unsupported_blend[2]; /* what is wrong with its factors and with its equation, or NULL */
     gf_viewport viewport;
     float depth_near, depth_far, offset_factor, offset_units, line_width;
@@ -312,12 +330,20 @@ typedef struct gf_context {
     size_t group_starts[64], group_count;
 } gf_context;
 
-typedef enum gf_warning { GF_WARN_READ_BACK, GF_WARN_QUERY, GF_WARN_SHRUNK, GF_WARN_SAMPLES } gf_warning;
+typedef enum gf_warning {
+    GF_WARN_READ_BACK,
+    GF_WARN_QUERY,
+    GF_WARN_SHRUNK,
+    GF_WARN_SAMPLES,
+    GF_WARN_ANISOTROPY,
+    GF_WARN_COMPRESSION
+} gf_warning;
 
 struct gf_machine {
     gf_machine_options options;
     uint64_t surface_count; /* that have ever been made */
     gf_pipeline *pipeline;
+    gf_srgb srgb;
     struct gf_draw_scratch *scratch;
     struct gf_history *history; /* NULL unless one is kept */
 
@@ -389,7 +415,17 @@ extern const gf_object_type gf_buffer_type, gf_texture_type, gf_sampler_type, gf
 /* Makes the default objects of a new context. `other` is one that it shares objects with, or NULL. */
 gf_status gf_context_complete(gf_context *context, gf_context *other, gf_error *error);
 void gf_texture_set_kind(gf_texture_object *texture, gf_texture_kind kind);
+
+/* Empties a level of a 3D or array texture, and makes room for so many layers. */
+gf_status gf_texture_set_layers(gf_texture_object *texture, int level, int count, gf_error *error);
 void gf_buffer_unmap(gf_buffer_object *buffer);
+
+/* Its bytes, for changing. */
+static inline uint8_t *gf_buffer_edit(gf_buffer_object *buffer)
+{
+    gf_object_bind(&buffer->copy, NULL);
+    return buffer->bytes;
+}
 
 /* Replaces its bytes with a copy of `data`, followed by zeros. */
 gf_status gf_buffer_store(gf_buffer_object *buffer, uint64_t size, const gf_gl_value *data, gf_error *error);

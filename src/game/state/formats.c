@@ -1,7 +1,5 @@
 #include "game/state/context.h"
 
-#include "file/codec/texture/texels.h"
-
 /* clang-format off */
 #define NUMBERED(number, text, kind) {.value = (number), .name = (text), .base = GL_##kind}
 #define FORMAT(id, kind, bits) {.value = GL_##id, .name = "GL_" #id, .base = GL_##kind, .flags = (bits)}
@@ -23,8 +21,13 @@ static const gf_format formats[] = {
     /* A driver is free to leave these uncompressed. */
     FORMAT(COMPRESSED_RGB, RGB, 0), FORMAT(COMPRESSED_RGBA, RGBA, 0),
 
-    PACKED(RGB565, RGB, 5, 6, 5, 0), PACKED(RGB5, RGB, 5, 6, 5, 0), PACKED(RGBA4, RGBA, 4, 4, 4, 4),
+    PACKED(RGB565, RGB, 5, 6, 5, 0), PACKED(RGB5, RGB, 5, 5, 5, 0), PACKED(RGBA4, RGBA, 4, 4, 4, 4),
     PACKED(RGB5_A1, RGBA, 5, 5, 5, 1),
+
+    /* Old GL's sizes are only wishes. These are what llvmpipe grants. */
+    PACKED(RGB4, RGB, 4, 4, 4, 0), PACKED(RGBA2, RGBA, 4, 4, 4, 4), PACKED(R3_G3_B2, RGB, 3, 3, 2, 0),
+    PACKED(LUMINANCE4_ALPHA4, LUMINANCE_ALPHA, 4, 4, 4, 4), FORMAT(LUMINANCE6_ALPHA2, LUMINANCE_ALPHA, 0),
+    FORMAT(ALPHA4, ALPHA, 0), FORMAT(LUMINANCE4, LUMINANCE, 0), FORMAT(INTENSITY4, INTENSITY, 0),
 
     FORMAT(SRGB, RGB, GF_FORMAT_SRGB), FORMAT(SRGB8, RGB, GF_FORMAT_SRGB),
     FORMAT(SRGB_ALPHA, RGBA, GF_FORMAT_SRGB), FORMAT(SRGB8_ALPHA8, RGBA, GF_FORMAT_SRGB),
@@ -45,12 +48,22 @@ static const gf_format formats[] = {
     FORMAT(STENCIL_INDEX, STENCIL_INDEX, GF_FORMAT_STENCIL), FORMAT(STENCIL_INDEX8, STENCIL_INDEX, GF_FORMAT_STENCIL),
 
     REFUSED(RGB9_E5), REFUSED(R8UI), REFUSED(R16UI), REFUSED(R32UI), REFUSED(RGBA8UI),
-    REFUSED(RGBA32UI), REFUSED(COMPRESSED_SRGB_S3TC_DXT1_EXT), REFUSED(COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT),
-    REFUSED(COMPRESSED_RED_RGTC1),
+    REFUSED(RGBA32UI), REFUSED(COMPRESSED_RED_RGTC1),
     REFUSED(COMPRESSED_RG_RGTC2), REFUSED(COMPRESSED_RGBA_BPTC_UNORM), REFUSED(COMPRESSED_RGB8_ETC2),
     REFUSED(COMPRESSED_RGBA8_ETC2_EAC), REFUSED(COMPRESSED_RGBA_ASTC_4x4_KHR),
 };
 /* clang-format on */
+
+static bool is_srgb_s3tc(uint32_t value)
+{
+    return value >= GL_COMPRESSED_SRGB_S3TC_DXT1_EXT && value <= GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT;
+}
+
+bool gf_format_is_compressed(uint32_t value, gf_texel_format *out)
+{
+    return gf_texel_format_of_gl(
+        is_srgb_s3tc(value) ? value - GL_COMPRESSED_SRGB_S3TC_DXT1_EXT + GL_COMPRESSED_RGB_S3TC_DXT1_EXT : value, out);
+}
 
 gf_format gf_format_of(uint32_t value)
 {
@@ -58,9 +71,11 @@ gf_format gf_format_of(uint32_t value)
         if (formats[i].value == value)
             return formats[i];
     gf_texel_format texels;
-    if (gf_texel_format_of_gl(value, &texels))
-        return (gf_format){
-            .value = value, .name = "a compressed format", .base = gf_texels_have_alpha(texels) ? GL_RGBA : GL_RGB};
+    if (gf_format_is_compressed(value, &texels))
+        return (gf_format){.value = value,
+                           .name = "a compressed format",
+                           .base = gf_texels_have_alpha(texels) ? GL_RGBA : GL_RGB,
+                           .flags = is_srgb_s3tc(value) ? GF_FORMAT_SRGB : 0};
     return (gf_format){.value = value, .base = GL_RGBA, .flags = GF_FORMAT_UNSUPPORTED};
 }
 

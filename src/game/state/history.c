@@ -204,7 +204,7 @@ gf_status gf_history_prepare(gf_machine *machine, gf_gl_surface *color, gf_error
     gf_recorded_step *step;
     GF_TRY(create_step(machine, color, 6, &step, error));
     cover_box(step, color,
-              &(gf_copied_box){{0, 0, color->width, color->height}, 0, 0, color->width, color->height, false});
+              &(gf_copied_box){{0, 0, color->width, color->height}, 0, 0, color->width, color->height, false, false});
     gf_status status = sample_image(machine, step, color, error);
     gf_step_add(machine, step, color, NULL);
     return status;
@@ -350,8 +350,8 @@ gf_status gf_history_clear(gf_machine *machine, const gf_clear_call *clear, cons
     if (!clear->clears_color)
         return GF_OK;
     gf_recorded_step *step;
-    gf_range range;
-    for (int channel = 0; channel < 4; channel++) {
+    gf_range range = GF_ANY_COLOR;
+    for (int channel = 0; levels && channel < 4; channel++) {
         double level = 255.0 * gf_clamp_float(levels[channel], 0, 1);
         range[GF_LOW + channel] = gf_level_below(level);
         range[GF_HIGH + channel] = gf_level_above(level);
@@ -361,8 +361,9 @@ gf_status gf_history_clear(gf_machine *machine, const gf_clear_call *clear, cons
     step->draw.state.masked_channels = clear->masked_channels & gf_format_channels(&color->format);
     step->draw.state.scissor_test = !gf_clear_covers(clear, color);
     step->draw.state.scissor = clear->scissor;
+    gf_status status = levels ? GF_OK : gf_step_make_unknown(machine, step, GF_SRGB_REASON, error);
     gf_step_add(machine, step, color, NULL);
-    return GF_OK;
+    return status;
 }
 
 gf_status gf_history_copy(gf_machine *machine, gf_gl_surface *from, gf_gl_surface *to, const gf_copied_box *box,
@@ -377,7 +378,8 @@ gf_status gf_history_copy(gf_machine *machine, gf_gl_surface *from, gf_gl_surfac
     gf_recorded_step *step;
     GF_TRY(gf_step_begin(machine, to, 6, &step, error));
     cover_box(step, from, box);
-    gf_status status = sample_surface(machine, step, from, error);
+    gf_status status = box->is_converted ? gf_step_make_unknown(machine, step, GF_SRGB_REASON, error)
+                                         : sample_surface(machine, step, from, error);
     uint32_t base = to->format.base;
     if (status == GF_OK && base != GL_RGBA && base != GL_RGB)
         status = gf_step_make_unknown(machine, step, "a copy into a texture that is neither RGB nor RGBA", error);

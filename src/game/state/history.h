@@ -34,6 +34,8 @@ typedef struct gf_history {
     gf_recorded_step *listed; /* the list borrows from this and all that it builds on */
 } gf_history;
 
+#define GF_SRGB_REASON "a target that is written with sRGB conversion"
+
 void gf_history_destroy(gf_machine *machine);
 
 /* Sees to it that a surface has a last step, and that its chain is not too long. */
@@ -57,8 +59,8 @@ void gf_step_add(gf_machine *machine, gf_recorded_step *step, gf_gl_surface *col
 gf_recorded_step *gf_step_retain(gf_recorded_step *step);
 void gf_step_release(gf_machine *machine, gf_recorded_step *step);
 
-/* `levels` is the colour as the game gave it, from 0 to 1. Either surface may be NULL, and `color` need not be cleared.
- */
+/* `levels` is the colour as the game gave it, from 0 to 1, or NULL if it is converted to sRGB. Either surface may be
+ * NULL, and `color` need not be cleared. */
 gf_status gf_history_clear(gf_machine *machine, const gf_clear_call *clear, const float levels[4], gf_gl_surface *color,
                            gf_gl_surface *depth, gf_error *error);
 
@@ -66,7 +68,7 @@ gf_status gf_history_clear(gf_machine *machine, const gf_clear_call *clear, cons
 typedef struct gf_copied_box {
     gf_area to;
     double left, bottom, right, top;
-    bool is_linear;
+    bool is_linear, is_converted; /* the second is to or from sRGB */
 } gf_copied_box;
 
 gf_status gf_history_copy(gf_machine *machine, gf_gl_surface *from, gf_gl_surface *to, const gf_copied_box *box,

@@ -122,7 +122,7 @@ static gf_status begin_listing(gf_machine *machine, const gf_gl_surface *surface
 static gf_status list_a_copy(gf_machine *machine, gf_gl_surface *window, listing *self, gf_error *error)
 {
     gf_gl_surface copy = {.width = window->width, .height = window->height, .format = window->format};
-    gf_copied_box whole = {{0, 0, copy.width, copy.height}, 0, 0, copy.width, copy.height, false};
+    gf_copied_box whole = {{0, 0, copy.width, copy.height}, 0, 0, copy.width, copy.height, false, false};
     gf_status status = gf_history_copy(machine, window, &copy, &whole, error);
     if (status == GF_OK)
         status = begin_listing(machine, &copy, self, error);

@@ -70,7 +70,7 @@ typedef struct gf_machine_options {
     int first_frame;        /* the number of the first, in messages and hooks */
     bool refuses_read_back; /* the driver drew nothing, so the pixels and counts that it gave the game were wrong */
     bool keeps_history;     /* for gf_machine_list */
-    bool offers_no_samples; /* the driver told the game that its window has one sample, whatever it asked for */
+    bool is_the_driver;     /* the game was told what goldframe offers, so it may be given no more than that */
     gf_machine_hooks hooks;
 } gf_machine_options;
 

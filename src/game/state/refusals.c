@@ -51,6 +51,10 @@ void gf_machine_warn(gf_machine *machine, gf_warning warning)
         [GF_WARN_SAMPLES] =
             "the game asks for a multisampled window, and is given one sample a pixel, so edges are not "
             "smoothed; --driver would give it more",
+        [GF_WARN_ANISOTROPY] = "the game asks for anisotropic filtering, which it was not offered, and is given plain "
+                               "mipmaps; --driver would filter them so",
+        [GF_WARN_COMPRESSION] = "the game asks the driver to compress a texture, which each does in its own way. It is "
+                                "drawn as it was uploaded",
     };
     const gf_machine_hooks *hooks = &machine->options.hooks;
     if (machine->warned >> warning & 1 || !hooks->warn)

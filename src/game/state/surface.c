@@ -1,4 +1,3 @@
-#include "base/trig.h"
 #include "game/state/context.h"
 #include "game/state/history.h"
 
@@ -131,14 +130,8 @@ gf_status gf_surface_decode(gf_machine *machine, gf_gl_surface *surface, gf_erro
     GF_TRY(gf_machine_spend(machine, bytes_with(surface, true), error));
     GF_TRY(gf_image_copy(surface->image, &surface->decoded, error));
     GF_TRY(gf_deep_create(surface->decoded, NULL, error));
-    float linear[256];
-    for (int level = 0; level < 256; level++) {
-        float value = (float)level / 255;
-        linear[level] = value <= 0.04045f ? value / 12.92f : gf_pow((value + 0.055f) / 1.055f, 2.4f);
-    }
-    const uint8_t *bytes = surface->image->pixels;
-    for (size_t at = 0; at < gf_image_bytes(surface->image); at++)
-        surface->decoded->floats[at] = at % 4 == 3 ? (float)bytes[at] * GF_BYTE_TO_FLOAT : linear[bytes[at]];
+    for (size_t at = 0; at < gf_image_bytes(surface->image); at += 4)
+        gf_srgb_decode(&machine->srgb, surface->image->pixels + at, surface->decoded->floats + at);
     surface->decoded_version = surface->version;
     return GF_OK;
 }

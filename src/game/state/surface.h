@@ -2,6 +2,7 @@
 #ifndef GF_GAME_STATE_SURFACE_H
 #define GF_GAME_STATE_SURFACE_H
 
+#include "file/codec/texture/texels.h"
 #include "game/state/machine.h"
 
 enum {
@@ -23,6 +24,8 @@ typedef struct gf_format {
 
 /* An unknown value gives an unsupported format with no name. */
 gf_format gf_format_of(uint32_t value);
+
+bool gf_format_is_compressed(uint32_t value, gf_texel_format *out);
 
 /* The GF_CHANNEL_ bits that a target of this format stores. */
 unsigned gf_format_channels(const gf_format *format);

@@ -17,7 +17,7 @@ static void free_buffer(gf_object *object)
     gf_buffer_object *buffer = (gf_buffer_object *)object;
     gf_buffer_unmap(buffer);
     object->machine->bytes -= buffer->size;
-    gf_free(buffer->bytes);
+    gf_free(gf_buffer_edit(buffer));
     gf_free(buffer->refusal);
     *buffer = (gf_buffer_object){.object = *object};
 }
@@ -27,7 +27,7 @@ gf_status gf_buffer_store(gf_buffer_object *buffer, uint64_t size, const gf_gl_v
     size_t given = data->kind == GF_VALUE_BLOB ? gf_min_size(data->size, size) : 0;
     if (size == buffer->size && size && !buffer->refusal) {
         gf_buffer_unmap(buffer);
-        memset(buffer->bytes + given, 0, size - given);
+        memset(gf_buffer_edit(buffer) + given, 0, size - given);
     } else {
         free_buffer(&buffer->object);
         GF_TRY(gf_machine_spend(buffer->object.machine, size, error));
@@ -40,8 +40,9 @@ gf_status gf_buffer_store(gf_buffer_object *buffer, uint64_t size, const gf_gl_v
     return GF_OK;
 }
 
-static const gf_sampling first_sampling = {GL_NEAREST_MIPMAP_LINEAR,  GL_LINEAR,        GL_REPEAT,      GL_REPEAT,
-                                           .compare_func = GL_LEQUAL, .min_lod = -1000, .max_lod = 1000};
+static const gf_sampling first_sampling = {
+    GL_NEAREST_MIPMAP_LINEAR,  GL_LINEAR,        GL_REPEAT,      GL_REPEAT, GL_REPEAT,
+    .compare_func = GL_LEQUAL, .min_lod = -1000, .max_lod = 1000};
 
 static void init_sampler(gf_object *object)
 {
@@ -53,15 +54,39 @@ static void init_texture(gf_object *object)
     gf_texture_object *texture = (gf_texture_object *)object;
     texture->sampling = first_sampling;
     texture->max_level = 1000;
+    for (int level = 0; level < GF_MAX_LEVELS; level++)
+        texture->surfaces[level] = texture->faces[level];
     for (int c = 0; c < 4; c++)
         texture->swizzle[c] = (gf_swizzle)(GF_SWIZZLE_RED + c);
+}
+
+static void free_level(gf_texture_object *texture, int level)
+{
+    for (int i = 0; i < gf_max_int(texture->layer_counts[level], GF_CUBE_FACES); i++) {
+        gf_surface_drop(texture->object.machine, texture->surfaces[level][i]);
+        texture->surfaces[level][i] = NULL;
+    }
+    if (texture->surfaces[level] != texture->faces[level])
+        gf_free((void *)texture->surfaces[level]);
+    texture->surfaces[level] = texture->faces[level];
+    texture->layer_counts[level] = 0;
+}
+
+gf_status gf_texture_set_layers(gf_texture_object *texture, int level, int count, gf_error *error)
+{
+    free_level(texture, level);
+    gf_gl_surface **room = texture->faces[level];
+    if (count > GF_CUBE_FACES && !(room = (gf_gl_surface **)gf_alloc((size_t)count, sizeof(gf_gl_surface *))))
+        return gf_fail_memory(error);
+    texture->surfaces[level] = room;
+    texture->layer_counts[level] = count;
+    return GF_OK;
 }
 
 static void free_texture(gf_object *object)
 {
     for (int level = 0; level < GF_MAX_LEVELS; level++)
-        for (int face = 0; face < GF_CUBE_FACES; face++)
-            gf_surface_drop(object->machine, ((gf_texture_object *)object)->surfaces[level][face]);
+        free_level((gf_texture_object *)object, level);
 }
 
 static void init_framebuffer(gf_object *object)
@@ -109,6 +134,7 @@ static void free_program(gf_object *object)
     for (int i = 0; i < GF_MOST_ATTACHED; i++)
         gf_object_release(program->attached[i]);
     free_names(&program->bindings);
+    free_names(&program->outputs);
     free_names(&program->uniform_names);
     free_names(&program->block_names);
     gf_executable_free(&program->executable);
@@ -242,7 +268,7 @@ void gf_texture_set_kind(gf_texture_object *texture, gf_texture_kind kind)
     texture->kind = kind;
     texture->has_kind = true;
     if (kind == GF_TEXTURE_OTHER)
-        texture->unsupported = "a 1D, 3D, array or multisampled texture";
+        texture->unsupported = "a 1D, buffer, cube array or multisampled texture";
     if (kind == GF_TEXTURE_RECTANGLE) {
         texture->sampling.min_filter = GL_LINEAR;
         texture->sampling.wrap_s = texture->sampling.wrap_t = GL_CLAMP_TO_EDGE;

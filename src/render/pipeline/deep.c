@@ -48,6 +48,11 @@ INLINE bool is_normalized(gf_precision precision)
     return precision == GF_PRECISION_UNORM10 || precision == GF_PRECISION_UNORM16;
 }
 
+INLINE bool is_clamped(const gf_deep_target *how)
+{
+    return how->srgb || is_normalized(how->precision);
+}
+
 /* GL allows either neighbour. A short float is the one nearer to 0, as in llvmpipe, so it never overflows. */
 INLINE gf_rgba round_to(gf_precision precision, gf_rgba color)
 {
@@ -134,7 +139,7 @@ static bool is_by_alpha(gf_blend_factor value)
 void gf_deep_prepare(gf_deep_target *out, const gf_fixed_state *fixed, const float blend_color[4])
 {
     gf_rgba constant = {blend_color[0], blend_color[1], blend_color[2], blend_color[3]};
-    if (is_normalized(out->precision)) {
+    if (is_clamped(out)) {
         constant = clamp_to_unit(constant);
         out->alpha_reference = clamp_to_unit(all(out->alpha_reference))[0];
     }
@@ -185,13 +190,34 @@ INLINE gf_rgba color_in(const gf_shaded *shaded, size_t lane)
     return (gf_rgba){color[0]->f[lane], color[1]->f[lane], color[2]->f[lane], color[3]->f[lane]};
 }
 
-INLINE void write_pixel(const gf_deep_target *how, gf_rgba color, gf_rgba *pixel, gf_color *bytes)
+INLINE gf_rgba blend_over(const gf_deep_target *how, gf_rgba color, gf_rgba pixel)
 {
-    if (is_normalized(how->precision))
+    if (is_clamped(how))
         color = clamp_to_unit(color);
-    if (how->blends)
-        color = how->is_by_alpha ? blend(how, true, color, *pixel) : blend(how, false, color, *pixel);
-    *pixel = color = pick(how->masked, *pixel, round_to(how->precision, color));
+    if (!how->blends)
+        return color;
+    return how->is_by_alpha ? blend(how, true, color, pixel) : blend(how, false, color, pixel);
+}
+
+/* Every level comes back from its own light, so a masked channel is kept. */
+INLINE void write_srgb(const gf_deep_target *how, gf_rgba color, gf_color *bytes)
+{
+    const gf_srgb *srgb = how->srgb;
+    const gf_rgba pixel = {srgb->linear[bytes->r], srgb->linear[bytes->g], srgb->linear[bytes->b],
+                           (float)bytes->a * GF_BYTE_TO_FLOAT};
+    color = pick(how->masked, pixel, blend_over(how, color, pixel));
+    *bytes = (gf_color){gf_srgb_level(srgb, color[0]), gf_srgb_level(srgb, color[1]), gf_srgb_level(srgb, color[2]),
+                        bytes_of(color).a};
+}
+
+INLINE void write_pixel(const gf_deep_target *how, gf_rgba color, int column, int row, gf_color *bytes)
+{
+    if (how->srgb) {
+        write_srgb(how, color, bytes);
+        return;
+    }
+    gf_rgba *pixel = (gf_rgba *)gf_image_floats_at(how->image, column, row);
+    *pixel = color = pick(how->masked, *pixel, round_to(how->precision, blend_over(how, color, *pixel)));
     *bytes = bytes_of(color);
 }
 
@@ -203,7 +229,7 @@ static gf_color *bytes_at(const gf_band *band, int column, int row)
 /* A function's lowest three bits accept less, equal and greater. */
 static bool passes_alpha_test(const gf_deep_target *how, gf_compare_func func, gf_rgba color)
 {
-    float alpha = (is_normalized(how->precision) ? clamp_to_unit(color) : color)[3];
+    float alpha = (is_clamped(how) ? clamp_to_unit(color) : color)[3];
     return func & (alpha < how->alpha_reference ? 1 : alpha == how->alpha_reference ? 2 : 4);
 }
 
@@ -229,7 +255,7 @@ static void write_tested(const gf_deep_target *how, const gf_draw_state *state, 
         gf_fragment_write(&later, &fragment, &tried,
                           state->output->uses_depths ? band->depths + gf_depth_index(column, row - band->top) : NULL);
         if (fragment.result == GF_FRAGMENT_DRAWN)
-            write_pixel(how, color_in(shaded, lane), (gf_rgba *)gf_image_floats_at(how->image, column, row), bytes);
+            write_pixel(how, color_in(shaded, lane), column, row, bytes);
         fragment.after = *bytes;
         if (band->watch && band->watch->column == column && band->watch->row == row)
             band->watch->on_fragment(band->watch->context, state->number, packet->triangles[lane / GF_BLOCK_LANES],
@@ -246,7 +272,6 @@ void gf_deep_write(const gf_deep_target *target, const gf_draw_state *state, con
     }
     GF_EACH_LANE(lane, shaded->kept) {
         int column = gf_column_of(packet, lane), row = gf_row_of(packet, lane);
-        write_pixel(target, color_in(shaded, lane), (gf_rgba *)gf_image_floats_at(target->image, column, row),
-                    bytes_at(packet->band, column, row));
+        write_pixel(target, color_in(shaded, lane), column, row, bytes_at(packet->band, column, row));
     }
 }

@@ -52,13 +52,14 @@ typedef struct gf_deep_factor {
 typedef struct gf_deep_target {
     gf_image *image;
     gf_precision precision;
+    const gf_srgb *srgb; /* as gf_framebuffer has it */
     float alpha_reference;
     gf_deep_factor factors[2]; /* of the source and of the target */
     gf_rgba_bits least, most, masked;
     bool blends, is_by_alpha;
 } gf_deep_target;
 
-/* Completes one that has its image, precision and reference. */
+/* Completes one that has its image, precision, tables and reference. */
 void gf_deep_prepare(gf_deep_target *out, const gf_fixed_state *fixed, const float blend_color[4]);
 
 static inline bool gf_deep_needs_tests(const gf_draw_state *state, const gf_packet *packet, const gf_shaded *shaded)

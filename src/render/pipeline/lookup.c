@@ -25,6 +25,12 @@ static gf_target_size size_of(const gf_sampler *sampler, int level)
     return (gf_target_size){image->width, image->height};
 }
 
+/* Of a level that exists. */
+static int layers_in(const gf_sampler *sampler, int level)
+{
+    return gf_max_int(sampler->layer_count >> (sampler->is_volume ? level : 0), 1);
+}
+
 static gf_vec3 vector_in(const gf_lanes *const parts[3], size_t lane)
 {
     return (gf_vec3){parts[0]->f[lane], parts[1]->f[lane], parts[2] ? parts[2]->f[lane] : 0};
@@ -73,7 +79,10 @@ static float squared_stride(const search *self, size_t lane, size_t step, const 
     if (self->sampler->is_rectangle)
         return way.x * way.x + way.y * way.y;
     gf_vec2 slope = self->sampler->is_cube ? gf_cube_slope(from, way) : (gf_vec2){way.x, way.y};
-    return squared_length(self, slope.x, slope.y);
+    if (!self->sampler->is_volume)
+        return squared_length(self, slope.x, slope.y);
+    float layers = way.z * (float)self->sampler->layer_count;
+    return squared_length(self, slope.x, slope.y) + layers * layers;
 }
 
 /* A quad takes its first pixel's level of detail, except on a cube, where it may span faces. */
@@ -86,11 +95,12 @@ static float lod_at(const search *self, size_t lane)
 {
     const gf_lookup *lookup = self->lookup;
     float lod = lookup->lod && lookup->kind != GF_LOOKUP_GRADIENT ? lookup->lod->f[lane] : 0;
-    if (shares_lod(self)) {
+    if (shares_lod(self) && !self->sampler->is_volume) {
         const float *s = self->s->f + (lane & ~(size_t)5), *t = self->t->f + (lane & ~(size_t)5);
         lod += 0.5f * rough_log2(gf_max_float(squared_length(self, s[1] - s[0], t[1] - t[0]),
                                               squared_length(self, s[4] - s[0], t[4] - t[0])));
     } else if (lookup->kind != GF_LOOKUP_LOD) {
+        lane &= shares_lod(self) ? ~(size_t)5 : SIZE_MAX;
         lod += 0.5f * rough_log2(gf_max_float(squared_stride(self, lane, 1, lookup->dx),
                                               squared_stride(self, lane, 4, lookup->dy)));
     }
@@ -134,8 +144,55 @@ static void sample_image(const search *self, int level, int face, gf_filter filt
                            gf_sample_at_edge(self->sampler, level, face, filter, (gf_vec2){s->f[lane], t->f[lane]}));
 }
 
+static void mix(const search *self, gf_lanes *texels, const gf_lanes *others, const gf_lanes *weights, uint64_t lanes)
+{
+    if (lanes)
+        (gf_sampler_is_deep(self->sampler) ? self->stages->mix_deep : self->stages->mix)(texels, others, weights,
+                                                                                         lanes);
+}
+
+static void sample_each_layer(const search *self, int level, gf_filter filter, const int *layers, uint64_t lanes,
+                              gf_lanes *texels)
+{
+    for (uint64_t alike; lanes; lanes &= ~alike) {
+        const int layer = layers[__builtin_ctzll(lanes)];
+        alike = 0;
+        GF_EACH_LANE(lane, lanes)
+            alike |= (uint64_t)(layers[lane] == layer) << lane;
+        sample_image(self, level, layer, filter, alike, texels);
+    }
+}
+
+/* An array gives its nearest layer, and a volume is filtered between two. */
+static void sample_layers(const search *self, int level, gf_filter filter, uint64_t lanes, gf_lanes *texels)
+{
+    const gf_sampler *sampler = self->sampler;
+    const int count = layers_in(sampler, level);
+    const gf_texture_axis axis = {count, count, gf_plain_wrap(sampler, sampler->wrap_r)};
+    int near[GF_SHADER_LANES] = {0}, far[GF_SHADER_LANES] = {0};
+    gf_lanes weights, others[4];
+    uint64_t mixed = 0;
+    GF_EACH_LANE(lane, lanes) {
+        const float r = self->lookup->coord[2]->f[lane];
+        gf_taps taps = sampler->is_volume
+                           ? gf_taps_at(&axis, filter == GF_FILTER_NEAREST, r)
+                           : (gf_taps){r > 0 ? (int)lrintf(gf_min_float(r, (float)(count - 1))) : 0, 0, 0};
+        near[lane] = taps.first;
+        far[lane] = taps.second;
+        weights.i[lane] = taps.weight;
+        mixed |= (uint64_t)(taps.weight != 0) << lane;
+    }
+    sample_each_layer(self, level, filter, near, lanes, texels);
+    sample_each_layer(self, level, filter, far, mixed, others);
+    mix(self, texels, others, &weights, mixed);
+}
+
 static void sample_level(const search *self, int level, gf_filter filter, uint64_t lanes, gf_lanes *texels)
 {
+    if (lanes && self->sampler->layer_count) {
+        sample_layers(self, level, filter, lanes, texels);
+        return;
+    }
     for (int face = 0; lanes && face < GF_CUBE_FACES; face++) {
         if (lanes & self->on_face[face])
             sample_image(self, level, face, filter, lanes & self->on_face[face], texels);
@@ -176,8 +233,7 @@ static void sample_mipmaps(const search *self, gf_lanes *texels)
         sample_level(self, level, sampler->min_filter, at_level[level], texels);
         sample_level(self, level + 1, sampler->min_filter, at_level[level] & mixed, others);
     }
-    if (mixed)
-        (gf_sampler_is_deep(sampler) ? self->stages->mix_deep : self->stages->mix)(texels, others, &weights, mixed);
+    mix(self, texels, others, &weights, mixed);
 }
 
 /* A texel that does not exist is zero. For depths, a lane takes a float. */
@@ -188,14 +244,16 @@ static void fetch(const gf_sampler *sampler, const gf_lookup *lookup, gf_lanes *
         gf_target_size size = size_of(sampler, level);
         int64_t column = (int64_t)lookup->coord[0]->i[lane] + lookup->offset[0];
         int64_t row = (int64_t)lookup->coord[1]->i[lane] + lookup->offset[1];
-        if (column < 0 || column >= size.width || row < 0 || row >= size.height)
+        int layer = sampler->layer_count ? lookup->coord[2]->i[lane] : 0;
+        if (column < 0 || column >= size.width || row < 0 || row >= size.height || layer < 0 ||
+            layer >= layers_in(sampler, level))
             gf_deep_put(texels, lane, (gf_rgba){0});
         else if (sampler->depths)
             texels->f[lane] = gf_depth_buffer_read(sampler->depths, (int)column, (int)row);
         else if (gf_sampler_is_deep(sampler))
-            gf_deep_put(texels, lane, gf_deep_at(gf_sampler_image(sampler, level, 0), (int)column, (int)row));
+            gf_deep_put(texels, lane, gf_deep_at(gf_sampler_image(sampler, level, layer), (int)column, (int)row));
         else
-            memcpy(&texels->u[lane], gf_image_at(gf_sampler_image(sampler, level, 0), (int)column, (int)row), 4);
+            memcpy(&texels->u[lane], gf_image_at(gf_sampler_image(sampler, level, layer), (int)column, (int)row), 4);
     }
 }
 
@@ -228,9 +286,11 @@ void gf_look_up(const gf_stages *stages, const gf_sampler *sampler, const gf_loo
 {
     if (lookup->kind == GF_LOOKUP_SIZE) {
         GF_EACH_LANE(lane, lookup->lanes) {
-            gf_target_size size = size_of(sampler, lookup->lod ? lookup->lod->i[lane] : 0);
+            int level = lookup->lod ? lookup->lod->i[lane] : 0;
+            gf_target_size size = size_of(sampler, level);
             lookup->result[0]->i[lane] = size.width;
             lookup->result[1]->i[lane] = size.height;
+            lookup->result[2]->i[lane] = size.width ? layers_in(sampler, level) : 0;
         }
         return;
     }

@@ -24,9 +24,10 @@ static inline bool gf_sampler_has_special_edges(const gf_sampler *sampler, gf_fi
     return false;
 }
 
+/* A layer counts as a face. */
 static inline const gf_image *gf_sampler_image(const gf_sampler *sampler, int level, int face)
 {
-    return sampler->images[sampler->is_cube ? level * GF_CUBE_FACES + face : level];
+    return sampler->images[level * gf_images_in_level(sampler) + face];
 }
 
 static inline gf_wrap gf_plain_wrap(const gf_sampler *sampler, gf_sampler_wrap wrap)
@@ -59,7 +60,7 @@ static inline bool gf_sampler_is_deep(const gf_sampler *sampler)
 static inline bool gf_sampler_is_plain(const gf_sampler *sampler)
 {
     return sampler->level_count > 0 && !sampler->depths && !sampler->is_cube && !sampler->is_rectangle &&
-           !gf_sampler_is_deep(sampler) && !gf_sampler_needs_lod(sampler) &&
+           !sampler->layer_count && !gf_sampler_is_deep(sampler) && !gf_sampler_needs_lod(sampler) &&
            !gf_sampler_has_special_edges(sampler, sampler->mag_filter);
 }
 

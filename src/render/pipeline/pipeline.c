@@ -330,7 +330,7 @@ static gf_status keep_sampler(gf_pipeline *pipeline, gf_sampler *sampler, gf_err
     }
     if (sampler->depths)
         sampler->level_count = 0;
-    size_t count = (size_t)sampler->level_count * (sampler->is_cube ? GF_CUBE_FACES : 1);
+    size_t count = (size_t)sampler->level_count * (size_t)gf_images_in_level(sampler);
     gf_image **images = (gf_image **)copy_to_queue(pipeline, (const void *)sampler->images, count, sizeof(gf_image *));
     if (!images)
         return gf_fail_memory(error);
@@ -382,7 +382,7 @@ static bool is_kept_as(const gf_sampler *given, const gf_sampler *kept)
 {
     gf_sampler moved = *given;
     moved.images = kept->images;
-    size_t count = (size_t)kept->level_count * (kept->is_cube ? GF_CUBE_FACES : 1);
+    size_t count = (size_t)kept->level_count * (size_t)gf_images_in_level(kept);
     return is_same(&moved, kept, sizeof moved) &&
            (!count || is_same((const void *)given->images, (const void *)kept->images, count * sizeof(gf_image *)));
 }
@@ -410,21 +410,23 @@ gf_status gf_pipeline_draw(gf_pipeline *pipeline, const gf_framebuffer *target, 
     if ((!target->color && !target->depth) || draw->triangle_count == 0)
         return GF_OK;
     GF_TRY(begin_call(pipeline, target, error));
-    if (can_share_program(pipeline, draw))
+    if (!target->srgb && can_share_program(pipeline, draw))
         return add_triangles(pipeline, target, draw, (gf_draw_state){.program = pipeline->program}, error);
     gf_program *program = gf_queue_alloc(pipeline, 1, sizeof *program);
     if (!program)
         return gf_fail_memory(error);
     GF_TRY(keep_program(pipeline, draw, program, error));
     program->watch = is_watched(pipeline) && pipeline->watch.on_texel ? &pipeline->watch : NULL;
-    if (target->color && target->precision) {
+    if (target->color && (target->precision || target->srgb)) {
         gf_deep_target *deep = gf_queue_alloc(pipeline, 1, sizeof *deep);
         if (!(program->deep = deep))
             return gf_fail_memory(error);
         gf_fixed_state fixed = draw->state;
         fixed.masked_channels |= target->has_no_alpha ? GF_CHANNEL_ALPHA : 0;
-        *deep = (gf_deep_target){
-            .image = target->color, .precision = target->precision, .alpha_reference = draw->deep_alpha_reference};
+        *deep = (gf_deep_target){.image = target->color,
+                                 .precision = target->precision,
+                                 .srgb = target->srgb,
+                                 .alpha_reference = draw->deep_alpha_reference};
         gf_deep_prepare(deep, &fixed, draw->deep_blend_color);
     }
     return add_triangles(pipeline, target, draw, (gf_draw_state){.program = program}, error);

@@ -17,6 +17,7 @@ typedef struct gf_framebuffer {
     bool has_depth, has_stencil; /* which halves of `depth` are attached */
     bool has_no_alpha;           /* every alpha in `color` is 255, from its making on, and stays so */
     gf_precision precision;      /* of `color` */
+    const gf_srgb *srgb;         /* if not NULL, draws blend in linear light, and `color` has only bytes, of sRGB */
     bool is_window;              /* row 0 is the top, as in a frame; in a texture it is the bottom, where y = 0 */
 } gf_framebuffer;
 

@@ -15,7 +15,7 @@ typedef struct gf_program {
     bool needs_quads; /* for derivatives, or to choose a level or a filter */
     int target_height;
     const gf_pipeline_watch *watch; /* if one wants to be told of texels */
-    const gf_deep_target *deep;     /* NULL if the target has only bytes */
+    const gf_deep_target *deep;     /* NULL if it blends bytes */
 } gf_program;
 
 /* A vertex's varyings follow it in memory, as the draw gave them. */

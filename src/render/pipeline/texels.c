@@ -121,7 +121,7 @@ gf_color gf_sample_at_edge(const gf_sampler *sampler, int level, int face, gf_fi
 
 bool gf_texel_under(const gf_sampler *sampler, const gf_lookup *lookup, size_t lane, int *column, int *row)
 {
-    if (!sampler->level_count || sampler->is_cube || lookup->kind == GF_LOOKUP_SIZE)
+    if (!sampler->level_count || sampler->is_cube || sampler->layer_count || lookup->kind == GF_LOOKUP_SIZE)
         return false;
     const gf_image *image = gf_sampler_image(sampler, 0, 0);
     float place[2];

@@ -69,26 +69,39 @@ static void halve(const gf_image *from, gf_image *to)
     }
 }
 
-/* A bilinear sample at each texel's centre, which for even sides is the mean of four. */
-void gf_texture_reduce(const gf_image *from, gf_image *to, gf_precision precision)
+static gf_color sample_bytes(const gf_image *image, gf_taps columns, gf_taps rows)
 {
-    if (!precision && from->width == 2 * to->width && from->height == 2 * to->height) {
+    gf_texture texture = {.texels = (const gf_color *)image->pixels, .stride = (size_t)image->width};
+    return gf_sample_taps(&texture, columns, rows);
+}
+
+/* A bilinear sample at each texel's centre, which for even sides is the mean of four. */
+void gf_texture_reduce(const gf_reduction *how, gf_image *to)
+{
+    const gf_image *from = how->from, *behind = how->behind;
+    if (!from->floats && !behind && from->width == 2 * to->width && from->height == 2 * to->height) {
         halve(from, to);
         return;
     }
-    gf_target_size size = {from->width, from->height};
-    gf_texture texture = gf_texture_of((const gf_color *)from->pixels, (size_t)size.width, size, size);
+    const gf_texture_axis across = {from->width, from->width, GF_WRAP_CLAMP};
+    const gf_texture_axis down = {from->height, from->height, GF_WRAP_CLAMP};
     for (int row = 0; row < to->height; row++) {
-        gf_taps rows = gf_taps_at(&texture.v, false, ((float)row + 0.5f) / (float)to->height);
+        gf_taps rows = gf_taps_at(&down, false, ((float)row + 0.5f) / (float)to->height);
         for (int column = 0; column < to->width; column++) {
-            gf_taps columns = gf_taps_at(&texture.u, false, ((float)column + 0.5f) / (float)to->width);
-            if (precision) {
-                gf_rgba mean = gf_deep_sample_taps(from, columns, rows);
-                gf_deep_store(to, precision, column, row, (const float[]){mean[0], mean[1], mean[2], mean[3]});
+            gf_taps columns = gf_taps_at(&across, false, ((float)column + 0.5f) / (float)to->width);
+            gf_color *bytes = (gf_color *)gf_image_at(to, column, row);
+            if (!from->floats) {
+                *bytes = sample_bytes(from, columns, rows);
+                *bytes = behind ? gf_mix(*bytes, sample_bytes(behind, columns, rows), how->weight) : *bytes;
                 continue;
             }
-            gf_color color = gf_sample_taps(&texture, columns, rows);
-            memcpy(gf_image_at(to, column, row), &color, sizeof color);
+            gf_rgba mean = gf_deep_sample_taps(from, columns, rows);
+            mean = behind ? gf_deep_mix(mean, gf_deep_sample_taps(behind, columns, rows), how->weight) : mean;
+            const float color[] = {mean[0], mean[1], mean[2], mean[3]};
+            if (how->srgb)
+                *bytes = gf_srgb_encode(how->srgb, color);
+            else
+                gf_deep_store(to, how->precision, column, row, color);
         }
     }
 }

@@ -3,7 +3,7 @@
 #define GF_RENDER_PIPELINE_TEXTURE_H
 
 #include "render/image/image.h"
-#include "render/shader/shader.h"
+#include "render/pipeline/srgb.h"
 
 #include <goldframe/draw.h>
 
@@ -64,29 +64,44 @@ typedef enum gf_swizzle {
 
 /* A complete texture, with the state that it is sampled by. With no levels and no depths it is (0, 0, 0, 1). */
 typedef struct gf_sampler {
-    /* From the base level to the last that may be used; a cube map has six to each level, in GL's order of faces.
-     * Row 0 of each is at t = 0. The array is copied, and its images are retained. */
+    /* From the base level to the last that may be used; a cube map has six to each level, in GL's order of faces, and
+     * an array or a volume has `layer_count`, of which a volume's smaller levels read only the first half, quarter and
+     * so on. Row 0 of each is at t = 0. The array is copied, and its images are retained. */
     gf_image *const *images;
-    int level_count;
+    int level_count, layer_count;  /* it has layers only if it is an array or a volume */
     const gf_depth_buffer *depths; /* in place of images: a depth texture, which is (d, d, d, d) before the swizzle */
-    bool is_cube, is_seamless;
+    bool is_cube, is_seamless, is_volume;
     bool is_rectangle; /* coordinates are in texels */
 
     gf_filter min_filter, mag_filter;
     gf_mipmap mipmap;
-    gf_sampler_wrap wrap_s, wrap_t;
-    gf_compare_func compare; /* of a shadow sampler's third coordinate with each depth; or 0 */
+    gf_sampler_wrap wrap_s, wrap_t, wrap_r; /* the last is a volume's, and one of the first three kinds */
+    gf_compare_func compare;                /* of a shadow sampler's third coordinate with each depth; or 0 */
     gf_color border;
     float deep_border[4];             /* for images with floats */
     float min_lod, max_lod, lod_bias; /* GL's defaults are -1000, 1000 and 0 */
     gf_swizzle swizzle[4];
 } gf_sampler;
 
+static inline int gf_images_in_level(const gf_sampler *sampler)
+{
+    return sampler->is_cube ? GF_CUBE_FACES : sampler->layer_count ? sampler->layer_count : 1;
+}
+
 /* Does one lookup, as for a vertex shader. `isa` is a resolved one. Flush first, if draws may have changed its images.
  */
 void gf_sampler_look_up(const gf_sampler *sampler, const gf_lookup *lookup, gf_isa isa);
 
+/* What a mipmap is made from. */
+typedef struct gf_reduction {
+    const gf_image *from;
+    const gf_image *behind; /* in a volume, the next layer, which has `weight` in 256; or NULL */
+    int weight;
+    gf_precision precision;
+    const gf_srgb *srgb; /* if not NULL, those two have linear floats, and the mipmap has only bytes, of sRGB */
+} gf_reduction;
+
 /* Fills a mipmap level from the one above it, as glGenerateMipmap does. Call both in the exact float mode. */
-void gf_texture_reduce(const gf_image *from, gf_image *to, gf_precision precision);
+void gf_texture_reduce(const gf_reduction *how, gf_image *to);
 
 #endif

@@ -57,7 +57,7 @@ static inline bool gf_is_preset(gf_op op)
 
 typedef union gf_lookup_mode {
     struct {
-        unsigned sampler : 8, kind : 4, is_cube : 1, is_shadow : 1, has_lod : 1, unused : 1;
+        unsigned sampler : 8, kind : 4, is_cube : 1, is_shadow : 1, has_lod : 1, has_layers : 1;
         unsigned offset_x : 8, offset_y : 8; /* in two's complement */
     };
     uint32_t bits;

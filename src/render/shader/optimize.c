@@ -43,6 +43,10 @@ static gf_ssa rewrite_value(rewrite *r, const gf_instruction *old)
     }
     if (old->op == GF_OP_TEXEL)
         return a ? a + 1 + old->k : GF_FALSE;
+    if (old->op == GF_OP_OUTPUT && old->k >= GF_OUT_COLOR && r->constants) {
+        uint32_t channel = old->k - GF_OUT_COLOR - 4 * (uint32_t)r->constants->draw_buffer;
+        return channel < 4 ? gf_emit(code, GF_OP_OUTPUT, a, 0, 0, GF_OUT_COLOR + channel) : GF_FALSE;
+    }
     return gf_emit(code, old->op, a, r->map[old->b], r->map[old->c], old->k);
 }
 

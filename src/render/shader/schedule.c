@@ -163,10 +163,10 @@ static void schedule_lookup(scheduler *s, gf_ssa at)
     const gf_instruction *x = &s->code[at];
     gf_lookup_step *lookup = &s->shader->lookups[s->lookup_count];
     gf_lookup_mode mode = lookup->mode = (gf_lookup_mode){.bits = x->k};
-    place_vector(s, x->a, mode.is_cube || mode.is_shadow, lookup->coord);
+    place_vector(s, x->a, mode.is_cube || mode.is_shadow || mode.has_layers, lookup->coord);
     if (mode.kind == GF_LOOKUP_GRADIENT) {
-        place_vector(s, x->b, mode.is_cube, lookup->dx);
-        place_vector(s, x->c, mode.is_cube, lookup->dy);
+        place_vector(s, x->b, mode.is_cube || mode.has_layers, lookup->dx);
+        place_vector(s, x->c, mode.is_cube || mode.has_layers, lookup->dy);
     } else if (mode.has_lod) {
         lookup->lod = place_of(s, x->b);
     }

@@ -62,13 +62,13 @@ typedef enum gf_lookup_kind {
     GF_LOOKUP_LOD,      /* at level `lod`; every lookup of a vertex shader is this or a later kind */
     GF_LOOKUP_GRADIENT,
     GF_LOOKUP_FETCH, /* texelFetch: `coord` and `lod` are integers, and may be out of range */
-    GF_LOOKUP_SIZE,  /* textureSize: `lod` and the first two results are integers */
+    GF_LOOKUP_SIZE,  /* textureSize: `lod` and the first three results are integers */
 } gf_lookup_kind;
 
 typedef struct gf_lookup {
     gf_lookup_kind kind;
     int sampler;
-    const gf_lanes *coord[3]; /* already divided by q; the third is NULL but in a cube map or a shadow sampler */
+    const gf_lanes *coord[3]; /* already divided by q; the third is NULL in a plain 2D or rectangle sampler */
     const gf_lanes *lod, *dx[3], *dy[3];
     int offset[2];       /* in texels */
     uint64_t lanes;      /* whole quads whose results matter. The others hold any bits, and may be given any. */
@@ -117,6 +117,7 @@ typedef struct gf_shader_constants {
     const uint32_t *uniforms;
     uint32_t solid; /* a bit for each sampler that gives one colour everywhere, as a 1x1 texture does */
     float colors[GF_MAX_SAMPLERS][4]; /* of those */
+    int draw_buffer;                  /* whose colour becomes the first; the others are dropped */
 } gf_shader_constants;
 
 /* Working memory, and the latest results. Zero is an empty one. It is for one thread. */

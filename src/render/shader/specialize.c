@@ -22,6 +22,7 @@ static void write_key(gf_buffer *key, const gf_shader *shader, const gf_shader_c
 {
     gf_buffer_truncate(key, 0);
     gf_buffer_add(key, &solid, sizeof solid);
+    gf_buffer_add(key, &constants->draw_buffer, sizeof constants->draw_buffer);
     for (int i = 0; i < GF_MAX_SAMPLERS && solid >> i; i++)
         if (solid >> i & 1)
             gf_buffer_add(key, constants->colors[i], sizeof constants->colors[i]);
@@ -43,7 +44,7 @@ gf_status gf_shader_specialize(gf_shader_cache *cache, gf_shader *shader, const 
                                gf_shader **out, gf_error *error)
 {
     uint32_t solid = constants->solid & shader->info.samplers;
-    *out = solid || shader->range_count ? NULL : gf_shader_retain(shader);
+    *out = solid || shader->range_count || constants->draw_buffer ? NULL : gf_shader_retain(shader);
     if (*out)
         return GF_OK;
     if (!cache->state && !(cache->state = gf_alloc(1, sizeof *cache->state)))

@@ -43,7 +43,7 @@ static void assert_drawn_as_llvmpipe_draws(const char *name, const char *command
 
 static void the_tour_of_gl(void **state)
 {
-    assert_drawn_as_llvmpipe_draws("tour", "\"$GOLDFRAME_BUILD/tests/game/apitrace/tour\"", 18);
+    assert_drawn_as_llvmpipe_draws("tour", "\"$GOLDFRAME_BUILD/tests/game/apitrace/tour\"", 23);
 }
 
 static void a_game_on_gl_es(void **state)
@@ -56,6 +56,11 @@ static void a_game_on_love(void **state)
     assert_drawn_as_llvmpipe_draws("love", "love tests/game/apitrace/love", 3);
 }
 
+static void a_game_on_love_in_linear_light(void **state)
+{
+    assert_drawn_as_llvmpipe_draws("love-linear", "love tests/game/apitrace/love-linear 3", 3);
+}
+
 int main(void)
 {
     folder = test_folder();
@@ -63,6 +68,7 @@ int main(void)
         cmocka_unit_test(the_tour_of_gl),
         cmocka_unit_test(a_game_on_gl_es),
         cmocka_unit_test(a_game_on_love),
+        cmocka_unit_test(a_game_on_love_in_linear_light),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -545,14 +545,217 @@ static void shared_context(void)
     box(16, 16, 64, 0, 1);
 }
 
+static void attach(int index, GLuint texture)
+{
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0 + (GLenum)index, GL_TEXTURE_2D, texture, 0);
+}
+
+static GLuint new_framebuffer(void)
+{
+    GLuint framebuffer;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    return framebuffer;
+}
+
+static GLuint canvas_of(GLint format)
+{
+    GLuint texture = texture_of(GL_TEXTURE_2D, GL_LINEAR);
+    glTexImage2D(GL_TEXTURE_2D, 0, format, WIDTH, HEIGHT, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    return texture;
+}
+
+static void linear_light(void)
+{
+    GLuint canvas = canvas_of(GL_SRGB8_ALPHA8), framebuffer = new_framebuffer();
+    attach(0, canvas);
+    glEnable(GL_FRAMEBUFFER_SRGB), glEnable(GL_BLEND);
+    glClearColor(0.3f, 0.1f, 0.5f, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    scatter(GL_TRIANGLES, 18, 0, -16, WIDTH);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glClear(GL_COLOR_BUFFER_BIT);
+    scatter(GL_TRIANGLES, 6, 64, 64, 32);
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    scatter(GL_TRIANGLES, 6, 96, 64, 32);
+    glDisable(GL_BLEND);
+    glUseProgram(textured);
+    for (int i = 0; i < 2; i++) {
+        (i ? glEnable : glDisable)(GL_FRAMEBUFFER_SRGB);
+        cell(i, 0, 1);
+        glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer);
+        glBlitFramebuffer(0, 0, 64, 64, 64 + 32 * i, 0, 96 + 32 * i, 32, GL_COLOR_BUFFER_BIT, GL_LINEAR);
+        glBlitFramebuffer(32, 32, 64, 64, 32 * i, 32, 32 + 32 * i, 64, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    }
+    glDeleteFramebuffers(1, &framebuffer);
+    texture_of(GL_TEXTURE_2D, GL_LINEAR_MIPMAP_NEAREST);
+    upload(GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    cell(6, 0, 4);
+    texture_of(GL_TEXTURE_2D, GL_NEAREST);
+    glCompressedTexImage2D(GL_TEXTURE_2D, 0, GL_COMPRESSED_SRGB_ALPHA_S3TC_DXT5_EXT, SIDE, SIDE, 0, SIDE * SIDE,
+                           texels);
+    cell(7, 0, 1);
+    glDisable(GL_FRAMEBUFFER_SRGB);
+}
+
+static void show_canvases(const GLuint canvases[3])
+{
+    glUseProgram(textured);
+    for (int i = 0; i < 3; i++) {
+        glBindTexture(GL_TEXTURE_2D, canvases[i]);
+        box(i % 2 * 64, i / 2 * 48, 48, 0, 1);
+    }
+}
+
+/* The triangles of each draw hide one another, and count in the stencil. */
+static void several_color_buffers(void)
+{
+    GLuint canvases[] = {canvas_of(GL_RGBA8), canvas_of(GL_RGBA16F), canvas_of(GL_RGBA8)}, depth;
+    GLuint framebuffer = new_framebuffer();
+    for (int i = 0; i < 3; i++)
+        attach(i, canvases[i]);
+    glGenRenderbuffers(1, &depth);
+    glBindRenderbuffer(GL_RENDERBUFFER, depth);
+    glRenderbufferStorage(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, WIDTH, HEIGHT);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, depth);
+    glDrawBuffers(3, (const GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT2, GL_COLOR_ATTACHMENT1});
+    glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
+    glEnable(GL_DEPTH_TEST), glEnable(GL_STENCIL_TEST);
+    glStencilFunc(GL_GREATER, 3, 255), glStencilOp(GL_KEEP, GL_KEEP, GL_INCR);
+    scatter(GL_TRIANGLES, 9, 0, -16, WIDTH);
+    program_with("varying vec4 color; void main() { gl_FragData[0] = color; gl_FragData[1] = color.gbra; "
+                 "gl_FragData[2] = 1.0 - color; }");
+    scatter(GL_TRIANGLES, 15, 0, -16, WIDTH);
+    GLuint program = program_with("#version 130\nin vec4 color; out vec4 glow, base; "
+                                  "void main() { base = color; glow = color.rrra; }");
+    glBindFragDataLocation(program, 1, "glow"), glBindFragDataLocation(program, 0, "base");
+    glLinkProgram(program);
+    glDrawBuffers(2, (const GLenum[]){GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT0});
+    glDisable(GL_DEPTH_TEST);
+    scatter(GL_TRIANGLES, 9, 30, 30, 90);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDisable(GL_STENCIL_TEST);
+    show_canvases(canvases);
+}
+
+static void color_buffers_apart(void)
+{
+    GLuint canvases[] = {canvas_of(GL_RGBA8), canvas_of(GL_RGBA8), canvas_of(GL_RGBA8)};
+    GLuint framebuffer = new_framebuffer();
+    for (int i = 0; i < 3; i++)
+        attach(i, canvases[i]);
+    glDrawBuffers(3, (const GLenum[]){GL_COLOR_ATTACHMENT0, GL_COLOR_ATTACHMENT1, GL_COLOR_ATTACHMENT2});
+    glClear(GL_COLOR_BUFFER_BIT);
+    glColorMaski(1, GL_TRUE, GL_FALSE, GL_TRUE, GL_TRUE);
+    glClearColor(0.6f, 0.7f, 0.1f, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glEnablei(GL_BLEND, 0), glEnablei(GL_BLEND, 2);
+    scatter(GL_TRIANGLES, 9, 0, -16, WIDTH);
+    glPushAttrib(GL_COLOR_BUFFER_BIT);
+    glColorMask(GL_FALSE, GL_TRUE, GL_TRUE, GL_TRUE), glEnable(GL_BLEND), glDisablei(GL_BLEND, 2);
+    scatter(GL_TRIANGLES, 9, 0, -16, WIDTH);
+    glPopAttrib();
+    scatter(GL_TRIANGLES, 6, 0, -16, WIDTH);
+    glColorMask(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE), glDisable(GL_BLEND);
+    glDeleteFramebuffers(1, &framebuffer);
+    show_canvases(canvases);
+}
+
+static void look_up(int index, const char *sampler, const char *color, float high)
+{
+    char text[256];
+    snprintf(text, sizeof text, "#version 130\nuniform %s s; in vec4 at; void main() { gl_FragColor = %s; }", sampler,
+             color);
+    program_with(text);
+    cell(index, 0, high);
+}
+
+static void layers(void)
+{
+    GLuint array = texture_of(GL_TEXTURE_2D_ARRAY, GL_LINEAR_MIPMAP_NEAREST);
+    glTexImage3D(GL_TEXTURE_2D_ARRAY, 0, GL_RGBA8, 8, 8, 9, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    glPixelStorei(GL_UNPACK_IMAGE_HEIGHT, 7), glPixelStorei(GL_UNPACK_SKIP_IMAGES, 1);
+    glTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 1, 2, 3, 4, 5, 2, GL_RGB, GL_UNSIGNED_BYTE, texels + 5);
+    glPixelStorei(GL_UNPACK_IMAGE_HEIGHT, 0), glPixelStorei(GL_UNPACK_SKIP_IMAGES, 0);
+    glCopyTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, 6, 0, 0, 8, 4);
+    GLuint framebuffer = new_framebuffer();
+    glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, array, 0, 7);
+    scatter(GL_TRIANGLES, 6, -4, -4, 16);
+    glDeleteFramebuffers(1, &framebuffer);
+    glGenerateMipmap(GL_TEXTURE_2D_ARRAY);
+    look_up(0, "sampler2DArray", "texture(s, vec3(at.xy * vec2(1, 3), at.y * 11.0 - 1.0))", 1);
+    look_up(1, "sampler2DArray", "texture(s, vec3(at.xy, at.x))", 8);
+    look_up(2, "sampler2DArray", "texelFetch(s, ivec3(at.xy * 8.0, 4), 0)", 1);
+    look_up(3, "sampler2DArray", "vec4(textureSize(s, 1), 1) / 10.0", 1);
+    texture_of(GL_TEXTURE_2D_ARRAY, GL_NEAREST);
+    glTexStorage3D(GL_TEXTURE_2D_ARRAY, 1, GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, 8, 8, 3);
+    glCompressedTexSubImage3D(GL_TEXTURE_2D_ARRAY, 0, 0, 0, 0, 8, 8, 3, GL_COMPRESSED_RGBA_S3TC_DXT5_EXT, 192, texels);
+    look_up(4, "sampler2DArray", "texture(s, vec3(at.xy, at.x))", 3);
+
+    texture_of(GL_TEXTURE_3D, GL_LINEAR);
+    glTexImage3D(GL_TEXTURE_3D, 0, GL_RGBA8, 4, 4, 16, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    look_up(5, "sampler3D", "texture(s, vec3(at.xy, at.x - at.y))", 1);
+    glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_WRAP_R, GL_CLAMP_TO_EDGE);
+    look_up(6, "sampler3D", "textureProj(s, vec4(at.xy, at.x * 3.0 - 0.5, 2))", 1);
+    glGenerateMipmap(GL_TEXTURE_3D);
+    glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    glTexParameteri(GL_TEXTURE_3D, GL_TEXTURE_WRAP_R, GL_MIRRORED_REPEAT);
+    look_up(7, "sampler3D", "texture(s, vec3(at.xy, at.x * 5.0))", 1);
+    look_up(8, "sampler3D", "textureLod(s, at.xyx, floor(at.y * 5.0))", 1);
+    look_up(9, "sampler3D", "vec4(textureSize(s, 1), 1) / 10.0", 1);
+    texture_of(GL_TEXTURE_3D, GL_LINEAR);
+    glTexImage3D(GL_TEXTURE_3D, 0, GL_RGB16F, 4, 4, 4, 0, GL_RGB, GL_UNSIGNED_BYTE, texels);
+    look_up(10, "sampler3D", "texture(s, at.xyy)", 1);
+}
+
+static void old_formats_and_volumes(void)
+{
+    static const GLint sizes[] = {
+        GL_RGB5,   GL_RGB4,       GL_RGBA2,     GL_R3_G3_B2, GL_LUMINANCE4_ALPHA4, GL_LUMINANCE6_ALPHA2,
+        GL_ALPHA4, GL_LUMINANCE4, GL_INTENSITY4};
+    glUseProgram(0), glEnable(GL_TEXTURE_2D), glEnable(GL_BLEND);
+    texture_of(GL_TEXTURE_2D, GL_NEAREST);
+    for (int i = 0; i < 9; i++) {
+        upload(sizes[i], GL_RGBA, GL_UNSIGNED_BYTE);
+        cell(i, 0, 1);
+    }
+    texture_of(GL_TEXTURE_3D, GL_LINEAR);
+    glTexImage3D(GL_TEXTURE_3D, 0, GL_RGBA, 4, 4, 8, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    glEnable(GL_TEXTURE_3D);
+    glMatrixMode(GL_TEXTURE);
+    for (int i = 0; i < 2; i++) {
+        glLoadMatrixf((const float[]){1, 0, 0.7f, 0, 0, 1, 0, 0.5f * (float)i, 0, 0, 1, 0, 0, 0, 0.1f, 1});
+        cell(9 + i, 0, 1);
+    }
+    glLoadIdentity();
+    glDisable(GL_TEXTURE_3D), glDisable(GL_TEXTURE_2D);
+}
+
 int main(void)
 {
-    static void (*const frames[])(void) = {
-        modes,         lines,          lines_on_the_grid,     points,
-        formats,       sampling,       depth_and_stencil,     blending,
-        targets,       mistakes,       buffers_and_instances, matrices_and_client_arrays,
-        float_targets, lights_and_fog, texture_environments,  lists_and_client_state,
-        shared_context};
+    static void (*const frames[])(void) = {modes,
+                                           lines,
+                                           lines_on_the_grid,
+                                           points,
+                                           formats,
+                                           sampling,
+                                           depth_and_stencil,
+                                           blending,
+                                           targets,
+                                           mistakes,
+                                           buffers_and_instances,
+                                           matrices_and_client_arrays,
+                                           float_targets,
+                                           lights_and_fog,
+                                           texture_environments,
+                                           lists_and_client_state,
+                                           shared_context,
+                                           linear_light,
+                                           several_color_buffers,
+                                           layers,
+                                           old_formats_and_volumes,
+                                           color_buffers_apart};
     int wanted[] = {GLX_RGBA, GLX_DOUBLEBUFFER, GLX_ALPHA_SIZE, 8, GLX_DEPTH_SIZE, 24, GLX_STENCIL_SIZE, 8, None};
     if (!(display = XOpenDisplay(NULL)) || !(visual = glXChooseVisual(display, 0, wanted))) {
         fputs("tour: no display with GLX\n", stderr);

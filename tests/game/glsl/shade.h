@@ -9,7 +9,7 @@
 
 static inline gf_status try_link(const char *vertex, const char *fragment, gf_glsl_program **out)
 {
-    gf_glsl_sources sources = {&vertex, &fragment, vertex != NULL, fragment != NULL, false};
+    gf_glsl_sources sources = {&vertex, &fragment, vertex != NULL, fragment != NULL, .is_es = false};
     return gf_glsl_link(&sources, out, &test_error);
 }
 

@@ -96,7 +96,7 @@ static void constants_make_a_fast_form(void **state)
               "gl_FragColor = sum.bgra * texture2D(mask, at) * tint; gl_FragColor.a *= fade; }");
     assert_null(gf_shader_fast_form(program->fragment));
     gf_shader_cache cache = {0};
-    gf_shader_constants constants = {program->initial_words, 2, {{0}, {1, 1, 0, 1}}};
+    gf_shader_constants constants = {program->initial_words, 2, {{0}, {1, 1, 0, 1}}, 0};
     gf_shader *first, *again, *blurred;
     set_float(program, "fade", 0.25f);
     assert_ok(gf_shader_specialize(&cache, program->fragment, &constants, &first, &test_error));
@@ -121,8 +121,8 @@ static void constants_make_a_fast_form(void **state)
 static void what_is_unsupported_is_named(void **state)
 {
     static const char *const cases[][2] = {
-        {"uniform sampler3D s;\nvoid main() {\ngl_FragColor = texture3D(s, vec3(0)); }",
-         "fragment shader, line 3: sampler3D is not supported"},
+        {"uniform sampler1D s;\nvoid main() {\ngl_FragColor = texture1D(s, 0.0); }",
+         "fragment shader, line 3: sampler1D is not supported"},
         {"void main() { gl_FragColor = vec4(gl_Point.size); }", "gl_Point is not supported"},
         {"#extension GL_ARB_gpu_shader5 : require", "GL_ARB_gpu_shader5 is not supported"},
         {"#version 150\nlayout(origin_upper_left) in vec4 gl_FragCoord;", "layout(origin_upper_left) is not supported"},
@@ -141,7 +141,7 @@ static void what_is_unsupported_is_named(void **state)
     for (size_t i = 0; i < GF_COUNT(cases); i++)
         assert_fails(try_link(NULL, cases[i][0], &program), GF_ERROR_FORMAT, cases[i][1]);
     gf_glsl_program_free(
-        link_program(NULL, "uniform sampler3D s; vec4 f() { return texture3D(s, vec3(0)); } void main() {}"));
+        link_program(NULL, "uniform sampler1D s; vec4 f() { return texture1D(s, 0.0); } void main() {}"));
 }
 
 /* In the part that repeats, @ is its number, and $ the one before. */

@@ -27,7 +27,7 @@ static inline gf_glsl_program *link_body(const char *body)
 {
     const char *vertex = VERTEX_SHADER, *fragment = test_format(FRAGMENT_SHADER, body);
     gf_glsl_program *program;
-    assert_ok(gf_glsl_link(&(gf_glsl_sources){&vertex, &fragment, 1, 1, false}, &program, &test_error));
+    assert_ok(gf_glsl_link(&(gf_glsl_sources){&vertex, &fragment, 1, 1, .is_es = false}, &program, &test_error));
     return program;
 }
 

@@ -217,7 +217,7 @@ static void a_smaller_level_is_the_mean_of_four(void **state)
     const uint8_t texels[] = {0, 9, 0, 255, 100, 9, 0, 255, 40, 9, 0, 255, 60, 9, 200, 255};
     assert_ok(gf_image_from_pixels(2, 2, texels, 0, &large, &test_error));
     assert_ok(gf_image_create(1, 1, &small, &test_error));
-    gf_texture_reduce(large, small, GF_PRECISION_BYTES);
+    gf_texture_reduce(&(gf_reduction){.from = large}, small);
     assert_memory_equal(small->pixels, ((uint8_t[]){50, 9, 50, 255}), 4);
     gf_image_destroy(large);
     gf_image_destroy(small);

@@ -248,6 +248,8 @@ static void ignore(void *context, size_t number, bool is_clear, size_t triangle,
 {
 }
 
+static gf_srgb srgb;
+
 static game play(gf_pipeline *pipeline, uint32_t number)
 {
     game self = {.random = number, .is_wild = number % 5 == 0, .pipeline = pipeline};
@@ -260,6 +262,7 @@ static game play(gf_pipeline *pipeline, uint32_t number)
         target->has_stencil = !one_in(&self, 6);
         target->color = test_random_image(&self.random, size.width, size.height, target->has_no_alpha);
         target->precision = one_in(&self, 5) ? GF_PRECISION_HALF : GF_PRECISION_BYTES;
+        target->srgb = !target->precision && one_in(&self, 6) ? &srgb : NULL;
         if (target->precision)
             assert_ok(gf_deep_create(target->color, NULL, &test_error));
         for (size_t at = 3; target->precision && at < gf_image_bytes(target->color); at += 4)
@@ -324,6 +327,7 @@ static void check_game(uint32_t number)
 
 static void random_games_give_the_scalar_interpreters_bytes(void **state)
 {
+    gf_srgb_init(&srgb);
     test_cases(300, check_game);
     if (!getenv("GOLDFRAME_TEST_CASE"))
         assert_true(fast_states > 100 && mapped_states > 100 && general_states > 100);

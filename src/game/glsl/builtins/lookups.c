@@ -36,23 +36,29 @@ static const glsl_type *result_type(glsl_compiler *c, const char *sampler, uint3
     return glsl_vector(c, base, strstr(sampler, "Shadow") && !(flags & OLD_SHADOW) ? 1 : 4);
 }
 
+static bool has_layers(int sampler)
+{
+    return sampler == GF_GLSL_SAMPLER_3D || sampler == GF_GLSL_SAMPLER_ARRAY;
+}
+
 static bool convert_arguments(glsl_compiler *c, uint32_t flags, glsl_expression **arguments, size_t count)
 {
-    int sampler = arguments[0]->type->base, sides = sampler == GF_GLSL_SAMPLER_CUBE ? 3 : 2;
+    int sampler = arguments[0]->type->base,
+        sides = sampler == GF_GLSL_SAMPLER_CUBE || sampler == GF_GLSL_SAMPLER_3D ? 3 : 2;
     int base = flags & (FETCH | SIZE) ? GF_GLSL_INT : GF_GLSL_FLOAT;
     const glsl_type *wanted[8];
     size_t needed = 1;
-    bool is_shadow = sampler == GF_GLSL_SAMPLER_SHADOW;
+    int coordinates = sides + (sampler == GF_GLSL_SAMPLER_SHADOW || sampler == GF_GLSL_SAMPLER_ARRAY);
     if (flags & PROJECTED)
-        wanted[needed++] = glsl_vector(c, base, count > 1 && arguments[1]->type->rows == 3 && !is_shadow ? 3 : 4);
+        wanted[needed++] = glsl_vector(c, base, count > 1 && arguments[1]->type->rows == 3 && coordinates == 2 ? 3 : 4);
     else if (!(flags & SIZE))
-        wanted[needed++] = glsl_vector(c, base, sides + is_shadow);
+        wanted[needed++] = glsl_vector(c, base, coordinates);
     if (flags & LOD || (base == GF_GLSL_INT && sampler != GF_GLSL_SAMPLER_RECT))
         wanted[needed++] = glsl_vector(c, base, 1);
     for (int i = 0; i < 2 && flags & GRADIENT; i++)
         wanted[needed++] = glsl_vector(c, base, sides);
     if (flags & OFFSET)
-        wanted[needed++] = glsl_vector(c, GF_GLSL_INT, 2);
+        wanted[needed++] = glsl_vector(c, GF_GLSL_INT, sides);
     if (count == needed + 1 && !(flags & (FETCH | SIZE | LOD | GRADIENT)))
         wanted[needed++] = glsl_vector(c, base, 1);
     for (size_t i = 1; i < count && count == needed; i++)
@@ -98,21 +104,26 @@ static gf_instruction describe(glsl_compiler *c, const glsl_expression *node, gf
     gf_instruction lookup = {0};
     mode.is_cube = node->operands[0]->type->base == GF_GLSL_SAMPLER_CUBE;
     mode.is_shadow = node->operands[0]->type->base == GF_GLSL_SAMPLER_SHADOW;
+    mode.has_layers = has_layers(node->operands[0]->type->base);
+    bool has_third = mode.is_cube || mode.is_shadow || mode.has_layers;
+    bool has_three_sides = mode.is_cube || node->operands[0]->type->base == GF_GLSL_SAMPLER_3D;
     gf_ssa none[3] = {0}, *coord = flags & SIZE ? none : *++arguments;
     if (flags & PROJECTED) {
         gf_ssa scale = GLSL_OP2(DIV, GLSL_FLOAT(1), coord[node->operands[1]->type->size - 1]);
-        for (int i = 0; i < 2 + mode.is_shadow; i++)
+        for (int i = 0; i < 2 + has_third; i++)
             coord[i] = GLSL_OP2(MUL, coord[i], scale);
     }
-    lookup.a = vector_of(c, coord, mode.is_cube || mode.is_shadow);
+    lookup.a = vector_of(c, coord, has_third);
     arguments++;
     if (flags & GRADIENT) {
-        lookup.b = vector_of(c, *arguments++, mode.is_cube);
-        lookup.c = vector_of(c, *arguments++, mode.is_cube);
+        lookup.b = vector_of(c, *arguments++, has_three_sides);
+        lookup.c = vector_of(c, *arguments++, has_three_sides);
     } else if (flags & LOD || (flags & (FETCH | SIZE) && node->operands[0]->type->base != GF_GLSL_SAMPLER_RECT)) {
         lookup.b = **arguments++;
     }
     if (flags & OFFSET) {
+        if (has_three_sides && offset_of(c, (*arguments)[2]))
+            glsl_refuse(c, "an offset along the third side of a texture");
         mode.offset_x = offset_of(c, (*arguments)[0]);
         mode.offset_y = offset_of(c, (*arguments++)[1]);
     }

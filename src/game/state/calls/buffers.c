@@ -105,7 +105,7 @@ GF_HANDLER(buffer_sub_data)
     gf_buffer_object *buffer = bound(machine, call, 0);
     const gf_gl_value *data = &call->arguments[3];
     if (data->kind == GF_VALUE_BLOB && data->size && contains(buffer, gf_arg_size(call, 1), data->size))
-        memcpy(buffer->bytes + gf_arg_size(call, 1), data->bytes, data->size);
+        memcpy(gf_buffer_edit(buffer) + gf_arg_size(call, 1), data->bytes, data->size);
     return GF_OK;
 }
 
@@ -115,7 +115,7 @@ GF_HANDLER(copy_buffer)
     uint64_t from_offset = gf_arg_size(call, 2), to_offset = gf_arg_size(call, 3), size = gf_arg_size(call, 4);
     if (!size || !contains(from, from_offset, size) || !contains(to, to_offset, size))
         return GF_OK;
-    memmove(to->bytes + to_offset, from->bytes + from_offset, size);
+    memmove(gf_buffer_edit(to) + to_offset, from->bytes + from_offset, size);
     return gf_raise_refusal(from->refusal, error) == GF_OK ? GF_OK : gf_keep_refusal(&to->refusal, error);
 }
 

@@ -54,6 +54,9 @@ gf_status gf_add_vertex(gf_machine *machine, gf_error *error);
 /* The texture that is bound to a target, and the face that the target names; NULL for a proxy or a wrong target. */
 gf_texture_object *gf_texture_at(const gf_context *context, uint32_t target, int *face);
 
+/* Likewise for the first argument of the current call, which is only for textures with layers, or only for others. */
+gf_texture_object *gf_texture_of_call(const gf_machine *machine, bool has_layers, int *face);
+
 /* Takes a texture or a renderbuffer off the framebuffers that are bound, as deleting it does. */
 void gf_detach_texture(gf_context *context, const gf_texture_object *texture);
 
@@ -61,6 +64,10 @@ void gf_detach_texture(gf_context *context, const gf_texture_object *texture);
 
 /* Whether GL takes this for a level of a texture that it can still change. */
 bool gf_can_define_level(const gf_texture_object *texture, int level, int width, int height);
+
+/* mipmaps.c */
+
+gf_status gf_make_mipmaps(gf_machine *machine, gf_texture_object *texture, gf_error *error);
 
 /* After a level is written: makes the others, if the texture asks for that. */
 gf_status gf_level_changed(gf_machine *machine, gf_texture_object *texture, int level, gf_error *error);
@@ -73,6 +80,8 @@ typedef struct gf_pixel_data {
     int width, height;
     const uint8_t *bytes;
     size_t size;
+    bool has_layers;
+    int layer_count, layer; /* 1 and 0 if it has none; the second is the one to take */
 } gf_pixel_data;
 
 /* Converts them into a colour surface, in which they must fit at x and y. */

@@ -18,9 +18,12 @@ GF_HANDLER(blit)
     gf_copy copy = {.from = corners_at(call, 0), .to = corners_at(call, 4), .is_linear = filter == GL_LINEAR};
     copy.scissor = gf_is_enabled(context, GF_CAP_SCISSOR_TEST) ? &context->fixed.scissor : NULL;
     copy.unsupported = from.unsupported ? from.unsupported : to.unsupported;
-    if (mask & GL_COLOR_BUFFER_BIT)
-        for (int i = 0; i < GF_MAX_DRAW_BUFFERS; i++)
-            GF_TRY(gf_copy_pixels(machine, &copy, from.colors[0], to.colors[i], error));
+    copy.decodes = gf_srgb_of(machine, from.colors[0], context->read_window);
+    for (int i = 0; mask & GL_COLOR_BUFFER_BIT && i < GF_MAX_DRAW_BUFFERS; i++) {
+        copy.encodes = gf_srgb_of(machine, to.colors[i], context->window);
+        GF_TRY(gf_copy_pixels(machine, &copy, from.colors[0], to.colors[i], error));
+    }
+    copy.decodes = copy.encodes = false;
     copy.bits = GF_DEPTH_BITS;
     if (mask & GL_DEPTH_BUFFER_BIT)
         GF_TRY(gf_copy_pixels(machine, &copy, from.depth, to.depth, error));
@@ -45,7 +48,7 @@ static gf_status copy_into(gf_machine *machine, const gf_attached *from, int at,
 GF_HANDLER(copy_image)
 {
     int face, level = gf_arg_int(call, 1), width = gf_arg_int(call, 5), height = gf_arg_int(call, 6);
-    gf_texture_object *texture = gf_texture_at(machine->context, gf_arg_uint(call, 0), &face);
+    gf_texture_object *texture = gf_texture_of_call(machine, false, &face);
     gf_attached from;
     if (!gf_can_define_level(texture, level, width, height) || !gf_attached_for_reading(machine->context, &from))
         return GF_OK;
@@ -58,17 +61,20 @@ GF_HANDLER(copy_image)
     return status == GF_OK ? gf_level_changed(machine, texture, level, error) : status;
 }
 
+/* The variant is 1 if a layer follows the x and y. */
 GF_HANDLER(copy_sub_image)
 {
-    int face, x = gf_arg_int(call, 2), y = gf_arg_int(call, 3);
+    int face, x = gf_arg_int(call, 2), y = gf_arg_int(call, 3), at = 4 + call->function->variant;
     uint32_t level = gf_arg_uint(call, 1);
-    gf_texture_object *texture = gf_texture_at(machine->context, gf_arg_uint(call, 0), &face);
-    gf_gl_surface *to = texture && level < GF_MAX_LEVELS ? texture->surfaces[level][face] : NULL;
+    gf_texture_object *texture = gf_texture_of_call(machine, call->function->variant, &face);
+    face = call->function->variant ? gf_arg_int(call, 4) : face;
+    bool exists = texture && level < GF_MAX_LEVELS && face >= 0 && face < gf_surface_count(texture, (int)level);
+    gf_gl_surface *to = exists ? texture->surfaces[level][face] : NULL;
     gf_attached from;
-    if (!to || !gf_surface_contains(to, x, y, gf_arg_int(call, 6), gf_arg_int(call, 7)) ||
+    if (!to || !gf_surface_contains(to, x, y, gf_arg_int(call, at + 2), gf_arg_int(call, at + 3)) ||
         !gf_attached_for_reading(machine->context, &from))
         return GF_OK;
-    GF_TRY(copy_into(machine, &from, 4, to, x, y, error));
+    GF_TRY(copy_into(machine, &from, at, to, x, y, error));
     return gf_level_changed(machine, texture, (int)level, error);
 }
 
@@ -85,7 +91,14 @@ GF_HANDLER(read_back)
 }
 
 const gf_function_row gf_copy_functions[] = {
-    {"glBlitFramebuffer", blit, 0},   {"glCopyTexImage2D", copy_image, 0}, {"glCopyTexSubImage2D", copy_sub_image, 0},
-    {"glReadPixels", read_back, 0},   {"glReadnPixels", read_back, 0},     {"glGetTexImage", read_back, 0},
-    {"glGetnTexImage", read_back, 0}, {"glGetTextureImage", read_back, 0}, {0},
+    {"glBlitFramebuffer", blit, 0},
+    {"glCopyTexImage2D", copy_image, 0},
+    {"glCopyTexSubImage2D", copy_sub_image, 0},
+    {"glCopyTexSubImage3D", copy_sub_image, 1},
+    {"glReadPixels", read_back, 0},
+    {"glReadnPixels", read_back, 0},
+    {"glGetTexImage", read_back, 0},
+    {"glGetnTexImage", read_back, 0},
+    {"glGetTextureImage", read_back, 0},
+    {0},
 };

@@ -70,7 +70,8 @@ GF_HANDLER(renderbuffer_storage)
 }
 
 /* The call's first two arguments name the framebuffer and the place. */
-static gf_status attach(gf_context *context, const gf_gl_call *call, gf_texture_object *texture, int level, int face)
+static gf_status attach(gf_context *context, const gf_gl_call *call, gf_texture_object *texture, int level, int face,
+                        bool is_whole)
 {
     gf_framebuffer_object *framebuffer =
         gf_arg_uint(call, 0) == GL_READ_FRAMEBUFFER ? context->read_framebuffer : context->draw_framebuffer;
@@ -84,6 +85,7 @@ static gf_status attach(gf_context *context, const gf_gl_call *call, gf_texture_
         gf_object_bind(&framebuffer->attachments[i].texture, texture);
         framebuffer->attachments[i].level = level;
         framebuffer->attachments[i].face = face;
+        framebuffer->attachments[i].is_whole = is_whole;
     }
     return GF_OK;
 }
@@ -91,10 +93,11 @@ static gf_status attach(gf_context *context, const gf_gl_call *call, gf_texture_
 GF_HANDLER(attach_renderbuffer)
 {
     gf_texture_object *found = gf_table_find(&machine->context->shared->renderbuffers, gf_arg_uint(call, 3));
-    return found || !gf_arg_uint(call, 3) ? attach(machine->context, call, found, 0, 0) : GF_OK;
+    return found || !gf_arg_uint(call, 3) ? attach(machine->context, call, found, 0, 0, false) : GF_OK;
 }
 
-/* The variant is the index of the texture: 3 if its target comes first, and 2 if a layer may follow its level. */
+/* The variant is the index of the texture: 3 if its target comes first, and otherwise 2. A layer may follow its level.
+ */
 GF_HANDLER(attach_texture)
 {
     int at = call->function->variant;
@@ -102,9 +105,13 @@ GF_HANDLER(attach_texture)
     uint32_t face = 0;
     if (found && found->kind == GF_TEXTURE_CUBE)
         face = at == 3 ? gf_arg_uint(call, 2) - GL_TEXTURE_CUBE_MAP_POSITIVE_X : gf_arg_uint(call, 4);
-    if ((!found && gf_arg_uint(call, at)) || face >= GF_CUBE_FACES)
+    if (found && gf_has_layers(found))
+        face = gf_arg_uint(call, at + 2);
+    if ((!found && gf_arg_uint(call, at)) || face >= GF_MAX_GL_LAYERS)
         return GF_OK;
-    return attach(machine->context, call, found, found ? gf_arg_int(call, at + 1) : 0, (int)face);
+    bool is_whole = at == 2 && call->arguments[4].kind == GF_VALUE_NULL && found &&
+                    (gf_has_layers(found) || found->kind == GF_TEXTURE_CUBE);
+    return attach(machine->context, call, found, found ? gf_arg_int(call, at + 1) : 0, (int)face, is_whole);
 }
 
 static bool is_color_attachment(uint32_t value)

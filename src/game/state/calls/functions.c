@@ -14,8 +14,8 @@ static const char *const harmless[] = {
     "gl*Barrier", "glLockArrays", "glUnlockArrays", "glSample[CM]*", "glMinSampleShading",
     "glLogicOp",
     "glLineStipple", "glPolygonStipple", "glEdgeFlag*", "glIndex*", "glClearIndex", "glClearAccum", "glDepthBounds",
-    "glTexImage[13]D*", "glTexSubImage[13]D", "glTexStorage[13]D*", "glCompressedTex*Image[13]D",
-    "glCopyTex*Image[13]D", "glTexImage2DMultisample", "glTexStorage2DMultisample", "glTexBuffer*",
+    "glTex*Image1D", "glTexStorage1D", "glCompressedTex*Image1D", "glCopyTex*Image1D", "glTexImage?DMultisample",
+    "glTexStorage?DMultisample", "glTexBuffer*",
     "glTransformFeedbackVaryings", "glEndTransformFeedback", "glRasterPos*", "glWindowPos*", "glPixelZoom",
 };
 
@@ -25,7 +25,8 @@ static const struct {
     gf_listing listing;
 } listings[] = {
     {"glDrawArrays*", GF_LISTING_WITH_ARRAYS}, {"glDraw*Elements*", GF_LISTING_WITH_ARRAYS},
-    {"glMultiDraw*", GF_LISTING_WITH_ARRAYS}, {"glCopyTex*", GF_LISTING_KEPT}, {"gl*Tex*Image2D", GF_LISTING_REFUSED},
+    {"glMultiDraw*", GF_LISTING_WITH_ARRAYS}, {"glCopyTex*", GF_LISTING_KEPT},
+    {"gl*Tex*Image[23]D", GF_LISTING_REFUSED},
 };
 
 /* GL does these at once, even while a display list is being made. It keeps all others. */

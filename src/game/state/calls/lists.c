@@ -65,14 +65,15 @@ static gf_status keep_buffer(gf_machine *machine, gf_buffer_object **slot, gf_er
     gf_buffer_object *live = *slot;
     if (!live || live->refusal)
         return GF_OK;
-    gf_status status =
-        (*slot = gf_object_create(machine, &gf_buffer_type, 0, error))
-            ? gf_buffer_store(*slot, live->size,
-                              &(gf_gl_value){GF_VALUE_BLOB, (uint32_t)live->size, .bytes = (const char *)live->bytes},
-                              error)
-            : error->status;
-    gf_object_release(live);
-    return status;
+    if (!live->copy) {
+        if (!(live->copy = gf_object_create(machine, &gf_buffer_type, 0, error)))
+            return error->status;
+        GF_TRY(gf_buffer_store(live->copy, live->size, &(gf_gl_value){0}, error));
+        if (live->size)
+            memcpy(live->copy->bytes, live->bytes, live->size);
+    }
+    gf_object_bind(slot, live->copy);
+    return GF_OK;
 }
 
 /* GL reads the arrays when the list is made. */

@@ -1,6 +1,7 @@
 #include "game/state/calls/calls.h"
 
 #include "base/cpu.h"
+#include "base/float_mode.h"
 #include "base/limits.h"
 
 gf_status gf_machine_create(const gf_machine_options *options, gf_machine **out, gf_error *error)
@@ -10,6 +11,9 @@ gf_status gf_machine_create(const gf_machine_options *options, gf_machine **out,
         return gf_fail_memory(error);
     machine->options = *options;
     machine->frame = options->first_frame;
+    gf_float_mode callers = gf_float_mode_enter();
+    gf_srgb_init(&machine->srgb);
+    gf_float_mode_leave(callers);
     if (!options->most_bytes)
         machine->options.most_bytes = (size_t)GF_MAX_GL_MEBIBYTES << 20;
     gf_status status = gf_isa_resolve(options->isa, &machine->options.isa, error);

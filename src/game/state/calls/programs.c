@@ -129,11 +129,12 @@ GF_HANDLER(link_program)
         else
             has_other_stage |= shader != NULL;
     }
+    for (size_t i = 0; i < program->outputs.count; i++)
+        sources.output_names[program->outputs.items[i].number] = program->outputs.items[i].name;
     GF_TRY(gf_executable_link(program, &sources, error));
-    if (!has_other_stage && !program->binds_later_output)
+    if (!has_other_stage)
         return GF_OK;
-    gf_error_set(error, GF_ERROR_UNAVAILABLE, "%s is not supported",
-                 has_other_stage ? "a geometry, tessellation or compute shader" : "more than one colour output");
+    gf_error_set(error, GF_ERROR_UNAVAILABLE, "a geometry, tessellation or compute shader is not supported");
     return gf_keep_refusal(&program->executable.refusal, error);
 }
 
@@ -198,9 +199,10 @@ GF_HANDLER(bind_attribute)
 GF_HANDLER(bind_output)
 {
     gf_program_object *program = gf_find_program(machine, gf_arg_uint(call, 0));
-    if (program && gf_arg_uint(call, 1))
-        program->binds_later_output = true;
-    return GF_OK;
+    bool changed;
+    if (!program || gf_arg_uint(call, 1) >= GF_MAX_DRAW_BUFFERS)
+        return GF_OK;
+    return set_name(&program->outputs, gf_value_text(&call->arguments[2]), gf_arg_int(call, 1), &changed, error);
 }
 
 /* The variant is true for a block. */

@@ -11,10 +11,15 @@ GF_HANDLER(enable)
     return GF_OK;
 }
 
-/* Only the first draw buffer and viewport are drawn. */
+/* Only the first viewport is drawn. */
 GF_HANDLER(enable_indexed)
 {
-    return gf_arg_uint(call, 1) ? GF_OK : enable(machine, call, error);
+    uint32_t index = gf_arg_uint(call, 1);
+    if (gf_arg_uint(call, 0) != GL_BLEND)
+        return index ? GF_OK : enable(machine, call, error);
+    unsigned *blending = &machine->context->blending, bit = index < GF_MAX_DRAW_BUFFERS ? 1u << index : 0;
+    *blending = call->function->variant ? *blending | bit : *blending & ~bit;
+    return GF_OK;
 }
 
 enum { SEPARATE = 1 };
@@ -77,8 +82,9 @@ GF_HANDLER(color_mask)
     unsigned masked = 0;
     for (int c = 0; c < 4; c++)
         masked |= (unsigned)!gf_arg_int(call, first + c) << c;
-    if (!first || !gf_arg_uint(call, 0))
-        machine->context->fixed.masked_channels = masked;
+    for (uint32_t i = 0; i < GF_MAX_DRAW_BUFFERS; i++)
+        if (!first || gf_arg_uint(call, 0) == i)
+            machine->context->masked_channels[i] = (uint8_t)masked;
     return GF_OK;
 }
 

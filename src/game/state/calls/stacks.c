@@ -111,7 +111,8 @@ static const struct {
     size_t offset, size;
 } members[] = {
     IN(COLOR_BUFFER, fixed.color_blend), IN(COLOR_BUFFER, fixed.alpha_blend), IN(COLOR_BUFFER, fixed.blend_color),
-    IN(COLOR_BUFFER, fixed.alpha_func), IN(COLOR_BUFFER, fixed.alpha_reference), IN(COLOR_BUFFER, fixed.masked_channels),
+    IN(COLOR_BUFFER, fixed.alpha_func), IN(COLOR_BUFFER, fixed.alpha_reference), IN(COLOR_BUFFER, masked_channels),
+    IN(COLOR_BUFFER, blending), IN(ENABLE, blending),
     IN(COLOR_BUFFER, unsupported_blend), IN(COLOR_BUFFER, blend_color), IN(COLOR_BUFFER, clear_color),
     IN(COLOR_BUFFER, alpha_reference), IN(COLOR_BUFFER, window_draw_buffer),
     IN(CURRENT, current),

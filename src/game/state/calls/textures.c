@@ -5,9 +5,7 @@
 static gf_texture_kind kind_of(uint32_t target)
 {
     static const uint32_t others[] = {GL_TEXTURE_1D,
-                                      GL_TEXTURE_3D,
                                       GL_TEXTURE_1D_ARRAY,
-                                      GL_TEXTURE_2D_ARRAY,
                                       GL_TEXTURE_BUFFER,
                                       GL_TEXTURE_CUBE_MAP_ARRAY,
                                       GL_TEXTURE_2D_MULTISAMPLE,
@@ -16,6 +14,8 @@ static gf_texture_kind kind_of(uint32_t target)
         return GF_TEXTURE_2D;
     if (target == GL_TEXTURE_CUBE_MAP || target == GL_TEXTURE_RECTANGLE)
         return target == GL_TEXTURE_CUBE_MAP ? GF_TEXTURE_CUBE : GF_TEXTURE_RECTANGLE;
+    if (target == GL_TEXTURE_3D || target == GL_TEXTURE_2D_ARRAY)
+        return target == GL_TEXTURE_3D ? GF_TEXTURE_3D : GF_TEXTURE_ARRAY;
     for (size_t i = 0; i < GF_COUNT(others); i++)
         if (others[i] == target)
             return GF_TEXTURE_OTHER;
@@ -28,6 +28,12 @@ gf_texture_object *gf_texture_at(const gf_context *context, uint32_t target, int
     gf_texture_kind kind = is_face ? GF_TEXTURE_CUBE : kind_of(target);
     *face = is_face ? (int)(target - GL_TEXTURE_CUBE_MAP_POSITIVE_X) : 0;
     return kind < GF_TEXTURE_OTHER ? gf_bound_texture(context, context->unit, kind) : NULL;
+}
+
+gf_texture_object *gf_texture_of_call(const gf_machine *machine, bool has_layers, int *face)
+{
+    gf_texture_object *texture = gf_texture_at(machine->context, gf_arg_uint(machine->call, 0), face);
+    return texture && gf_has_layers(texture) == has_layers ? texture : NULL;
 }
 
 GF_HANDLER(active_texture)
@@ -105,9 +111,12 @@ static void set_sampling(const gf_context *context, gf_sampling *sampling, const
         break;
     case GL_TEXTURE_WRAP_S:
     case GL_TEXTURE_WRAP_T:
+    case GL_TEXTURE_WRAP_R:
         if (is_wrap(value) && !(value == GL_CLAMP && (context->is_es || context->is_core)) &&
             !(is_rectangle && (value == GL_REPEAT || value == GL_MIRRORED_REPEAT)))
-            *(key == GL_TEXTURE_WRAP_S ? &sampling->wrap_s : &sampling->wrap_t) = value;
+            *(key == GL_TEXTURE_WRAP_S   ? &sampling->wrap_s
+              : key == GL_TEXTURE_WRAP_T ? &sampling->wrap_t
+                                         : &sampling->wrap_r) = value;
         break;
     case GL_TEXTURE_MIN_LOD:
         sampling->min_lod = number;

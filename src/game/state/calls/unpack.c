@@ -136,11 +136,15 @@ gf_status gf_convert_pixels(gf_machine *machine, const gf_pixel_data *data, gf_g
     size_t stride = (state->row_length ? (size_t)state->row_length : width) * how.pixel_size;
     stride = gf_div_ceil(stride, alignment) * alignment;
     /* In doubles, which cannot overflow. */
-    double needed = ((double)state->skip_rows + data->height - 1) * (double)stride +
+    double skipped = state->skip_rows;
+    if (data->has_layers)
+        skipped +=
+            ((double)state->skip_images + data->layer) * (state->image_height ? state->image_height : data->height);
+    double needed = (skipped + data->height - 1) * (double)stride +
                     ((double)state->skip_pixels + data->width) * (double)how.pixel_size;
     if (needed > (double)data->size)
         return gf_refuse(machine, error, "a picture with fewer bytes than its size needs");
-    const uint8_t *from = data->bytes + (size_t)state->skip_rows * stride + (size_t)state->skip_pixels * how.pixel_size;
+    const uint8_t *from = data->bytes + (size_t)skipped * stride + (size_t)state->skip_pixels * how.pixel_size;
     bool is_reduced = to->format.bits[0] || to->format.base != data->format;
     for (int row = 0; row < data->height; row++) {
         if (to->format.precision) {

@@ -19,6 +19,8 @@ enum {
     EGL_SAMPLE_BUFFERS = 0x3032,
     EGL_SURFACE_HEIGHT = 0x3056,
     EGL_SURFACE_WIDTH = 0x3057,
+    EGL_COLORSPACE = 0x309D,
+    EGL_COLORSPACE_SRGB = 0x3089,
     EGL_OPENGL_API = 0x30A2,
     PROFILE_CORE = 1,
     PROFILE_ES = 4,
@@ -94,8 +96,9 @@ GF_HANDLER(create_context)
         context->is_es = is_egl ? !machine->egl_gives_desktop_gl : profile == PROFILE_ES;
         context->is_core = !context->is_es && profile == PROFILE_CORE && (major > 3 || (major == 3 && minor >= 2));
         context->is_es &= major >= 2; /* ES 1 is the old desktop GL, near enough */
+        gf_capability_set(context, GL_FRAMEBUFFER_SRGB, context->is_es);
     }
-    if (!machine->options.offers_no_samples)
+    if (!machine->options.is_the_driver)
         context->is_multisampled = is_multisampled(machine, &call->arguments[1]);
     else if (is_multisampled(machine, &call->arguments[1]))
         gf_machine_warn(machine, GF_WARN_SAMPLES);
@@ -105,6 +108,18 @@ GF_HANDLER(create_context)
 GF_HANDLER(destroy_context)
 {
     gf_table_remove(&machine->contexts, gf_arg_size(call, 1));
+    return GF_OK;
+}
+
+GF_HANDLER(create_egl_window)
+{
+    uint64_t name = (uint64_t)gf_value_integer(&call->result);
+    if (!name || attribute(&call->arguments[3], EGL_COLORSPACE, 0) != EGL_COLORSPACE_SRGB)
+        return GF_OK;
+    gf_drawable *window = gf_table_get(machine, &machine->windows, &gf_window_type, name, error);
+    if (!window)
+        return error->status;
+    window->is_srgb = true;
     return GF_OK;
 }
 
@@ -294,8 +309,8 @@ GF_HANDLER(write_memory)
         uint64_t low = gf_max_size(first, buffer->map_address);
         uint64_t high = gf_min_size(end, buffer->map_address + buffer->map_size);
         if (low < high)
-            memcpy(buffer->bytes + buffer->map_offset + (low - buffer->map_address), data->bytes + (low - first),
-                   high - low);
+            memcpy(gf_buffer_edit(buffer) + buffer->map_offset + (low - buffer->map_address),
+                   data->bytes + (low - first), high - low);
     }
     return GF_OK;
 }
@@ -308,6 +323,8 @@ const gf_function_row gf_window_functions[] = {
     {"eglCreateContext", create_context, EGL},
     {"glXDestroyContext", destroy_context, 0},
     {"eglDestroyContext", destroy_context, 0},
+    {"eglCreateWindowSurface", create_egl_window, 0},
+    {"eglCreatePlatformWindowSurface", create_egl_window, 0},
     {"glXDestroyWindow", destroy_window, 0},
     {"glXDestroyPbuffer", destroy_window, 0},
     {"eglDestroySurface", destroy_window, 0},

@@ -40,11 +40,22 @@ static axis axis_of(const gf_copy *copy, int i, int from_size, int to_size)
     return along;
 }
 
-/* For a copy that is filtered, or that keeps more than bytes. */
-static void sample_row(gf_isa isa, gf_filter filter, const gf_gl_surface *from, gf_gl_surface *to, const axis *across,
-                       double y, int to_row)
+static bool is_filtered(const gf_copy *copy, const axis axes[2])
 {
-    gf_sampler sampler = {.images = &from->image,
+    return copy->is_linear && (fabs(axes[0].step) != 1 || fabs(axes[1].step) != 1);
+}
+
+/* A level that is only decoded and encoded comes back as it was. */
+static bool is_converted(const gf_copy *copy, const axis axes[2])
+{
+    return copy->decodes != copy->encodes || (copy->decodes && is_filtered(copy, axes));
+}
+
+/* For a copy that is filtered or converted, or that keeps more than bytes. */
+static void sample_row(const gf_machine *machine, const gf_copy *copy, gf_filter filter, const gf_gl_surface *from,
+                       gf_gl_surface *to, const axis *across, double y, int to_row)
+{
+    gf_sampler sampler = {.images = copy->decodes ? &from->decoded : &from->image,
                           .level_count = 1,
                           .min_filter = filter,
                           .mag_filter = filter,
@@ -62,14 +73,15 @@ static void sample_row(gf_isa isa, gf_filter filter, const gf_gl_surface *from, 
             s.f[lane] = (float)source_of(across, x + lane);
             t.f[lane] = (float)(from->is_window ? from->height - y : y);
         }
-        gf_sampler_look_up(&sampler, &lookup, isa);
+        gf_sampler_look_up(&sampler, &lookup, machine->options.isa);
         for (int lane = 0; lane < gf_min_int(GF_SHADER_LANES, across->high - x); lane++) {
             const float color[] = {result[0].f[lane], result[1].f[lane], result[2].f[lane],
                                    from->lacks_alpha ? 1 : result[3].f[lane]};
             if (to->format.precision)
                 gf_surface_store(to, x + lane, to_row, color);
             else
-                *(gf_color *)gf_image_at(to->image, x + lane, to_row) = gf_color_of_floats(color);
+                *(gf_color *)gf_image_at(to->image, x + lane, to_row) =
+                    copy->encodes ? gf_srgb_encode(&machine->srgb, color) : gf_color_of_floats(color);
         }
     }
 }
@@ -88,9 +100,8 @@ static void copy_row(gf_machine *machine, const gf_copy *copy, const gf_gl_surfa
         return;
     }
     uint8_t *out = gf_image_at(to->image, across->low, to_row);
-    bool is_filtered = copy->is_linear && (fabs(across->step) != 1 || fabs(axes[1].step) != 1);
-    if (is_filtered || to->format.precision)
-        sample_row(machine->options.isa, is_filtered ? GF_FILTER_LINEAR : GF_FILTER_NEAREST, from, to, across,
+    if (is_filtered(copy, axes) || to->format.precision || is_converted(copy, axes))
+        sample_row(machine, copy, is_filtered(copy, axes) ? GF_FILTER_LINEAR : GF_FILTER_NEAREST, from, to, across,
                    source_of(&axes[1], y), to_row);
     else if (across->step == 1)
         memmove(out, gf_image_at(from->image, (int)source_of(across, across->low), from_row), count * 4);
@@ -114,6 +125,8 @@ static gf_status copy_rows(gf_machine *machine, const gf_copy *copy, gf_gl_surfa
     GF_TRY(gf_surface_flush(machine, to, error));
     if (!from->depth != !to->depth)
         return GF_OK;
+    if (copy->decodes && is_converted(copy, axes))
+        GF_TRY(gf_surface_decode(machine, from, error));
     gf_framebuffer target;
     GF_TRY(gf_make_target(machine, to->depth ? NULL : to, to->depth ? to : NULL, &target, error));
     gf_drawn drawn = {.kind = GF_DRAWN_COPY,
@@ -126,13 +139,18 @@ static gf_status copy_rows(gf_machine *machine, const gf_copy *copy, gf_gl_surfa
     GF_TRY(gf_report_drawn(machine, &drawn, error));
     if (machine->history) {
         const axis *x = &axes[0], *y = &axes[1];
-        gf_copied_box box = {{x->low, y->low, x->high, y->high}, x->start + x->low * x->step,
-                             y->start + y->low * y->step,        x->start + x->high * x->step,
-                             y->start + y->high * y->step,       copy->is_linear};
+        gf_copied_box box = {{x->low, y->low, x->high, y->high},
+                             x->start + x->low * x->step,
+                             y->start + y->low * y->step,
+                             x->start + x->high * x->step,
+                             y->start + y->high * y->step,
+                             copy->is_linear,
+                             is_converted(copy, axes)};
         GF_TRY(gf_history_copy(machine, from, to, &box, error));
     }
     for (int y = axes[1].low; y < axes[1].high; y++)
         copy_row(machine, copy, from, to, axes, y);
+    to->version = ++machine->version; /* since it may be `from`, whose decoded pixels are now old */
     return GF_OK;
 }
 

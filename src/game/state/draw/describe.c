@@ -12,6 +12,7 @@ typedef struct description {
     const gf_draw_call *draw;
     size_t corners;
     bool is_clamped; /* the fragment's colour, before it is blended */
+    bool is_srgb;
     const gf_shader_form *form;
     const gf_sampler *sampler; /* NULL if it has no texels to read */
     gf_recorded_step *step;
@@ -197,6 +198,12 @@ static gf_status describe(description *self, gf_error *error)
 {
     describe_state(self);
     describe_places(self);
+    if (self->is_srgb) {
+        /* Blending in linear light can leave what no blend of bytes would, so the step replaces its pixels. */
+        gf_fixed_state *state = &self->step->draw.state;
+        state->color_blend = state->alpha_blend = gf_fixed_state_defaults().color_blend;
+        return gf_step_make_unknown(self->machine, self->step, GF_SRGB_REASON, error);
+    }
     const char *fault = describe_sampler(self);
     if (!fault && !describe_varyings(self))
         fault = "is given a colour that is not within 0 and 1";
@@ -219,6 +226,7 @@ gf_status gf_describe_draw(gf_machine *machine, const gf_draw_call *draw, size_t
     GF_TRY(gf_history_attach(machine, color, depth, &draw->state, error));
     if (!color)
         return GF_OK;
+    self.is_srgb = gf_srgb_of(machine, color, machine->context->window);
     self.is_clamped = !gf_format_is_float(&color->format);
     GF_TRY(gf_step_begin(machine, color, count, &self.step, error));
     gf_status status = describe(&self, error);

@@ -17,6 +17,9 @@ typedef struct gf_attached {
 bool gf_attached_for_drawing(const gf_context *context, gf_attached *out);
 bool gf_attached_for_reading(const gf_context *context, gf_attached *out);
 
+/* The tables, if draws and blits convert this surface's colours; or NULL. `window` is its own, if it has one. */
+const gf_srgb *gf_srgb_of(const gf_machine *machine, const gf_gl_surface *color, const gf_drawable *window);
+
 /* Makes the pixels of a colour surface and a depth and stencil one, either of which may be NULL. */
 gf_status gf_make_target(gf_machine *machine, gf_gl_surface *color, gf_gl_surface *depth, gf_framebuffer *out,
                          gf_error *error);
@@ -53,7 +56,8 @@ typedef struct gf_copy {
     gf_corners from, to;
     const gf_viewport *scissor; /* or NULL */
     bool is_linear;
-    uint32_t bits; /* of a depth buffer's words */
+    bool decodes, encodes; /* sRGB */
+    uint32_t bits;         /* of a depth buffer's words */
     const char *unsupported;
 } gf_copy;
 
@@ -62,6 +66,9 @@ gf_status gf_copy_pixels(gf_machine *machine, const gf_copy *copy, gf_gl_surface
                          gf_error *error);
 
 /* precision.c */
+
+/* The pixels of a target of that size that some of a draw's triangles may cover. Its `top` is the lowest y. */
+gf_box gf_draw_bounds(const gf_draw_call *draw, int width, int height);
 
 /* As gf_pipeline_draw, but for what the format of `color`, which may be NULL, would keep. */
 gf_status gf_draw_at_precision(gf_machine *machine, gf_gl_surface *color, const gf_framebuffer *target,
@@ -99,7 +106,10 @@ typedef struct gf_draw_scratch {
     gf_numbers overridden;
 
     gf_sampler samplers[GF_MAX_SAMPLERS];
-    gf_image *images[GF_MAX_SAMPLERS][GF_MAX_LEVELS * GF_CUBE_FACES];
+    struct {
+        gf_image **items;
+        size_t capacity;
+    } images[GF_MAX_SAMPLERS];
     gf_drawn_texture textures[GF_MAX_SAMPLERS];
     gf_shader_cache cache;
     gf_shader_scratch registers;
@@ -118,11 +128,20 @@ typedef struct gf_draw_scratch {
     size_t stride;
     gf_floats expanded;      /* the four corners of each point or line */
     gf_numbers quad_corners; /* their triangles' */
+
+    gf_depth_buffer *spare_depth; /* see spare_depth.c */
+    int spare_bands[2];           /* the first that has been copied, and the one after the last */
 } gf_draw_scratch;
 
 #define GF_RESTART UINT32_MAX
 
 void gf_draw_scratch_destroy(gf_draw_scratch *scratch);
+
+/* spare_depth.c */
+
+/* Gives the target a spare depth buffer. Before each draw into it, copy what that may reach of the real one. */
+gf_status gf_use_spare_depth(gf_machine *machine, gf_framebuffer *target, gf_error *error);
+void gf_fill_spare_depth(gf_draw_scratch *scratch, const gf_depth_buffer *real, const gf_draw_call *draw);
 
 /* program.c */
 

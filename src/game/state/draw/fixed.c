@@ -48,15 +48,16 @@ static gf_status describe_unit(gf_machine *machine, int index, bool is_points, u
 {
     gf_context *context = machine->context;
     const gf_texture_unit *unit = &context->units[index];
-    if (unit->enabled >> GF_TEXTURE_OTHER)
-        return gf_refuse(machine, error, "fixed function with a 1D or 3D texture");
+    if (unit->enabled == 1u << GF_TEXTURE_OTHER)
+        return gf_refuse(machine, error, "fixed function with a 1D texture");
     gf_texture_kind kind = unit->enabled >> GF_TEXTURE_CUBE & 1        ? GF_TEXTURE_CUBE
+                           : unit->enabled >> GF_TEXTURE_3D & 1        ? GF_TEXTURE_3D
                            : unit->enabled >> GF_TEXTURE_RECTANGLE & 1 ? GF_TEXTURE_RECTANGLE
                                                                        : GF_TEXTURE_2D;
     bool compares;
     uint32_t base = gf_fixed_format(context, index, kind, &compares);
     if (compares && kind != GF_TEXTURE_2D)
-        return gf_refuse(machine, error, "comparing depths in a rectangle or cube texture");
+        return gf_refuse(machine, error, "comparing depths in a rectangle, cube or 3D texture");
     if (base)
         *out = (unit_key){base,
                           kind,
@@ -111,7 +112,7 @@ static void begin_main(gf_buffer *out, const key *wanted, bool is_vertex)
     gf_buffer_printf(out, "varying float clip_distances[6]; %s varying vec4 back_color, back_secondary;\n",
                      wanted->is_flat ? "flat" : "");
     for (int i = 0; i < GF_TEXCOORD_SETS && !is_vertex; i++) {
-        static const char *const kinds[] = {"2D", "Cube", "2DRect"};
+        static const char *const kinds[] = {"2D", "Cube", "2DRect", "3D"};
         if (wanted->units[i].base)
             gf_buffer_printf(out, "layout(binding = %d) uniform sampler%s%s unit%d;\n", i, kinds[wanted->units[i].kind],
                              wanted->units[i].compares ? "Shadow" : "", i);
@@ -257,9 +258,9 @@ static void write_fragment(gf_buffer *out, const key *wanted)
             gf_buffer_printf(out, "a0 = gl_TexCoord[%d];\n", i);
         gf_buffer_printf(out, "texels[%d] = %s%s(unit%d, a0%s);\n", i, unit->compares ? "shadow2D" : "texture",
                          unit->is_projected ? "Proj" : "", i,
-                         unit->is_projected                                ? ""
-                         : unit->kind == GF_TEXTURE_CUBE || unit->compares ? ".xyz"
-                                                                           : ".xy");
+                         unit->is_projected                                                               ? ""
+                         : unit->kind == GF_TEXTURE_CUBE || unit->kind == GF_TEXTURE_3D || unit->compares ? ".xyz"
+                                                                                                          : ".xy");
     }
     for (int i = 0; i < GF_TEXCOORD_SETS; i++)
         if (wanted->units[i].base)
@@ -281,9 +282,10 @@ static gf_status link_program(gf_program_object *program, const key *wanted, gf_
     write_vertex(&vertex, wanted);
     write_fragment(&fragment, wanted);
     const char *texts[] = {gf_buffer_text(&vertex), gf_buffer_text(&fragment)};
-    gf_status status = vertex.failed || fragment.failed
-                           ? gf_fail_memory(error)
-                           : gf_executable_link(program, &(gf_glsl_sources){&texts[0], &texts[1], 1, 1, false}, error);
+    gf_status status =
+        vertex.failed || fragment.failed
+            ? gf_fail_memory(error)
+            : gf_executable_link(program, &(gf_glsl_sources){&texts[0], &texts[1], 1, 1, .is_es = false}, error);
     gf_buffer_free(&vertex);
     gf_buffer_free(&fragment);
     return status;

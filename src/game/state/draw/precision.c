@@ -3,28 +3,22 @@
 
 #include "file/codec/texture/texels.h"
 
-typedef struct box {
-    int low[2], high[2]; /* x and y */
-} box;
-
-/* The pixels that some of a draw's triangles may cover. */
-static box bounds_of(const gf_draw_call *draw, const gf_gl_surface *color)
+gf_box gf_draw_bounds(const gf_draw_call *draw, int width, int height)
 {
-    const int size[] = {color->width, color->height};
+    const int size[] = {width, height};
     const double start[] = {draw->viewport.x, draw->viewport.y}, span[] = {draw->viewport.width, draw->viewport.height};
-    const box whole = {{0, 0}, {size[0], size[1]}};
-    box found = {{size[0], size[1]}, {0, 0}};
+    int low[] = {width, height}, high[] = {0, 0};
     for (size_t corner = 0; corner < 3 * draw->triangle_count; corner++) {
         const float *vertex = draw->vertices + (draw->indices ? draw->indices[corner] : corner) * draw->stride;
         for (int i = 0; i < 2; i++) {
             double at = draw->is_in_window_space ? vertex[i] : start[i] + span[i] * (vertex[i] / vertex[3] + 1) / 2;
             if (!(vertex[3] > 0 && at > -1e9 && at < 1e9))
-                return whole;
-            found.low[i] = gf_min_int(found.low[i], gf_max_int((int)at - 1, 0));
-            found.high[i] = gf_max_int(found.high[i], gf_min_int((int)at + 2, size[i]));
+                return (gf_box){0, 0, width, height};
+            low[i] = gf_min_int(low[i], gf_max_int((int)at - 1, 0));
+            high[i] = gf_max_int(high[i], gf_min_int((int)at + 2, size[i]));
         }
     }
-    return found.low[0] < found.high[0] ? found : (box){{0, 0}, {0, 0}};
+    return low[0] < high[0] ? (gf_box){low[0], low[1], high[0], high[1]} : (gf_box){0};
 }
 
 static bool reads_destination(const gf_blend_func *blend)
@@ -62,9 +56,9 @@ static gf_status draw_packed(gf_machine *machine, gf_gl_surface *color, const gf
             part.vertex_count = 3 * part.triangle_count;
         }
         GF_TRY(draw_now(machine, target, &part, error));
-        box area = bounds_of(&part, color);
-        for (int y = area.low[1]; y < area.high[1]; y++)
-            pack(&color->format, gf_image_at(color->image, area.low[0], y), (size_t)(area.high[0] - area.low[0]));
+        gf_box area = gf_draw_bounds(&part, color->width, color->height);
+        for (int y = area.top; y < area.bottom; y++)
+            pack(&color->format, gf_image_at(color->image, area.left, y), (size_t)(area.right - area.left));
     }
     return GF_OK;
 }
@@ -74,9 +68,9 @@ static gf_status draw_noting_range(gf_machine *machine, gf_gl_surface *color, co
                                    const gf_draw_call *draw, gf_error *error)
 {
     GF_TRY(draw_now(machine, target, draw, error));
-    box area = bounds_of(draw, color);
-    for (int y = area.low[1]; y < area.high[1]; y++)
-        for (int x = area.low[0]; x < area.high[0]; x++)
+    gf_box area = gf_draw_bounds(draw, color->width, color->height);
+    for (int y = area.top; y < area.bottom; y++)
+        for (int x = area.left; x < area.right; x++)
             gf_surface_note_range(color, (gf_box){x, y, x + 1, y + 1}, gf_image_floats_at(color->image, x, y));
     return GF_OK;
 }

@@ -8,7 +8,7 @@ typedef struct binding {
     const gf_texture_object *texture;
     const gf_texture_unit *unit;
     const gf_sampling *sampling;
-    int first, level_count, face_count; /* no levels if it is incomplete */
+    int first, level_count, face_count; /* no levels if it is incomplete; a layer counts as a face */
 } binding;
 
 static bool uses_mipmaps(const gf_sampling *sampling)
@@ -16,9 +16,18 @@ static bool uses_mipmaps(const gf_sampling *sampling)
     return sampling->min_filter != GL_NEAREST && sampling->min_filter != GL_LINEAR;
 }
 
+/* Of a level that counts from the base. */
+static int faces_in(const binding *bound, int level)
+{
+    return bound->texture->kind == GF_TEXTURE_3D ? gf_max_int(bound->face_count >> level, 1) : bound->face_count;
+}
+
+/* A 3D texture's smaller levels repeat their last layer. */
 static gf_gl_surface *surface_at(const binding *bound, int index)
 {
-    return bound->texture->surfaces[bound->first + index / bound->face_count][index % bound->face_count];
+    int level = index / bound->face_count;
+    int face = gf_min_int(index % bound->face_count, faces_in(bound, level) - 1);
+    return bound->texture->surfaces[bound->first + level][face];
 }
 
 static binding binding_at(const gf_context *context, int unit, gf_texture_kind kind)
@@ -30,16 +39,20 @@ static binding binding_at(const gf_context *context, int unit, gf_texture_kind k
                      sampler ? &sampler->sampling : &texture->sampling,
                      texture->base_level,
                      0,
-                     kind == GF_TEXTURE_CUBE ? GF_CUBE_FACES : 1};
-    const gf_gl_surface *base = bound.first < GF_MAX_LEVELS ? surface_at(&bound, 0) : NULL;
+                     texture->base_level < GF_MAX_LEVELS ? gf_surface_count(texture, texture->base_level) : 0};
+    const gf_gl_surface *base = bound.face_count ? surface_at(&bound, 0) : NULL;
     if (!base)
         return bound;
     int count = 1, last = gf_min_int(texture->max_level, GF_MAX_LEVELS - 1);
     if (uses_mipmaps(bound.sampling) && last < bound.first)
         return bound;
-    while (uses_mipmaps(bound.sampling) && bound.first + count <= last && (base->width | base->height) >> count &&
+    int sides = base->width | base->height | (kind == GF_TEXTURE_3D ? bound.face_count : 0);
+    while (uses_mipmaps(bound.sampling) && bound.first + count <= last && sides >> count &&
            (!texture->is_immutable || texture->surfaces[bound.first + count][0]))
         count++;
+    for (int level = 1; level < count; level++)
+        if (gf_surface_count(texture, bound.first + level) != faces_in(&bound, level))
+            return bound;
     for (int i = 1; i < count * bound.face_count; i++) {
         const gf_gl_surface *surface = surface_at(&bound, i);
         int level = i / bound.face_count;
@@ -66,12 +79,13 @@ static binding binding_of(const gf_machine *machine, size_t index)
 {
     const gf_draw_scratch *scratch = machine->scratch;
     const gf_glsl_sampler *sampler = &scratch->program->executable.program->samplers[index];
-    gf_texture_kind kind = sampler->base == GF_GLSL_SAMPLER_2D || sampler->base == GF_GLSL_SAMPLER_SHADOW
-                               ? GF_TEXTURE_2D
-                           : sampler->base == GF_GLSL_SAMPLER_CUBE ? GF_TEXTURE_CUBE
-                           : sampler->base == GF_GLSL_SAMPLER_RECT ? GF_TEXTURE_RECTANGLE
-                                                                   : GF_TEXTURE_OTHER;
-    return binding_at(machine->context, (int)(scratch->words[sampler->offset] % GF_TEXTURE_UNITS), kind);
+    static const gf_texture_kind kinds[] = {
+        [GF_GLSL_SAMPLER_2D] = GF_TEXTURE_2D,          [GF_GLSL_SAMPLER_CUBE] = GF_TEXTURE_CUBE,
+        [GF_GLSL_SAMPLER_RECT] = GF_TEXTURE_RECTANGLE, [GF_GLSL_SAMPLER_3D] = GF_TEXTURE_3D,
+        [GF_GLSL_SAMPLER_ARRAY] = GF_TEXTURE_ARRAY,    [GF_GLSL_SAMPLER_SHADOW] = GF_TEXTURE_2D,
+        [GF_GLSL_SAMPLER_OTHER] = GF_TEXTURE_OTHER};
+    return binding_at(machine->context, (int)(scratch->words[sampler->offset] % GF_TEXTURE_UNITS),
+                      kinds[sampler->base]);
 }
 
 gf_gl_surface *gf_sampled_base(const gf_machine *machine, size_t index)
@@ -102,8 +116,9 @@ static gf_status check_surface(gf_machine *machine, const binding *bound, gf_gl_
 {
     const gf_format *format = &surface->format;
     GF_TRY(gf_surface_use(machine, surface, error));
-    if (surface->depth && (bound->level_count * bound->face_count > 1 || !(format->flags & GF_FORMAT_DEPTH)))
-        return gf_refuse(machine, error, "sampling stencil, or depth with mipmaps or faces");
+    if (surface->depth && (bound->level_count * bound->face_count > 1 || gf_has_layers(bound->texture) ||
+                           !(format->flags & GF_FORMAT_DEPTH)))
+        return gf_refuse(machine, error, "sampling stencil, or depth with mipmaps, faces or layers");
     return GF_OK;
 }
 
@@ -113,8 +128,8 @@ static bool find_solid_color(const gf_machine *machine, const binding *bound, fl
     const gf_gl_surface *base = surface_at(bound, 0);
     if (!base->image || base->format.precision || base->width * base->height > MOST_SOLID_TEXELS)
         return false;
-    for (int i = 0; i < 2; i++) {
-        uint32_t wrap = i ? sampling->wrap_t : sampling->wrap_s;
+    for (int i = 0; i < (bound->texture->kind == GF_TEXTURE_3D ? 3 : 2); i++) {
+        uint32_t wrap = i == 2 ? sampling->wrap_r : i ? sampling->wrap_t : sampling->wrap_s;
         if (wrap != GL_REPEAT && wrap != GL_CLAMP_TO_EDGE && wrap != GL_MIRRORED_REPEAT)
             return false;
     }
@@ -186,15 +201,22 @@ static gf_status prepare(gf_machine *machine, size_t index, bool flush, gf_error
     binding bound = binding_of(machine, index);
     const gf_sampling *sampling = bound.sampling;
     gf_sampler *sampler = &machine->scratch->samplers[index];
-    gf_image **images = machine->scratch->images[index];
+    gf_draw_scratch *scratch = machine->scratch;
     if (bound.texture->unsupported)
         return gf_refuse(machine, error, "%s", bound.texture->unsupported);
-    *sampler = (gf_sampler){.is_cube = bound.face_count > 1,
+    *sampler = (gf_sampler){.is_cube = bound.texture->kind == GF_TEXTURE_CUBE,
                             .swizzle = {GF_SWIZZLE_RED, GF_SWIZZLE_GREEN, GF_SWIZZLE_BLUE, GF_SWIZZLE_ALPHA}};
     if (!bound.level_count)
         return GF_OK;
-    if (sampling->is_anisotropic && bound.level_count > 1)
-        return gf_refuse(machine, error, "anisotropic filtering");
+    if (sampling->is_anisotropic && bound.level_count > 1) {
+        if (!machine->options.is_the_driver)
+            return gf_refuse(machine, error, "anisotropic filtering");
+        gf_machine_warn(machine, GF_WARN_ANISOTROPY);
+    }
+    if (!GF_RESERVE(scratch->images[index].items, scratch->images[index].capacity,
+                    (size_t)bound.level_count * (size_t)bound.face_count))
+        return gf_fail_memory(error);
+    gf_image **images = scratch->images[index].items;
     for (int i = 0; i < bound.level_count * bound.face_count; i++) {
         gf_gl_surface *surface = surface_at(&bound, i);
         GF_TRY(check_surface(machine, &bound, surface, error));
@@ -216,6 +238,8 @@ static gf_status prepare(gf_machine *machine, size_t index, bool flush, gf_error
     sampler->depths = base->depth;
     sampler->images = base->depth ? NULL : images;
     sampler->level_count = base->depth ? 0 : bound.level_count;
+    sampler->layer_count = gf_has_layers(bound.texture) ? bound.face_count : 0;
+    sampler->is_volume = bound.texture->kind == GF_TEXTURE_3D;
     sampler->is_seamless = context->is_es || gf_is_enabled(context, GF_CAP_SEAMLESS);
     sampler->is_rectangle = bound.texture->kind == GF_TEXTURE_RECTANGLE;
     sampler->mag_filter = sampling->mag_filter == GL_NEAREST ? GF_FILTER_NEAREST : GF_FILTER_LINEAR;
@@ -236,6 +260,10 @@ static gf_status prepare(gf_machine *machine, size_t index, bool flush, gf_error
     /* A face never wraps round to its other side. */
     if (sampler->is_cube)
         return GF_OK;
+    if (sampler->is_volume)
+        GF_TRY(find_wrap(machine, sampling->wrap_r, &sampler->wrap_r, error));
+    if (sampler->wrap_r > GF_SAMPLER_MIRRORED_REPEAT)
+        return gf_refuse(machine, error, "the wrap mode 0x%04X between layers", sampling->wrap_r);
     GF_TRY(find_wrap(machine, sampling->wrap_s, &sampler->wrap_s, error));
     return find_wrap(machine, sampling->wrap_t, &sampler->wrap_t, error);
 }

@@ -3,7 +3,9 @@
 
 static gf_gl_surface *surface_of(const gf_attachment *attachment)
 {
-    return attachment->texture ? attachment->texture->surfaces[attachment->level][attachment->face] : NULL;
+    const gf_texture_object *texture = attachment->texture;
+    bool exists = texture && attachment->face < gf_surface_count(texture, attachment->level);
+    return exists ? texture->surfaces[attachment->level][attachment->face] : NULL;
 }
 
 static bool is_complete(const gf_context *context, const gf_framebuffer_object *framebuffer, gf_attached *out)
@@ -19,6 +21,8 @@ static bool is_complete(const gf_context *context, const gf_framebuffer_object *
             out->unsupported = attachment->texture->unsupported;
             continue;
         }
+        if (attachment->is_whole)
+            out->unsupported = "drawing into all the layers or faces of a texture";
         unsigned needed = i == GF_ATTACH_DEPTH ? GF_FORMAT_DEPTH : i == GF_ATTACH_STENCIL ? GF_FORMAT_STENCIL : 0;
         unsigned has = surface ? surface->format.flags & (GF_FORMAT_DEPTH | GF_FORMAT_STENCIL) : 0;
         if (!surface || (needed ? !(has & needed) : has))
@@ -60,10 +64,6 @@ bool gf_attached_for_drawing(const gf_context *context, gf_attached *out)
         out->colors[i] = color_of(framebuffer, framebuffer->draw_buffers[i]);
     if (!framebuffer && context->window_draw_buffer == GL_NONE)
         out->colors[0] = NULL;
-    const gf_gl_surface *color = out->colors[0];
-    bool is_srgb = color && color->format.flags & GF_FORMAT_SRGB;
-    if (context->is_es ? is_srgb : gf_is_enabled(context, GF_CAP_SRGB) && (is_srgb || !framebuffer))
-        out->unsupported = "drawing with sRGB conversion";
     return true;
 }
 
@@ -78,10 +78,16 @@ bool gf_attached_for_reading(const gf_context *context, gf_attached *out)
         return attach_window(context->read_window, out);
     }
     out->colors[0] = color_of(framebuffer, framebuffer->read_buffer);
-    if (out->colors[0] && out->colors[0]->format.flags & GF_FORMAT_SRGB &&
-        (context->is_es || gf_is_enabled(context, GF_CAP_SRGB)))
-        out->unsupported = "copying with sRGB conversion";
     return is_complete(context, framebuffer, out);
+}
+
+const gf_srgb *gf_srgb_of(const gf_machine *machine, const gf_gl_surface *color, const gf_drawable *window)
+{
+    const gf_context *context = machine->context;
+    if (!color || !gf_is_enabled(context, GF_CAP_SRGB))
+        return NULL;
+    bool is_srgb = color->is_window ? !context->is_es || window->is_srgb : color->format.flags & GF_FORMAT_SRGB;
+    return is_srgb ? &machine->srgb : NULL;
 }
 
 gf_status gf_make_target(gf_machine *machine, gf_gl_surface *color, gf_gl_surface *depth, gf_framebuffer *out,
@@ -93,6 +99,7 @@ gf_status gf_make_target(gf_machine *machine, gf_gl_surface *color, gf_gl_surfac
         out->color = color->image;
         out->has_no_alpha = !(gf_format_channels(&color->format) & GF_CHANNEL_ALPHA);
         out->precision = color->format.precision;
+        out->srgb = gf_srgb_of(machine, color, machine->context->window);
         out->is_window = color->is_window;
     }
     if (depth) {
@@ -146,10 +153,13 @@ static gf_status clear_pair(gf_machine *machine, gf_clear_call clear, const floa
         GF_TRY(gf_surface_absorb(color, status, error));
         return gf_surface_absorb(writes_depth ? depth : NULL, status, error);
     }
+    if (target.srgb)
+        clear.color = gf_srgb_encode(target.srgb, levels);
     gf_drawn drawn = {.kind = GF_DRAWN_CLEAR, .target = &target, .serial = color ? color->serial : 0, .clear = &clear};
     GF_TRY(gf_report_drawn(machine, &drawn, error));
     if (machine->history)
-        GF_TRY(gf_history_clear(machine, &clear, levels, color ? color : attached->colors[0], depth, error));
+        GF_TRY(gf_history_clear(machine, &clear, target.srgb ? NULL : levels, color ? color : attached->colors[0],
+                                depth, error));
     return gf_pipeline_clear(machine->pipeline, &target, &clear, error);
 }
 
@@ -163,7 +173,6 @@ gf_status gf_machine_clear(gf_machine *machine, const gf_clear_values *values, g
         return GF_OK;
     gf_clear_call only_color = {.number = machine->call->number,
                                 .color = gf_color_of_floats(values->color),
-                                .masked_channels = fixed->masked_channels,
                                 .depth = gf_clamp_float(values->depth, 0, 1),
                                 .stencil = values->stencil,
                                 .scissor_test = gf_is_enabled(context, GF_CAP_SCISSOR_TEST),
@@ -174,8 +183,10 @@ gf_status gf_machine_clear(gf_machine *machine, const gf_clear_values *values, g
         (attached.stencil == attached.depth ? &all : &only_stencil)->stencil_mask = fixed->stencil[0].write_mask;
     for (int i = 0; i < GF_MAX_DRAW_BUFFERS; i++) {
         bool is_cleared = values->mask & GL_COLOR_BUFFER_BIT && values->draw_buffers >> i & 1;
+        all.masked_channels = only_color.masked_channels = context->masked_channels[i];
         GF_TRY(clear_pair(machine, i ? only_color : all, values->color, is_cleared ? attached.colors[i] : NULL,
                           i ? NULL : attached.depth, &attached, error));
     }
+    only_stencil.masked_channels = context->masked_channels[0];
     return clear_pair(machine, only_stencil, values->color, NULL, attached.stencil, &attached, error);
 }
