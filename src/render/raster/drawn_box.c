@@ -82,6 +82,49 @@ static inline bool trim_to_reach(rounded_plane coordinate, rounded_plane q, reac
            (!texels.has_high || trim_to_side(coordinate, q, texels.high, -1, box));
 }
 
+/* Whether it is at least two pixels each way, and fills an eighth of its box. */
+static inline bool is_well_shaped(const gf_vertex *a, const gf_vertex *b, const gf_vertex *c)
+{
+    const int64_t width = gf_max_int(a->snapped_x, gf_max_int(b->snapped_x, c->snapped_x)) -
+                          gf_min_int(a->snapped_x, gf_min_int(b->snapped_x, c->snapped_x));
+    const int64_t height = gf_max_int(a->snapped_y, gf_max_int(b->snapped_y, c->snapped_y)) -
+                           gf_min_int(a->snapped_y, gf_min_int(b->snapped_y, c->snapped_y));
+    return width >= 2 * GF_SUBPIXELS && height >= 2 * GF_SUBPIXELS && width * height <= 4 * gf_snapped_area(a, b, c);
+}
+
+/* How far a plane can stray from its corners' values on a well shaped triangle, with room to spare. Snapping adds a
+ * 100th of the two differences, and rounding a 25th, as far out as a viewport goes. */
+static inline float most_stray(const float values[3])
+{
+    return (fabsf(values[0] - values[1]) + fabsf(values[0] - values[2])) / 8 + fabsf(values[0]) * 0x1p-20f;
+}
+
+/* Whether every texcoord is below `limit`, or above it if `side` is -1. */
+static inline bool stops_short(const float coordinates[3], const float q[3], float limit, float side)
+{
+    const float slack = most_stray(coordinates) + fabsf(limit) * most_stray(q);
+    bool is_short = true;
+    for (int i = 0; i < 3; i++)
+        is_short &= side * (coordinates[i] - limit * q[i]) + slack < 0;
+    return is_short;
+}
+
+static inline bool misses(const float coordinates[3], const float q[3], reach texels)
+{
+    return (texels.has_low && stops_short(coordinates, q, (float)texels.low, 1)) ||
+           (texels.has_high && stops_short(coordinates, q, (float)texels.high, -1));
+}
+
+/* Most of a grid's triangles are far from the texels, and their corners tell that sooner than their planes. */
+static bool is_far(const gf_triangle *triangle, reach across, reach down)
+{
+    const gf_vertex *a = &triangle->corners[0]->vertex, *b = &triangle->corners[1]->vertex;
+    const gf_vertex *c = &triangle->corners[2]->vertex;
+    const float q[3] = {a->q, b->q, c->q};
+    return is_well_shaped(a, b, c) && 16 * most_stray(q) < q[0] && q[0] > 0x1p-40f && q[0] < 0x1p40f &&
+           (misses((float[]){a->uq, b->uq, c->uq}, q, across) || misses((float[]){a->vq, b->vq, c->vq}, q, down));
+}
+
 static bool trim_triangle(const gf_triangle *triangle, reach across, reach down, gf_box *box)
 {
     if (gf_box_is_empty(*box))
@@ -107,6 +150,8 @@ void gf_bins_trim(gf_bins *bins, const gf_batch *batch)
     size_t kept = 0;
     bins->bounds = (gf_box){0};
     for (size_t i = 0; i < bins->count && !gf_box_is_empty(texels); i++) {
+        if (is_far(&bins->triangles[i], across, down))
+            continue;
         gf_box box = gf_triangle_bounds(&bins->triangles[i], state->output->scissor);
         if (!trim_triangle(&bins->triangles[i], across, down, &box))
             continue;

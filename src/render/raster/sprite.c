@@ -2,11 +2,6 @@
 
 enum { MOST_TRIANGLES = 8 }; /* that clipping is likely to make of two */
 
-static double larger(double a, double b)
-{
-    return a > b ? a : b;
-}
-
 /* A texcoord is exactly linear but for four roundings: the two of gf_plane_at, and the products with w and with the
  * size. So the steps are known if the exact values at the corners are far enough from a tie. The direction is 0 if
  * they are not. */
@@ -28,7 +23,7 @@ static gf_steps prove_steps(gf_plane plane, float w, const gf_texture *texture, 
     const double drift = (slope - direction) * span / 2, lean = (of_rows ? per_column * columns : per_row * rows) / 2;
     const double farthest = fabs(start - (double)centre / GF_TEXEL_STEPS + drift + lean) + fabs(drift) + fabs(lean);
     const double rounding =
-        (larger(fabs(inner), fabs(inner + per_column * columns)) + 3 * ((double)highest / GF_TEXEL_STEPS + 1)) *
+        (gf_max_double(fabs(inner), fabs(inner + per_column * columns)) + 3 * ((double)highest / GF_TEXEL_STEPS + 1)) *
         0x1.1p-24;
     const int overhang = axis->wrap == GF_WRAP_CLAMP ? half : 0;
     const bool holds = farthest + rounding < (texture->nearest ? 0.5 : 0.5 / GF_TEXEL_STEPS) && lowest >= -overhang &&
