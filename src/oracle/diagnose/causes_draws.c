@@ -4,8 +4,8 @@
 
 #include "base/minmax.h"
 #include "render/draw/list.h"
+#include "render/history.h"
 #include "render/image/image.h"
-#include "render/raster/history.h"
 
 #include <limits.h>
 

@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 #include "render/draw/list.h"
-#include "render/raster/history.h"
+#include "render/history.h"
 
 typedef struct gf_history_tree gf_history_tree;
 

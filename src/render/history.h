@@ -1,6 +1,6 @@
 /* Everything that happened to one pixel, as told by the scalar kernels while they draw its band. */
-#ifndef GF_RENDER_RASTER_HISTORY_H
-#define GF_RENDER_RASTER_HISTORY_H
+#ifndef GF_RENDER_HISTORY_H
+#define GF_RENDER_HISTORY_H
 
 #include "render/raster/kernels.h"
 

@@ -1,4 +1,4 @@
-#include "render/raster/history.h"
+#include "render/history.h"
 
 #include "base/cpu.h"
 #include "base/error.h"

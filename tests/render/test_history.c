@@ -1,5 +1,5 @@
-#include "canvas.h"
-#include "render/raster/history.h"
+#include "raster/canvas.h"
+#include "render/history.h"
 #include "support/random_list.h"
 
 static void a_history_has_clears_and_failed_fragments(void **state)
