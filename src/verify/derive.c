@@ -151,6 +151,7 @@ static void run_draw(const derivation *work, size_t number, const gf_strip *stri
         return;
     gf_texels texels = texels_of(work, number);
     texels.marked = work->is_marking ? &plan->source->read : NULL;
+    texels.tie_break = work->deriver->tie_break;
     gf_draw_context context = plan->context;
     context.texels = gf_draw_is_textured(&draw->desc) ? &texels : NULL;
     bool has_triangles = gf_primitive_of(draw) == GF_TRIANGLES;
@@ -194,6 +195,7 @@ static void derive_area(const derivation *work, const pass_plan *last, gf_area a
 typedef struct keeper {
     pass_plan *plan;
     uint32_t passes; /* as in gf_stroke_owner */
+    int tie_break;
     bool lacks_memory;
 } keeper;
 
@@ -218,6 +220,17 @@ static const gf_split_texel *split_texel(keeper *self, const gf_strip *strip, in
     return texel;
 }
 
+/* A fragment that may be left out is no tie, or a whole draw could be missing. */
+static gf_packed_range range_to_keep(const keeper *self, const gf_strip *strip, int x, int y)
+{
+    const gf_pixels *pixels = &strip->pixels;
+    const size_t at = gf_strip_at(strip, x, y);
+    if (!self->tie_break || gf_pixel_may_lack_fragment(pixels, at))
+        return gf_range_pack(gf_pixel_hull(pixels, at));
+    bool keeps_last = self->tie_break >> (x % 2 + y % 2 * 2) & 1;
+    return gf_pixel_candidate(pixels, at, keeps_last ? pixels->other_count[at] : 0)->color;
+}
+
 static bool keep_strip(void *context, const gf_strip *strip)
 {
     keeper *self = context;
@@ -227,7 +240,7 @@ static bool keep_strip(void *context, const gf_strip *strip)
     for (int y = strip->area.bottom, past = strip->area.right; y < strip->area.top; y++) {
         for (int x = strip->area.left; (x = gf_mask_next(strip->wanted, x, y, past)) < past; x++) {
             size_t at = gf_strip_at(strip, x, y);
-            picture->ranges[start + at] = gf_range_pack(gf_pixel_hull(&strip->pixels, at));
+            picture->ranges[start + at] = range_to_keep(self, strip, x, y);
             if (picture->unknown)
                 picture->unknown[start + at] = gf_pixel_unknown(&strip->pixels, at);
             if (picture->splits && strip->pixels.other_count[at] && gf_pixel_strokes(&strip->pixels, at))
@@ -276,7 +289,7 @@ static gf_status derive_picture(const derivation *work, pass_plan *plan, gf_erro
     if (!plan->picture.ranges || (work->has_unknown && !(plan->picture.unknown = gf_alloc(count, 1))) ||
         (work->pixels.owners && !(plan->picture.splits = gf_alloc(count, sizeof(gf_split_texel *)))))
         return gf_fail_memory(error);
-    keeper self = {.plan = plan, .passes = (uint32_t)(plan - work->passes) + 1};
+    keeper self = {.plan = plan, .passes = (uint32_t)(plan - work->passes) + 1, .tie_break = work->deriver->tie_break};
     derive_area(work, plan, drawn, work->wanted ? &plan->read : NULL, keep_strip, &self);
     return self.lacks_memory ? gf_fail_memory(error) : GF_OK;
 }

@@ -13,6 +13,10 @@ typedef struct gf_deriver {
     size_t spare_count;
     gf_recorded_primitive omitted; /* unless 0: leaves out the points, or the lines, that coverage.c judges */
     const int64_t *followed;       /* goes with that, and is as in gf_stroke_findings */
+    /* Unless 0, only some of the conformant colours are derived. Each of the low four bits is for one texel in every
+     * 2x2 of a target, and says which of its candidates that keeps. The lowest two also say which way a nearest filter
+     * goes in a tie. */
+    int tie_break;
 } gf_deriver;
 
 /* Of a draw of that pass, without its texels. */

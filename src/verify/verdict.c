@@ -188,26 +188,22 @@ bool gf_tally_may_be_rearranged(const gf_tally *t)
     return t->verdict.bad_pixels && (t->ruled_out | WITHOUT_ALPHA) != ALL_MISTAKES;
 }
 
-/* Pixels come in reading order, so the square that this one ends is complete. */
-static void record_unjudged_pixel(gf_tally *t, int x, int y, int weight)
+static inline uint8_t *weight_at(const gf_tally *t, int x, int y)
 {
-    const size_t width = (size_t)t->frame->width;
-    t->unjudged[(size_t)y * width + (size_t)x] = (uint8_t)weight;
-    t->unjudged_pixels++;
-    t->unjudged_weight += (size_t)weight;
-    int in_square = 0;
-    for (int row = gf_max_int(y + 1 - PATCH_SIDE, 0); row <= y && !t->has_unjudged_patch; row++)
-        for (int column = gf_max_int(x + 1 - PATCH_SIDE, 0); column <= x; column++)
-            in_square += t->unjudged[(size_t)row * width + (size_t)column];
-    t->has_unjudged_patch |= in_square >= PATCH_SIDE * PATCH_SIDE;
+    return &t->unjudged[(size_t)y * (size_t)t->frame->width + (size_t)x];
 }
 
-static bool may_lack_fragment(const gf_pixels *pixels, size_t at)
+static void set_unjudged_weight(gf_tally *t, int x, int y, int weight)
 {
-    bool lacks = false;
-    for (int i = 0; i <= pixels->other_count[at]; i++)
-        lacks |= gf_pixel_candidate(pixels, at, i)->lacks_fragment;
-    return lacks;
+    uint8_t *stored = weight_at(t, x, y);
+    t->unjudged_pixels = t->unjudged_pixels - (*stored != 0) + (weight != 0);
+    t->unjudged_weight = t->unjudged_weight - *stored + (size_t)weight;
+    *stored = (uint8_t)weight;
+}
+
+static inline gf_range apart_from_cpu(const gf_tally *t, int x, int y, gf_range color)
+{
+    return excess_over(gf_range_pack(range_around(t->drawn, x, y)), color, t->judged);
 }
 
 static inline void add_pixel(gf_tally *t, const gf_pixels *pixels, size_t at, int x, int y)
@@ -222,12 +218,12 @@ static inline void add_pixel(gf_tally *t, const gf_pixels *pixels, size_t at, in
     if (!allows(pixels, at, color, t->judged)) {
         record_bad_pixel(t, pixels, at, x, y);
     } else if (wide && t->drawn) {
-        gf_range apart = excess_over(gf_range_pack(range_around(t->drawn, x, y)), color, t->judged);
+        gf_range apart = apart_from_cpu(t, x, y, color);
         int weight = unjudged_weight(t, pixels, at, color, apart);
         if (weight) {
-            record_unjudged_pixel(t, x, y, weight);
+            set_unjudged_weight(t, x, y, weight);
         } else if (!gf_range_equal((gf_range)(apart > USELESS_LEVELS), (gf_range){0}) &&
-                   may_lack_fragment(pixels, at)) {
+                   gf_pixel_may_lack_fragment(pixels, at)) {
             /* It is another candidate. Over much of a frame, that would let a whole draw be missing. */
             t->unjudged_pixels++;
             t->unjudged_weight++;
@@ -254,10 +250,50 @@ bool gf_tally_add_strip(void *tally, const gf_strip *strip)
     return false;
 }
 
+bool gf_tally_vouch_for_strip(void *tally, const gf_strip *strip)
+{
+    gf_tally *t = tally;
+    for (int row = strip->area.bottom, past = t->frame->width; row < strip->area.top; row++)
+        for (int x = 0, y = t->frame->height - 1 - row; (x = gf_mask_next(strip->wanted, x, row, past)) < past; x++) {
+            gf_range color = gf_range_of_bytes(gf_image_at(t->frame, x, y));
+            if (!unjudged_weight(t, &strip->pixels, gf_strip_at(strip, x, row), color, apart_from_cpu(t, x, y, color)))
+                set_unjudged_weight(t, x, y, 0);
+        }
+    return true;
+}
+
+void gf_tally_mask_unjudged(const gf_tally *t, const gf_mask *mask)
+{
+    for (int y = 0; y < mask->height; y++)
+        for (int x = 0; x < mask->width; x++)
+            if (*weight_at(t, x, y))
+                gf_mask_add(mask, x, mask->height - 1 - y);
+}
+
+static bool ends_full_square(const gf_tally *t, int x, int y)
+{
+    int in_square = 0;
+    for (int row = gf_max_int(y + 1 - PATCH_SIDE, 0); row <= y; row++)
+        for (int column = gf_max_int(x + 1 - PATCH_SIDE, 0); column <= x; column++)
+            in_square += *weight_at(t, column, row);
+    return in_square >= PATCH_SIDE * PATCH_SIDE;
+}
+
+bool gf_tally_has_too_many_unjudged(const gf_tally *t)
+{
+    if (t->unjudged_weight > gf_image_bytes(t->frame) / 4 / STRAY_SHARE)
+        return true;
+    for (int y = 0; y < t->frame->height && t->unjudged_weight >= (size_t)PATCH_SIDE * PATCH_SIDE; y++)
+        for (int x = 0; x < t->frame->width; x++)
+            if (*weight_at(t, x, y) && ends_full_square(t, x, y))
+                return true;
+    return false;
+}
+
 gf_status gf_tally_conclude(gf_tally *t, gf_error *error)
 {
     gf_verdict *v = &t->verdict;
-    if (t->has_unjudged_patch || t->unjudged_weight > gf_image_bytes(t->frame) / 4 / STRAY_SHARE)
+    if (gf_tally_has_too_many_unjudged(t))
         v->unjudged_pixels = t->unjudged_pixels;
     if (v->bad_pixels == 0)
         return GF_OK;

@@ -23,9 +23,8 @@ typedef struct gf_tally {
     size_t pixels, wide_pixels, unbounded_pixels; /* of those derived; the last may have any colour */
     size_t unjudged_pixels, unjudged_weight, distant_pixels;
     size_t very_bad_pixels; /* outside their range by more than a wide one spans */
-    bool has_unjudged_patch;
-    unsigned ruled_out; /* a bit for each mistake in reading back */
-    int right, bottom;  /* of the bad pixels' box */
+    unsigned ruled_out;     /* a bit for each mistake in reading back */
+    int right, bottom;      /* of the bad pixels' box */
     gf_verdict verdict;
 } gf_tally;
 
@@ -37,6 +36,14 @@ bool gf_tally_has_wrong_color(const gf_tally *tally);
 
 /* Whether the picture is bad, but could be right when upside down or with red and blue exchanged. */
 bool gf_tally_may_be_rearranged(const gf_tally *tally);
+
+/* Whether they fill a square, or too much of the frame. */
+bool gf_tally_has_too_many_unjudged(const gf_tally *tally);
+
+void gf_tally_mask_unjudged(const gf_tally *tally, const gf_mask *mask);
+
+/* Takes narrower ranges for unjudged pixels. One whose colour is in such a range has been judged after all. */
+gf_strip_callback gf_tally_vouch_for_strip;
 
 /* Completes the verdict, but for its counts of all and of wide pixels. GF_ERROR_MISMATCH if a pixel is bad. */
 gf_status gf_tally_conclude(gf_tally *tally, gf_error *error);

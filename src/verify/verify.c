@@ -15,6 +15,9 @@ enum { SEAM_SHARE = 8 };
 /* So many pixels of a sample are no chance. */
 enum { TELLING_PIXELS = 8 };
 
+/* Ties among four texels can go in so many ways. Trying them may cost as much as deriving so many whole frames. */
+enum { TIE_BREAKS = 16, TIE_BREAK_FRAMES = 4 };
+
 struct gf_verifier {
     gf_verifier_desc desc;
     gf_deriver deriver;
@@ -141,6 +144,27 @@ static gf_status distrust_seams(judgement *j, gf_tolerance tolerance, const gf_t
     return excused > most ? judge_differing(j, &tolerance, sample, tally) : GF_OK;
 }
 
+/* Where a tie may go either way in a target, the range around both outcomes is useless, and an effect that magnifies
+ * the target spreads that far past the pixel's neighbours. Each outcome by itself still has a narrow range. */
+static gf_status break_ties(judgement *j, const gf_tolerance *tolerance, gf_tally *tally)
+{
+    gf_deriver *deriver = &j->verifier->deriver;
+    size_t derived = 0, most = TIE_BREAK_FRAMES * (gf_image_bytes(j->frame) / 4);
+    for (int way = 0;
+         way < TIE_BREAKS && derived < most && !tally->verdict.bad_pixels && gf_tally_has_too_many_unjudged(tally);
+         way++) {
+        derived += tally->unjudged_pixels;
+        GF_TRY(empty(j, &j->wanted));
+        gf_tally_mask_unjudged(tally, &j->wanted);
+        deriver->tie_break = TIE_BREAKS + 5 * way; /* in this order, the first four settle ties that all go one way */
+        gf_status status =
+            gf_derive(deriver, j->list, tolerance, &j->wanted, gf_tally_vouch_for_strip, tally, j->error);
+        deriver->tie_break = 0;
+        GF_TRY(status);
+    }
+    return GF_OK;
+}
+
 /* A sample of the pixels comes first. It gives the share of wide ones, holds even a picture that is just like the CPU's
  * to the traits, and is all that most wrong pictures need. */
 static gf_status judge_under(judgement *j, gf_traits traits, gf_verdict *verdict)
@@ -159,6 +183,7 @@ static gf_status judge_under(judgement *j, gf_traits traits, gf_verdict *verdict
         GF_TRY(judge_differing(j, &tolerance, &sample, &tally));
     GF_TRY(distrust_seams(j, tolerance, &sample, &tally));
     GF_TRY(distrust_rounding(j, tolerance, &tally));
+    GF_TRY(break_ties(j, &tolerance, &tally));
 
     gf_status status = gf_tally_conclude(&tally, j->error);
     *verdict = tally.verdict;

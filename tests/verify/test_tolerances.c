@@ -286,6 +286,90 @@ static void a_wide_range_is_noted_and_a_useless_one_passes_nothing(void **state)
     assert_true(unjudged_in_texture(24, 34, 150) == 0 && unjudged_in_texture(24, 35, 150) == 840);
 }
 
+/* Runs `fill` on a target of 4x4 texels, and then magnifies that to the whole frame. */
+static void magnify(void (*fill)(void), gf_filter filter)
+{
+    gf_target target;
+    gf_pass_desc pass = gf_pass_defaults();
+    begin();
+    assert_ok(gf_draw_list_add_target(list, 4, 4, &target, &test_error));
+    pass.target = target;
+    pass.viewport = (gf_viewport){0, 0, 4, 4};
+    pass.clear = true;
+    pass.clear_color = (gf_color){0, 0, 0, 255};
+    assert_ok(gf_draw_list_add_pass(list, &pass, &test_error));
+    fill();
+    pass.target = GF_TARGET_FRAME;
+    pass.viewport = (gf_viewport){0, 0, SIDE, SIDE};
+    assert_ok(gf_draw_list_add_pass(list, &pass, &test_error));
+    gf_draw_desc sprite = test_rectangle(list, (gf_rect){0, 0, SIDE, SIDE}, 0);
+    sprite.texture_target = target;
+    sprite.filter = filter;
+    test_add_draw(list, &sprite);
+}
+
+/* How the list that is being made differs from the one that is judged. */
+static struct {
+    float first, second;
+} change;
+
+/* The left edge of one passes through a texel's centre, and so does the right edge of the one above it. */
+static void fill_with_edges(void)
+{
+    add_layer((gf_rect){24 + change.first, 16, 24, 16}, 200, 255, GF_BLEND_ONE);
+    add_layer((gf_rect){0, 32, 24 + change.second, 16}, 90, 255, GF_BLEND_ONE);
+}
+
+/* Every texel's centre lies between two texels of a sprite. */
+static void fill_with_sprite(void)
+{
+    gf_image *texture;
+    assert_ok(gf_image_create(2, 2, &texture, &test_error));
+    for (int i = 0; i < 4; i++)
+        memcpy(gf_image_at(texture, i % 2, i / 2), (uint8_t[]){(uint8_t)(200 - 60 * i), 0, 0, 255}, 4);
+    gf_draw_desc sprite = test_rectangle(list, (gf_rect){0, 0, SIDE, SIDE}, 0);
+    for (gf_vec2 *uv = (gf_vec2 *)sprite.texcoords.data, *past = uv + 4; uv < past; uv++)
+        *uv = (gf_vec2){2 * uv->x + 0.25f + change.first / 100, 2 * uv->y + 0.25f + change.second / 100};
+    sprite.texture = texture;
+    sprite.filter = GF_FILTER_NEAREST;
+    sprite.wrap_u = sprite.wrap_v = GF_WRAP_REPEAT;
+    test_add_draw(list, &sprite);
+    gf_image_destroy(texture);
+}
+
+/* It may be cut off by the far plane. */
+static void fill_with_doubtful_layer(void)
+{
+    add_layer((gf_rect){0, 0, SIDE, SIDE}, 200, 255, GF_BLEND_ONE);
+    list->draws[0].desc.matrix.m[14] = 0.9999997f + change.first;
+}
+
+static bool passes_magnified(void (*fill)(void), gf_filter filter, float first, float second)
+{
+    change.first = first;
+    change.second = second;
+    magnify(fill, filter);
+    draw();
+    memset(&change, 0, sizeof change);
+    magnify(fill, filter);
+    return judge(EACH_STEP, false) == GF_OK && !gf_is_too_wide_to_judge(&verdict);
+}
+
+static void a_tie_in_a_magnified_target_may_go_either_way_but_not_between(void **state)
+{
+    for (int way = 0; way < 8; way++) {
+        float first = way & 1 ? 1 : -1, second = way & 2 ? 1 : -1;
+        gf_filter filter = way & 4 ? GF_FILTER_NEAREST : GF_FILTER_LINEAR;
+        assert_true(passes_magnified(fill_with_edges, filter, first, second));
+        assert_true(passes_magnified(fill_with_sprite, filter, first, second));
+    }
+    assert_true(passes_magnified(fill_with_edges, GF_FILTER_NEAREST, 0, 0));
+    for (int i = 0; i < 16 * 16; i++)
+        gf_image_at(frame, 16 + i % 16, 32 + i / 16)[0] = 150;
+    assert_true(judge(EACH_STEP, false) == GF_OK && gf_is_too_wide_to_judge(&verdict));
+    assert_false(passes_magnified(fill_with_doubtful_layer, GF_FILTER_NEAREST, 1, 0));
+}
+
 static void loose_rounding_excuses_six_levels_even_in_one_pixel(void **state)
 {
     assert_true(unjudged_under(12, 1, 1, 94) == 0 && unjudged_under(12, 1, 1, 93) == 1);
@@ -396,6 +480,7 @@ int main(void)
         cmocka_unit_test(filtering_rounds_as_the_traits_say),
         cmocka_unit_test(tinting_rounds_as_the_traits_say_and_lowp_adds_a_level_to_each_value),
         cmocka_unit_test(blending_rounds_as_the_traits_say),
+        cmocka_unit_test(a_tie_in_a_magnified_target_may_go_either_way_but_not_between),
         cmocka_unit_test(a_wide_range_is_noted_and_a_useless_one_passes_nothing),
         cmocka_unit_test(a_small_or_a_thin_fault_cannot_hide_where_any_color_is_allowed),
         cmocka_unit_test(a_quarter_of_a_hundred_faint_layers_cannot_be_missing),

@@ -112,6 +112,14 @@ static inline unsigned gf_pixel_strokes(const gf_pixels *pixels, size_t at)
     return strokes;
 }
 
+static inline bool gf_pixel_may_lack_fragment(const gf_pixels *pixels, size_t at)
+{
+    bool lacks = false;
+    for (int i = 0; i <= pixels->other_count[at]; i++)
+        lacks |= gf_pixel_candidate(pixels, at, i)->lacks_fragment;
+    return lacks;
+}
+
 static inline gf_unknown gf_pixel_unknown(const gf_pixels *pixels, size_t at)
 {
     gf_unknown unknown = 0;

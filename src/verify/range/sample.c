@@ -162,6 +162,14 @@ static gf_range any_texel_of(const gf_texels *texels, const taps *u, const taps 
     return gf_range_fold(least);
 }
 
+static gf_range nearest_texel(const gf_texels *texels, const taps *u, const taps *v)
+{
+    if (!texels->tie_break || u->count > 2 || v->count > 2)
+        return any_texel_of(texels, u, v);
+    return gf_range_fold(
+        folded_texel(texels, u->texel[texels->tie_break % u->count], v->texel[texels->tie_break / 2 % v->count]));
+}
+
 gf_range gf_sample(const gf_texels *texels, const gf_draw_desc *draw, gf_rounding rounding, gf_interval u,
                    gf_interval v)
 {
@@ -171,7 +179,9 @@ gf_range gf_sample(const gf_texels *texels, const gf_draw_desc *draw, gf_roundin
         return GF_ANY_COLOR;
     if (texels->marked)
         return mark_texels(texels->marked, &across, &up);
-    if (draw->filter == GF_FILTER_NEAREST || across.count < 2 || up.count < 2)
+    if (draw->filter == GF_FILTER_NEAREST)
+        return nearest_texel(texels, &across, &up);
+    if (across.count < 2 || up.count < 2)
         return any_texel_of(texels, &across, &up);
     /* The usual boxes, unrolled: between four texels, around a texel's centre, and across a row or a column of centres.
      */

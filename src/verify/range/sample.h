@@ -40,6 +40,7 @@ typedef struct gf_texels {
     gf_area drawn;
     gf_color elsewhere;
     const gf_mask *marked; /* if set, the ranges are not there yet, and sampling only marks those that it needs */
+    int tie_break;         /* as in gf_deriver */
 } gf_texels;
 
 typedef struct gf_interval {
