@@ -135,6 +135,13 @@ static void find_readers(const derivation *work)
     }
 }
 
+static void add_border(const gf_recorded_draw *recorded, gf_texels *texels)
+{
+    texels->has_border_u = gf_wrap_has_border(recorded->wrap_s);
+    texels->has_border_v = gf_wrap_has_border(recorded->wrap_t);
+    texels->border = recorded->border;
+}
+
 static gf_texels texels_of(const derivation *work, size_t number)
 {
     const gf_image *image = work->list->draws[number].desc.texture;
@@ -152,6 +159,8 @@ static void run_draw(const derivation *work, size_t number, const gf_strip *stri
     gf_texels texels = texels_of(work, number);
     texels.marked = work->is_marking ? &plan->source->read : NULL;
     texels.tie_break = work->deriver->tie_break;
+    if (draw->origin.recorded)
+        add_border(draw->origin.recorded, &texels);
     gf_draw_context context = plan->context;
     context.texels = gf_draw_is_textured(&draw->desc) ? &texels : NULL;
     bool has_triangles = gf_primitive_of(draw) == GF_TRIANGLES;

@@ -22,12 +22,26 @@ gf_depth_range gf_fragment_depth(const gf_draw_context *context, gf_interval dep
     return (gf_depth_range){depth_units(depth.low - step), depth_units(depth.high + step), plane};
 }
 
+/* GL_CLAMP stops at the texture's very edge, where a linear filter mixes in half of the border. */
+static gf_interval clamp_texcoord(gf_interval place, gf_sampler_wrap wrap)
+{
+    if (wrap != GF_SAMPLER_CLAMP)
+        return place;
+    return (gf_interval){gf_clamp_double(place.low, 0, 1), gf_clamp_double(place.high, 0, 1)};
+}
+
 gf_range gf_fragment_sample_recorded(const gf_draw_context *context, gf_interval u, gf_interval v,
                                      gf_fragment_range *fragment)
 {
     const gf_recorded_draw *recorded = context->draw->origin.recorded;
     const gf_draw_desc *desc = &context->draw->desc;
-    gf_range texel = gf_sample(context->texels, desc, context->tolerance->filter, u, v), swizzled;
+    /* Whatever its traits are, llvmpipe filters a texture with a border in floats. */
+    const bool has_border = context->texels->has_border_u || context->texels->has_border_v;
+    u = clamp_texcoord(u, recorded->wrap_s);
+    v = clamp_texcoord(v, recorded->wrap_t);
+    gf_range texel =
+                 gf_sample(context->texels, desc, has_border ? GF_ROUND_EITHER_WAY : context->tolerance->filter, u, v),
+             swizzled;
     fragment->is_boundless = gf_range_equal(texel, GF_ANY_COLOR);
     if (recorded->has_either_filter) {
         gf_draw_desc nearest = {.filter = GF_FILTER_NEAREST, .wrap_u = desc->wrap_u, .wrap_v = desc->wrap_v};

@@ -106,6 +106,16 @@ static void assert_frames_fail(const char *name, const char *pictures, const cha
     }
 }
 
+static void a_textures_border_is_judged(void **state)
+{
+    /* A core profile has no GL_CLAMP. */
+    record("border", "env LOVE_GRAPHICS_USE_GL2=1 love tests/verify/love border");
+    record("edge", "love tests/verify/love edge");
+    for (size_t i = 0; i < GF_COUNT(drivers); i++)
+        assert_exit(verify("border", drivers[i], "--frames 1-4"), 0);
+    assert_frames_fail("border", "edge", "1-4", "4 of 4 frames are bad");
+}
+
 static void check_strokes(const char *name, int frames, const char *scale)
 {
     const char *without = test_format("%s-without", name), *thick = test_format("%s-thick", name);
@@ -156,6 +166,7 @@ int main(void)
         cmocka_unit_test(each_drivers_frames_of_love_pass),
         cmocka_unit_test(each_fault_fails_and_is_named),
         cmocka_unit_test(what_shows_of_another_shader_is_unjudged),
+        cmocka_unit_test(a_textures_border_is_judged),
         cmocka_unit_test(random_lines_and_points_pass_but_a_missing_one_or_a_thick_line_fails),
         cmocka_unit_test(so_it_is_in_a_magnified_target_whose_texels_have_no_color_between_two),
         cmocka_unit_test(what_seems_missing_from_a_shrunk_target_is_unjudged),

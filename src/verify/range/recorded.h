@@ -31,6 +31,8 @@ typedef struct gf_recorded_draw {
     float depth_near, depth_far, offset_factor, offset_units;
 
     gf_swizzle swizzle[4];
+    gf_sampler_wrap wrap_s, wrap_t; /* the desc clamps to the edge for those that have a border */
+    gf_packed_range border;
     bool has_either_filter;  /* its filters for minifying and magnifying differ */
     bool has_rounded_texels; /* a driver may keep them more exactly than in bytes */
 
@@ -41,6 +43,11 @@ typedef struct gf_recorded_draw {
     const char *why_unknown;
     bool may_discard, has_any_depth, has_any_stencil;
 } gf_recorded_draw;
+
+static inline bool gf_wrap_has_border(gf_sampler_wrap wrap)
+{
+    return wrap == GF_SAMPLER_CLAMP_TO_BORDER || wrap == GF_SAMPLER_CLAMP;
+}
 
 static inline gf_recorded_primitive gf_primitive_of(const gf_draw *draw)
 {

@@ -5,6 +5,7 @@
 enum {
     WEIGHT_ONE = 256,  /* filter weights have eight bits */
     NEARLY_HALF = 120, /* of a level, in weights */
+    BORDER = -1,       /* in place of a column or a row */
     USUAL_TAPS = 4,
     MAX_TAPS = 16 /* along one axis; a box that is longer says nothing about the colour */
 };
@@ -26,7 +27,7 @@ static int wrap_texel(int texel, int size, gf_wrap wrap)
 }
 
 /* A renderer may round a place to a weight either way, so the interval grows outwards to whole weights. */
-ALWAYS_INLINE bool find_taps(gf_interval place, int size, gf_wrap wrap, gf_filter filter, taps *out)
+ALWAYS_INLINE bool find_taps(gf_interval place, int size, gf_wrap wrap, bool has_border, gf_filter filter, taps *out)
 {
     /* Keeps places positive, so that casts round down. Any farther out, a renderer's fixed point overflows. */
     const int64_t origin = 1 << 30;
@@ -46,13 +47,15 @@ ALWAYS_INLINE bool find_taps(gf_interval place, int size, gf_wrap wrap, gf_filte
         return true;
     }
     for (int i = 0; i < out->count; i++, texel++)
-        out->texel[i] = texel >= 0 && texel < size ? texel : wrap_texel(texel, size, wrap);
+        out->texel[i] = texel >= 0 && texel < size ? texel : has_border ? BORDER : wrap_texel(texel, size, wrap);
     return true;
 }
 
 ALWAYS_INLINE gf_range folded_texel(const gf_texels *texels, int x, int y)
 {
     const gf_area *drawn = &texels->drawn;
+    if (x == BORDER || y == BORDER)
+        return gf_range_fold(gf_range_unpack(texels->border));
     if (texels->exact)
         return gf_range_fold(gf_range_of_bytes(texels->exact + 4 * ((size_t)y * (size_t)texels->width + (size_t)x)));
     unsigned column = (unsigned)(x - drawn->left), row = (unsigned)(y - drawn->bottom);
@@ -149,7 +152,8 @@ static gf_range mark_texels(const gf_mask *marked, const taps *u, const taps *v)
 {
     for (int y = 0; y < v->count; y++)
         for (int x = 0; x < u->count; x++)
-            gf_mask_add(marked, u->texel[x], v->texel[y]);
+            if (u->texel[x] != BORDER && v->texel[y] != BORDER)
+                gf_mask_add(marked, u->texel[x], v->texel[y]);
     return GF_ANY_COLOR;
 }
 
@@ -174,8 +178,8 @@ gf_range gf_sample(const gf_texels *texels, const gf_draw_desc *draw, gf_roundin
                    gf_interval v)
 {
     taps across, up;
-    if (!find_taps(u, texels->width, draw->wrap_u, draw->filter, &across) ||
-        !find_taps(v, texels->height, draw->wrap_v, draw->filter, &up))
+    if (!find_taps(u, texels->width, draw->wrap_u, texels->has_border_u, draw->filter, &across) ||
+        !find_taps(v, texels->height, draw->wrap_v, texels->has_border_v, draw->filter, &up))
         return GF_ANY_COLOR;
     if (texels->marked)
         return mark_texels(texels->marked, &across, &up);
@@ -201,8 +205,8 @@ uint8_t gf_sample_unknown(const gf_texels *texels, const gf_draw_desc *draw, gf_
     const gf_area *drawn = &texels->drawn;
     taps across, up;
     uint8_t unknown = 0;
-    if (!find_taps(u, texels->width, draw->wrap_u, draw->filter, &across) ||
-        !find_taps(v, texels->height, draw->wrap_v, draw->filter, &up))
+    if (!find_taps(u, texels->width, draw->wrap_u, texels->has_border_u, draw->filter, &across) ||
+        !find_taps(v, texels->height, draw->wrap_v, texels->has_border_v, draw->filter, &up))
         return 0;
     for (const int *y = up.texel; y < up.texel + up.count; y++)
         for (const int *x = across.texel; x < across.texel + across.count && !unknown; x++)
@@ -217,8 +221,9 @@ const struct gf_split_texel *gf_sample_split(const gf_texels *texels, const gf_d
     const gf_area *drawn = &texels->drawn;
     const double s = (u.low + u.high) / 2, t = (v.low + v.high) / 2;
     taps across = {0}, up = {0};
-    if (!find_taps((gf_interval){s, s}, texels->width, draw->wrap_u, GF_FILTER_NEAREST, &across) ||
-        !find_taps((gf_interval){t, t}, texels->height, draw->wrap_v, GF_FILTER_NEAREST, &up))
+    if (!find_taps((gf_interval){s, s}, texels->width, draw->wrap_u, texels->has_border_u, GF_FILTER_NEAREST,
+                   &across) ||
+        !find_taps((gf_interval){t, t}, texels->height, draw->wrap_v, texels->has_border_v, GF_FILTER_NEAREST, &up))
         return NULL;
     int x = across.texel[0], y = up.texel[0];
     if (x < drawn->left || x >= drawn->right || y < drawn->bottom || y >= drawn->top)

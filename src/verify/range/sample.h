@@ -39,6 +39,8 @@ typedef struct gf_texels {
     const struct gf_split_texel **splits; /* likewise, NULL for most; or NULL if the list has no strokes */
     gf_area drawn;
     gf_color elsewhere;
+    bool has_border_u, has_border_v; /* in place of the draw's wrap mode */
+    gf_packed_range border;
     const gf_mask *marked; /* if set, the ranges are not there yet, and sampling only marks those that it needs */
     int tie_break;         /* as in gf_deriver */
 } gf_texels;

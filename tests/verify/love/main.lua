@@ -1,7 +1,36 @@
 -- Five frames with LÖVE's default shader. With the argument "shader", another one draws a square of 32 pixels, and a
--- second that is then covered.
+-- second that is then covered. With "border", only textures with a border are drawn, and with "edge" they lack it.
 local g = love.graphics
 local frame, image, backdrop, trail, ripple = 0
+
+-- LÖVE has no call for a border's colour, or for GL_CLAMP. setWrap leaves the texture bound.
+local function give_border(texture, wrap_s, wrap_t)
+  local ffi = require("ffi")
+  ffi.cdef("void glTexParameteri(int, int, int); void glTexParameterfv(int, int, const float *);")
+  local TEXTURE_2D, WRAP_S, WRAP_T, BORDER_COLOR = 0x0DE1, 0x2802, 0x2803, 0x1004
+  texture:setWrap("clamp")
+  ffi.C.glTexParameteri(TEXTURE_2D, WRAP_S, wrap_s)
+  ffi.C.glTexParameteri(TEXTURE_2D, WRAP_T, wrap_t)
+  ffi.C.glTexParameterfv(TEXTURE_2D, BORDER_COLOR, ffi.new("float[4]", 0.9, 0.41, 0.1, 0.75))
+end
+
+-- Each frame has another pair of wrap modes, on an image and on a canvas, under each filter.
+local function draw_borders(texels, has_border)
+  local CLAMP, REPEAT, TO_BORDER, TO_EDGE = 0x2900, 0x2901, 0x812D, 0x812F
+  local wraps = { { TO_BORDER, TO_BORDER }, { REPEAT, TO_BORDER }, { CLAMP, TO_EDGE }, { TO_BORDER, CLAMP } }
+  local plain, canvas = g.newImage(texels), g.newCanvas(32, 32)
+  canvas:renderTo(function() g.draw(plain, 0.5, -3, 0.1) end)
+  function love.draw()
+    for row, texture in ipairs({ plain, canvas }) do
+      for column, filter in ipairs({ "linear", "nearest" }) do
+        texture:setFilter(filter)
+        if has_border then give_border(texture, unpack(wraps[(frame - 1) % 4 + 1])) end
+        g.draw(texture, g.newQuad(-5, -4, 44, 40, 32, 32), column * 150 - 130, row * 100 - 95, 0.05, 2.7, 2.2)
+        g.flushBatch()
+      end
+    end
+  end
+end
 
 function love.load(arguments)
   local texels = love.image.newImageData(32, 32)
@@ -18,6 +47,7 @@ function love.load(arguments)
   g.setStencilTest()
   g.setCanvas()
 
+  if arguments[1] == "border" or arguments[1] == "edge" then draw_borders(texels, arguments[1] == "border") end
   if arguments[1] == "shader" then
     ripple = g.newShader([[
       uniform float ripple_time;

@@ -59,13 +59,29 @@ static bool has_usable_form(const description *self)
     return form && is_usable(self, form->u) && is_usable(self, form->v);
 }
 
-static bool find_wrap(const gf_sampler *sampler, gf_sampler_wrap wrap, gf_wrap *out)
+static void describe_wrap(const gf_sampler *sampler, gf_sampler_wrap wrap, gf_sampler_wrap *recorded, gf_wrap *plain)
 {
     bool is_nearest = sampler->min_filter == GF_FILTER_NEAREST && sampler->mag_filter == GF_FILTER_NEAREST;
-    *out = wrap == GF_SAMPLER_REPEAT            ? GF_WRAP_REPEAT
-           : wrap == GF_SAMPLER_MIRRORED_REPEAT ? GF_WRAP_MIRROR
-                                                : GF_WRAP_CLAMP;
-    return wrap <= GF_SAMPLER_MIRRORED_REPEAT || (wrap == GF_SAMPLER_CLAMP && is_nearest);
+    *recorded = wrap == GF_SAMPLER_CLAMP && is_nearest ? GF_SAMPLER_CLAMP_TO_EDGE : wrap;
+    *plain = wrap == GF_SAMPLER_REPEAT            ? GF_WRAP_REPEAT
+             : wrap == GF_SAMPLER_MIRRORED_REPEAT ? GF_WRAP_MIRROR
+                                                  : GF_WRAP_CLAMP;
+}
+
+static bool is_border_in_range(const gf_sampler *sampler)
+{
+    bool fits = true;
+    for (int channel = 0; channel < 4; channel++)
+        fits &= sampler->deep_border[channel] >= 0 && sampler->deep_border[channel] <= 1;
+    return fits;
+}
+
+/* A driver may round the colour to the texture's format, or keep it in floats. */
+static gf_packed_range border_range(const gf_sampler *sampler)
+{
+    const gf_color unrounded = gf_color_of_floats(sampler->deep_border);
+    gf_range either = gf_range_hull(gf_range_of_bytes(&sampler->border), gf_range_of_bytes(&unrounded));
+    return gf_range_pack(gf_range_as_stored(either, &(gf_tolerance){.has_lowp_colors = true}));
 }
 
 static const float *vertex_at(const description *self, size_t corner)
@@ -127,9 +143,14 @@ static const char *describe_sampler(description *self)
     if (sampler->level_count > 1 && !magnifies(self, sampler))
         return "shrinks a texture that has mipmaps";
     step->draw.has_rounded_texels = sampler->level_count > 1; /* at its own size, a trace of the next level may show */
-    if (!find_wrap(sampler, sampler->wrap_s, &step->desc.wrap_u) ||
-        !find_wrap(sampler, sampler->wrap_t, &step->desc.wrap_v))
-        return "samples a texture with a border, or one that is mirrored once";
+    if (sampler->wrap_s == GF_SAMPLER_MIRROR_CLAMP_TO_EDGE || sampler->wrap_t == GF_SAMPLER_MIRROR_CLAMP_TO_EDGE)
+        return "samples a texture that is mirrored once";
+    describe_wrap(sampler, sampler->wrap_s, &step->draw.wrap_s, &step->desc.wrap_u);
+    describe_wrap(sampler, sampler->wrap_t, &step->draw.wrap_t, &step->desc.wrap_v);
+    if ((gf_wrap_has_border(step->draw.wrap_s) || gf_wrap_has_border(step->draw.wrap_t)) &&
+        !is_border_in_range(sampler))
+        return "samples a border whose colour is not within 0 and 1";
+    step->draw.border = border_range(sampler);
     step->draw.has_either_filter = sampler->min_filter != sampler->mag_filter;
     step->desc.filter = step->draw.has_either_filter ? GF_FILTER_LINEAR : sampler->mag_filter;
     for (int channel = 0; channel < 4; channel++) {
