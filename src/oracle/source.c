@@ -19,7 +19,7 @@ gf_status gf_source_read_list(gf_source *source, int number, const gf_draw_list 
 gf_status gf_fail_no_list(const gf_source *source, gf_error *error)
 {
     return gf_fail_in(source->path, error, GF_ERROR_ARGUMENT,
-                      "this needs each frame's draws, and a %s gives only finished pictures", source->type->noun);
+                      "this needs a scene's draw list, and a %s gives only finished pictures", source->type->noun);
 }
 
 gf_status gf_source_need_trace(const gf_source *source, gf_error *error)
