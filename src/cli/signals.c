@@ -1,14 +1,20 @@
 #include "cli/signals.h"
 
+#include "base/limits.h"
 #include "file/io/file.h"
+#include "game/record/run.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static atomic_int deferrals, stop_signal;
 static _Atomic(const char *) lasting_file; /* a command writes at most one animation or trace */
+/* A thread has at most two runs of a game at one time. */
+static _Atomic pid_t supervisors[2 * GF_MAX_THREADS];
 
 static void unblock(int number)
 {
@@ -16,6 +22,19 @@ static void unblock(int number)
     sigemptyset(&set);
     sigaddset(&set, number);
     pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+}
+
+/* They would clean up after our end too, but whoever waits for us would then find their folders still there. */
+static void end_games(void)
+{
+    for (size_t i = 0; i < GF_COUNT(supervisors); i++) {
+        pid_t supervisor = supervisors[i];
+        if (supervisor)
+            kill(supervisor, SIGTERM);
+    }
+    for (size_t i = 0; i < GF_COUNT(supervisors); i++)
+        for (pid_t supervisor = supervisors[i]; supervisor && waitpid(supervisor, NULL, 0) < 0 && errno == EINTR;)
+            continue;
 }
 
 static void stop_if_due(void)
@@ -26,6 +45,7 @@ static void stop_if_due(void)
     const char *path = lasting_file;
     if (path)
         unlink(path);
+    end_games();
     (void)signal(number, SIG_DFL);
     unblock(number);
     (void)raise(number);
@@ -49,6 +69,15 @@ void gf_file_defer_stop(bool defer)
 void gf_file_remove_on_stop(const char *path)
 {
     lasting_file = path;
+}
+
+void gf_game_note_supervisor(pid_t supervisor, bool is_running)
+{
+    for (size_t i = 0; i < GF_COUNT(supervisors); i++) {
+        pid_t expected = is_running ? 0 : supervisor;
+        if (atomic_compare_exchange_strong(&supervisors[i], &expected, is_running ? supervisor : 0))
+            return;
+    }
 }
 
 static void on_stop(int number)

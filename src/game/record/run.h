@@ -8,6 +8,8 @@
 #include "game/apitrace/stream.h"
 #include "game/record/game.h"
 
+#include <sys/types.h>
+
 typedef struct gf_game_run gf_game_run;
 
 /* Starts nothing yet. `game` must outlive the run. So must *uses_egl, which says which of apitrace's wrappers to try
@@ -16,6 +18,10 @@ gf_status gf_game_run_create(const gf_game *game, bool *uses_egl, gf_game_run **
 
 /* Ends the game and all that it started, and deletes its HOME. That happens too if this process dies. */
 void gf_game_run_destroy(gf_game_run *run);
+
+/* This does nothing; a program that handles signals may define its own. It is told when a supervisor starts and ends,
+ * while gf_file_defer_stop holds. One that gets SIGTERM ends its game, and deletes its folder before it leaves. */
+void gf_game_note_supervisor(pid_t supervisor, bool is_running);
 
 /* Ends the game early. */
 void gf_game_run_stop(gf_game_run *run);

@@ -2,6 +2,7 @@
 #define _GNU_SOURCE
 #include "game/record/run_state.h"
 
+#include "file/io/file.h"
 #include "game/record/launch.h"
 
 #include <errno.h>
@@ -38,12 +39,20 @@ void gf_close_file(int *file)
     *file = -1;
 }
 
+__attribute__((weak)) void gf_game_note_supervisor(pid_t supervisor, bool is_running)
+{
+    (void)supervisor, (void)is_running;
+}
+
 void gf_game_run_stop(gf_game_run *run)
 {
     if (run->supervisor > 0) {
+        gf_file_defer_stop(true);
         shutdown(run->files[SUPERVISOR], SHUT_WR);
         while (waitpid(run->supervisor, NULL, 0) < 0 && errno == EINTR)
             continue;
+        gf_game_note_supervisor(run->supervisor, false);
+        gf_file_defer_stop(false);
     }
     run->supervisor = 0;
     for (int i = OUTPUT; i <= ERRORS; i++)
@@ -100,9 +109,13 @@ static int spawn(gf_game_run *run, const gf_launch *launch, const int standard[3
     int failure = 0;
     for (int i = 0; i < 3 && !failure; i++)
         failure = posix_spawn_file_actions_adddup2(&actions, standard[i], i);
+    gf_file_defer_stop(true);
     if (!failure)
         failure = posix_spawn(&run->supervisor, launch->arguments[0], &actions, &attributes,
                               (char *const *)launch->arguments, (char *const *)launch->variables);
+    if (!failure)
+        gf_game_note_supervisor(run->supervisor, true);
+    gf_file_defer_stop(false);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
     return failure;

@@ -128,6 +128,7 @@ static void everything_ends_with_goldframe(void **state)
                         "for i in $(seq 200); do [ $(left | wc -l) -ge 6 ] && break; sleep 0.05; done\n"
                         "[ $i -lt 200 ] || exit 5\n"
                         "kill -$1 $!; wait\n"
+                        "[ $1 = KILL ] || [ -z \"$(ls tmp; left)\" ] || exit 7\n"
                         "for i in $(seq 200); do [ -n \"$(left)\" ] || exit 0; sleep 0.05; done; left; exit 6\n");
         assert_exit(test_do("mkdir tmp; chmod +x start; sh try %s", signals[i]), 0);
     }
