@@ -87,6 +87,13 @@ static void a_script_may_start_the_game(void **state)
     assert_string_equal(test_do("cat saves").out, "");
 }
 
+/* Without root's right to give it another group, the bit changes nothing. */
+static void a_game_may_be_setgid(void **state)
+{
+    test_workshop();
+    assert_exit(test_do("cp " PROBE " game; chgrp 60 game; chmod g+s game && " RECORD "-- ./game symbol count"), 0);
+}
+
 static void the_server_wants_its_cookie(void **state)
 {
     test_workshop();
@@ -141,6 +148,7 @@ int main(void)
         cmocka_unit_test(a_game_that_misbehaves_is_quoted),
         cmocka_unit_test(in_a_check_it_fails_and_the_others_go_on),
         cmocka_unit_test(a_script_may_start_the_game),
+        cmocka_unit_test(a_game_may_be_setgid),
         cmocka_unit_test(the_server_wants_its_cookie),
         cmocka_unit_test(addresses_that_the_kernel_will_not_fix_are_fixed_or_named),
         cmocka_unit_test(everything_ends_with_goldframe),

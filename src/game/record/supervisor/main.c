@@ -163,6 +163,11 @@ static _Noreturn void become_game(char **arguments)
         /* Docker's default profile refuses this. The audit library does most of it anyway. */
         personality(ADDR_NO_RANDOMIZE);
         setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        /* The loader preloads nothing into a program that gains rights, as many do to write their high scores. Only
+         * those are denied them, since an AppImage needs its fusermount. */
+        struct stat file;
+        if (stat(arguments[PROGRAM], &file) == 0 && file.st_mode & (S_ISUID | S_ISGID))
+            prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
         leave_launcher();
         execve(arguments[PROGRAM], arguments + COMMAND, variables);
     }
