@@ -36,6 +36,8 @@ static const char *const pinned[] = {
     "ALSA_CONFIG_PATH=/dev/null",
     "PULSE_SERVER=unix:/dev/null",
     "JACK_NO_START_SERVER=1",
+    /* Qt would seed its generators straight from the CPU. */
+    "QT_NO_CPU_FEATURE=rdrnd rdseed",
     /* malloc fills what it gives with zeros, but not what comes from its cache. */
     "MALLOC_PERTURB_=255",
     (NO_MALLOC_CACHE),

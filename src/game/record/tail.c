@@ -26,6 +26,18 @@ bool gf_tail_read(gf_tail *tail, int file)
     return true;
 }
 
+/* Leaves out the codes that colour a terminal's text. */
+static void add_plain(gf_buffer *out, const char *text, const char *end)
+{
+    while (text < end) {
+        const char *last = text[0] == '\33' && text[1] == '[' ? text + 2 + strspn(text + 2, "0123456789;") : NULL;
+        if (last && *last == 'm')
+            text = last + 1;
+        else
+            gf_buffer_add(out, text++, 1);
+    }
+}
+
 void gf_tail_quote(const gf_tail *tail, const char *name, gf_buffer *out)
 {
     const char *line = tail->text;
@@ -41,7 +53,7 @@ void gf_tail_quote(const gf_tail *tail, const char *name, gf_buffer *out)
             gf_buffer_printf(out, "; its %s ends: ", name);
         else
             gf_buffer_add_text(out, " | ");
-        gf_buffer_add(out, line, length);
+        add_plain(out, line, line + length);
         line += length;
     }
 }

@@ -42,8 +42,8 @@ static void a_game_that_misbehaves_is_quoted(void **state)
     assert_not_recorded("-- " PROBE " symbol loading", "the game quit in frame 3", "exit code 0");
     assert_not_recorded("-- " PROBE " symbol single", "single buffer and never swaps", "two buffers");
     assert_not_recorded("-- " PROBE " symbol resize", "size in frame 3, from 63x48 to 80x60", "\"skip\" of 3");
-    assert_not_recorded("-- sh -c 'echo no data >&2; exit 7'", "quit before it drew a frame, with exit code 7",
-                        "no data");
+    assert_not_recorded("-- sh -c 'printf \"\\33[1;31mno\\33[0m data\" >&2; exit 7'",
+                        "quit before it drew a frame, with exit code 7", "no data");
     assert_not_recorded("--timeout 0.5 -- sleep 1000", "never drew", "0.5 s");
     assert_not_recorded("--timeout 4 -- " PROBE " symbol hang", "hung in frame 3 of 6", "line 19999");
     assert_not_recorded("-- " PROBE " symbol vary", "first differ in frame 4, within 20x8 at 10,10", "usual causes");
@@ -83,6 +83,7 @@ static void a_script_may_start_the_game(void **state)
     assert_contains(seen, "\nA=$b c\n");
     assert_contains(seen, "\nMINE=kept\n");
     assert_contains(seen, "\nSDL_VIDEODRIVER=x11\n");
+    assert_contains(seen, "\nQT_NO_CPU_FEATURE=rdrnd rdseed\n");
     assert_null(strstr(seen, "\nDISPLAY=:0\n"));
     assert_string_equal(test_do("cat saves").out, "");
 }
