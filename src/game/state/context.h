@@ -245,6 +245,8 @@ typedef enum gf_capability {
     GF_CAP_COLOR_MATERIAL,
     GF_CAP_NORMALIZE,
     GF_CAP_RESCALE_NORMAL,
+    GF_CAP_POINT_SMOOTH,
+    GF_CAP_LINE_SMOOTH,
     GF_CAP_LIGHT,
     GF_CAP_FIRST_REFUSED = GF_CAP_LIGHT + GF_LIGHTS,
     GF_CAP_LIGHTING = GF_CAP_FIRST_REFUSED,
@@ -264,12 +266,19 @@ enum {
     GF_USES_PROGRAM = 64,
     GF_USES_LONE_VERTEX_SHADER = 128,
     GF_USES_LONE_FRAGMENT_SHADER = 256,
+    GF_USES_OUTLINES = 512, /* of polygons */
 };
 
 typedef struct gf_unpack_state {
     int alignment, row_length, skip_rows, skip_pixels, image_height, skip_images;
     bool swaps_bytes;
 } gf_unpack_state;
+
+/* What the vertices before a glMaterial between glBegin and glEnd are lit with. */
+typedef struct gf_earlier_materials {
+    size_t end; /* the first vertex that has others */
+    float materials[2][GF_MATERIAL_PARTS][4];
+} gf_earlier_materials;
 
 typedef struct gf_context {
     gf_object object;
@@ -287,6 +296,7 @@ typedef struct gf_context {
     float depth_near, depth_far, offset_factor, offset_units, line_width;
     float point_size, least_point_size, most_point_size;
     uint32_t cull_face, polygon_modes[2], restart_index;
+    bool has_edge_flags; /* ever */
     bool front_is_clockwise, is_flat, first_vertex_provokes, sprites_go_up, attenuates_points;
     float alpha_reference, blend_color[4], clear_color[4], clear_depth;
     uint8_t clear_stencil;
@@ -304,6 +314,7 @@ typedef struct gf_context {
     gf_texture_object *default_textures[GF_TEXTURE_KINDS], *renderbuffer;
     int unit;
     gf_unpack_state unpack;
+    unsigned pixel_transfers; /* a bit for each value of glPixelTransfer that is not GL's first */
 
     gf_framebuffer_object *draw_framebuffer, *read_framebuffer; /* NULL is the window */
     uint32_t window_draw_buffer, window_read_buffer;
@@ -315,8 +326,8 @@ typedef struct gf_context {
     gf_light_model light_model;
     gf_fog_model fog_model;
     gf_texture_env envs[GF_TEXCOORD_SETS];
-    bool has_varying_material; /* since glBegin */
-    bool has_set_q;            /* ever, to a texture coordinate other than 1 */
+    gf_buffer earlier_materials; /* since glBegin, as gf_earlier_materials in the order of their ends */
+    bool has_set_q;              /* ever, to a texture coordinate other than 1 */
     gf_mat4 matrices[GF_MATRICES][GF_MATRIX_DEPTH];
     int matrix_depths[GF_MATRICES];
     uint32_t matrix_mode;

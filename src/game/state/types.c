@@ -232,6 +232,7 @@ static void free_context(gf_object *object)
     gf_table_free(&context->vertex_arrays);
     gf_table_free(&context->framebuffers);
     gf_buffer_free(&context->begun);
+    gf_buffer_free(&context->earlier_materials);
     gf_buffer_free(&context->groups);
 }
 

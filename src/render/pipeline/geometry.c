@@ -255,12 +255,6 @@ static void assemble(assembler *self, const gf_vertex_slot *vertices, size_t num
         add_triangle(self, triangle);
 }
 
-static bool reads_facing(const gf_program *program)
-{
-    const gf_shader_info *info = gf_shader_describe(program->shader);
-    return info->input_count > 0 && memchr(info->inputs, GF_IN_FRONT_FACING, info->input_count);
-}
-
 gf_status gf_queue_triangles(gf_pipeline *pipeline, const gf_draw_call *call, const gf_draw_state *state,
                              gf_error *error)
 {
@@ -272,8 +266,8 @@ gf_status gf_queue_triangles(gf_pipeline *pipeline, const gf_draw_call *call, co
         .depth_scale = (call->depth_far - call->depth_near) / 2,
         .depth_centre = (call->depth_far + call->depth_near) / 2,
         .floats = call->varying_count + (call->has_point_coord ? 2 : 0),
-        .is_two_sided =
-            gf_stencil_is_two_sided(&state->output->fixed) || (state->program && reads_facing(state->program)),
+        .is_two_sided = gf_stencil_is_two_sided(&state->output->fixed) ||
+                        (state->program && gf_shader_reads_facing(state->program->shader)),
         .has_offset = !call->is_in_window_space && (call->offset_factor != 0 || call->offset_units != 0),
     };
     self.slots = 1 + gf_div_ceil(self.floats * sizeof(float), sizeof(gf_vertex_slot));

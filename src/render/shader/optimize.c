@@ -16,6 +16,7 @@ typedef struct rewrite {
     const gf_shader_constants *constants;
     gf_ssa *map; /* from old values to new */
     size_t steps;
+    gf_ssa coverage; /* if the constants ask for it */
 } rewrite;
 
 static void rewrite_range(rewrite *r, gf_ssa first, gf_ssa end);
@@ -45,6 +46,8 @@ static gf_ssa rewrite_value(rewrite *r, const gf_instruction *old)
         return a ? a + 1 + old->k : GF_FALSE;
     if (old->op == GF_OP_OUTPUT && old->k >= GF_OUT_COLOR && r->constants) {
         uint32_t channel = old->k - GF_OUT_COLOR - 4 * (uint32_t)r->constants->draw_buffer;
+        if (channel == 3 && r->constants->antialiasing)
+            a = gf_emit(code, GF_OP_MUL, a, r->coverage, 0, 0);
         return channel < 4 ? gf_emit(code, GF_OP_OUTPUT, a, 0, 0, GF_OUT_COLOR + channel) : GF_FALSE;
     }
     return gf_emit(code, old->op, a, r->map[old->b], r->map[old->c], old->k);
@@ -217,10 +220,42 @@ static void remove_dead(gf_code *code, gf_ssa *spare)
     code->count = count;
 }
 
+static gf_ssa emit(gf_code *code, gf_op op, gf_ssa a, gf_ssa b)
+{
+    return gf_emit(code, op, a, b, 0, 0);
+}
+
+static gf_ssa emit_saturated(gf_code *code, gf_ssa value)
+{
+    return emit(code, GF_OP_MIN, emit(code, GF_OP_MAX, value, GF_FALSE), gf_emit_float(code, 1));
+}
+
+static gf_ssa emit_coverage(gf_code *code, const gf_shader_constants *constants)
+{
+    gf_ssa in[4], parts[2];
+    for (uint32_t i = 0; i < 4; i++)
+        in[i] = gf_emit(code, GF_OP_INPUT, 0, 0, 0, constants->coverage_slot + i);
+    if (constants->antialiasing == GF_ANTIALIASING_LINE) {
+        for (int i = 0; i < 2; i++) {
+            gf_ssa distance = emit(code, GF_OP_AND, in[i], gf_emit_bits(code, INT32_MAX));
+            parts[i] = emit_saturated(code, emit(code, GF_OP_SUB, in[2 + i], distance));
+        }
+        return emit(code, GF_OP_MUL, parts[0], parts[1]);
+    }
+    gf_ssa square = emit(code, GF_OP_ADD, emit(code, GF_OP_MUL, in[0], in[0]), emit(code, GF_OP_MUL, in[1], in[1]));
+    gf_ssa inside = emit(code, GF_OP_SUB, in[2], emit(code, GF_OP_SQRT, square, 0));
+    emit(code, GF_OP_IF, emit(code, GF_OP_LESS_EQUAL, inside, GF_FALSE), 0);
+    emit(code, GF_OP_DISCARD, 0, 0);
+    emit(code, GF_OP_END_IF, 0, 0);
+    return emit_saturated(code, inside);
+}
+
 void gf_code_optimize(gf_code *code, const gf_instruction *from, size_t count, const gf_shader_constants *constants)
 {
     gf_code_reset(code);
-    rewrite r = {code, from, constants, gf_arena_alloc(&code->scratch, count, sizeof(gf_ssa)), 0};
+    rewrite r = {code, from, constants, gf_arena_alloc(&code->scratch, count, sizeof(gf_ssa)), 0, GF_FALSE};
+    if (constants && constants->antialiasing)
+        r.coverage = emit_coverage(code, constants);
     if (r.map)
         rewrite_range(&r, 0, (gf_ssa)count);
     gf_ssa *spare = gf_arena_alloc(&code->scratch, 3 * code->count, sizeof *spare);

@@ -10,6 +10,11 @@ void gf_shader_mark_uniforms(const gf_shader *shader, bool *is_read)
         memset(is_read + shader->ranges[i].first, true, shader->ranges[i].count);
 }
 
+bool gf_shader_reads_facing(const gf_shader *shader)
+{
+    return shader->info.input_count > 0 && memchr(shader->info.inputs, GF_IN_FRONT_FACING, shader->info.input_count);
+}
+
 const gf_shader_info *gf_shader_describe(const gf_shader *shader)
 {
     return &shader->info;

@@ -48,6 +48,7 @@ typedef struct gf_shader_info {
 } gf_shader_info;
 
 const gf_shader_info *gf_shader_describe(const gf_shader *shader);
+bool gf_shader_reads_facing(const gf_shader *shader);
 
 /* Sets the flag of each uniform word that it reads. */
 void gf_shader_mark_uniforms(const gf_shader *shader, bool *is_read);
@@ -113,11 +114,17 @@ bool gf_shader_run(gf_shader_scratch *scratch, uint64_t *lanes);
 
 /* Specialising. */
 
+/* An antialiased point or line has its alpha scaled by how much of a pixel it covers. Four more varyings say that: the
+ * pixels from its middle along two axes, and along each, the distance at which it has faded out. */
+typedef enum gf_antialiasing { GF_ANTIALIASING_NONE, GF_ANTIALIASING_POINT, GF_ANTIALIASING_LINE } gf_antialiasing;
+
 typedef struct gf_shader_constants {
     const uint32_t *uniforms;
     uint32_t solid; /* a bit for each sampler that gives one colour everywhere, as a 1x1 texture does */
     float colors[GF_MAX_SAMPLERS][4]; /* of those */
     int draw_buffer;                  /* whose colour becomes the first; the others are dropped */
+    gf_antialiasing antialiasing;
+    uint32_t coverage_slot; /* the first of those four varyings */
 } gf_shader_constants;
 
 /* Working memory, and the latest results. Zero is an empty one. It is for one thread. */

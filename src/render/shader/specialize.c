@@ -21,8 +21,9 @@ struct gf_shader_cache_state {
 static void write_key(gf_buffer *key, const gf_shader *shader, const gf_shader_constants *constants, uint32_t solid)
 {
     gf_buffer_truncate(key, 0);
-    gf_buffer_add(key, &solid, sizeof solid);
-    gf_buffer_add(key, &constants->draw_buffer, sizeof constants->draw_buffer);
+    const uint32_t head[] = {solid, (uint32_t)constants->draw_buffer, constants->antialiasing,
+                             constants->coverage_slot};
+    gf_buffer_add(key, head, sizeof head);
     for (int i = 0; i < GF_MAX_SAMPLERS && solid >> i; i++)
         if (solid >> i & 1)
             gf_buffer_add(key, constants->colors[i], sizeof constants->colors[i]);
@@ -44,7 +45,8 @@ gf_status gf_shader_specialize(gf_shader_cache *cache, gf_shader *shader, const 
                                gf_shader **out, gf_error *error)
 {
     uint32_t solid = constants->solid & shader->info.samplers;
-    *out = solid || shader->range_count || constants->draw_buffer ? NULL : gf_shader_retain(shader);
+    *out = solid || shader->range_count || constants->draw_buffer || constants->antialiasing ? NULL
+                                                                                             : gf_shader_retain(shader);
     if (*out)
         return GF_OK;
     if (!cache->state && !(cache->state = gf_alloc(1, sizeof *cache->state)))

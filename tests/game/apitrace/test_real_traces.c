@@ -43,7 +43,7 @@ static void assert_drawn_as_llvmpipe_draws(const char *name, const char *command
 
 static void the_tour_of_gl(void **state)
 {
-    assert_drawn_as_llvmpipe_draws("tour", "\"$GOLDFRAME_BUILD/tests/game/apitrace/tour\"", 23);
+    assert_drawn_as_llvmpipe_draws("tour", "\"$GOLDFRAME_BUILD/tests/game/apitrace/tour\"", 27);
 }
 
 static void a_game_on_gl_es(void **state)

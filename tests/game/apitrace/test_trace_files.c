@@ -23,7 +23,7 @@ static int render_all(void **state)
 {
     test_output result;
     folder = test_folder();
-    all_frames = render(TOUR, "", 23, &result);
+    all_frames = render(TOUR, "", 27, &result);
     return 0;
 }
 
@@ -33,14 +33,14 @@ static void any_frames_may_be_chosen_and_gzip_gives_the_same(void **state)
     assert_memory_equal(render(TOUR, "--frames 9", 1, &result), all_frames + 9 * FRAME_BYTES, FRAME_BYTES);
     assert_memory_not_equal(all_frames + 8 * FRAME_BYTES, all_frames + 9 * FRAME_BYTES, FRAME_BYTES);
     assert_exit(test_run("apitrace repack --zlib " TOUR " '%s/gz.trace'", folder), 0);
-    assert_memory_equal(render(test_format("%s/gz.trace", folder), "", 23, &result), all_frames, 23 * FRAME_BYTES);
+    assert_memory_equal(render(test_format("%s/gz.trace", folder), "", 27, &result), all_frames, 27 * FRAME_BYTES);
     assert_string_equal(result.err, "goldframe: wrote raw RGBA frames of 128x96, 60 a second\n");
 }
 
 static void the_scalar_kernels_and_any_threads_give_the_same(void **state)
 {
     test_output result;
-    assert_memory_equal(render(TOUR, "--isa scalar --threads 3", 23, &result), all_frames, 23 * FRAME_BYTES);
+    assert_memory_equal(render(TOUR, "--isa scalar --threads 3", 27, &result), all_frames, 27 * FRAME_BYTES);
 }
 
 static void a_trace_with_no_swap_has_one_frame(void **state)
@@ -63,7 +63,7 @@ static void a_cut_trace_gives_its_whole_frames(void **state)
     const char *cut = test_write(folder, "cut.trace", bytes, size - 400);
     test_output result = test_run("goldframe info '%s' --json | grep -o '\"frames\":[0-9]*' | cut -d: -f2", cut);
     size_t frames = strtoul(result.out, NULL, 10);
-    assert_in_range(frames, 9, 22);
+    assert_in_range(frames, 9, 26);
     assert_memory_equal(render(cut, "", frames, &result), all_frames, frames * FRAME_BYTES);
     assert_contains(result.err, "cut short");
 
@@ -110,7 +110,7 @@ static void a_stream_is_played_as_it_comes(void **state)
     const gf_image *window;
     gf_image *frame = NULL;
     assert_ok(gf_player_init(&player, (gf_byte_source){trickle, file}, &(gf_machine_options){0}, &test_error));
-    for (size_t i = 0; i < 23; i++) {
+    for (size_t i = 0; i < 27; i++) {
         assert_ok(gf_player_next(&player, &window, &test_error));
         assert_ok(gf_player_show(window, &frame, &test_error));
         assert_memory_equal(frame->pixels, all_frames + i * FRAME_BYTES, FRAME_BYTES);
@@ -126,10 +126,10 @@ static void info_and_bench_take_a_trace(void **state)
 {
     test_output result = test_run("goldframe info " TOUR);
     assert_exit(result, 0);
-    assert_contains(result.out, "apitrace, 23 frames of 128x96\n");
+    assert_contains(result.out, "apitrace, 27 frames of 128x96\n");
     assert_contains(result.out, ": 1 draw, with the uniforms \"tint\", \"on\"\n");
     result = test_run("goldframe info " TOUR " --json | python3 -m json.tool --compact");
-    assert_contains(result.out, "\"frames\":23,\"frames_drawn\":23,\"size\":[128,96]");
+    assert_contains(result.out, "\"frames\":27,\"frames_drawn\":27,\"size\":[128,96]");
     assert_contains(result.out, "\"warnings\":[],\"refusal\":null}");
     result = test_run("goldframe bench " TOUR " --repetitions 1 --frames 2-3");
     assert_exit(result, 0);

@@ -732,6 +732,81 @@ static void old_formats_and_volumes(void)
     glDisable(GL_TEXTURE_3D), glDisable(GL_TEXTURE_2D);
 }
 
+/* Half of them are in perspective, and half are drawn off screen. */
+static void smooth_lines(void)
+{
+    GLuint canvas = canvas_of(GL_RGBA8), framebuffer = new_framebuffer();
+    attach(0, canvas);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glEnable(GL_LINE_SMOOTH), glEnable(GL_BLEND);
+    for (int i = 0; i < 8; i++) {
+        if (i == 4) {
+            glDeleteFramebuffers(1, &framebuffer);
+            glUseProgram(textured);
+            glColor4f(1, 1, 1, 1); /* Mesa would keep the last line's alpha */
+            box(0, 0, WIDTH, 0, 1);
+            glEnable(GL_DEPTH_TEST);
+        }
+        glUseProgram(i % 4 < 2 ? plain : 0);
+        glShadeModel(i == 4 ? GL_FLAT : GL_SMOOTH);
+        glLineWidth(0.6f + 0.7f * (float)i);
+        glMatrixMode(GL_MODELVIEW), glPushMatrix();
+        glTranslated(i % 4 * 30 + 4, i < 4 ? 4 : 52, 0);
+        glMultMatrixf((const float[]){1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, (float)(i % 2), 0, 0, 0, 1});
+        scatter(GL_LINE_STRIP, 5, 0, 0, 30);
+        scatter(GL_LINES, 2, 3, 3, 1);
+        glPopMatrix();
+    }
+    glLineWidth(1), glDisable(GL_LINE_SMOOTH);
+}
+
+static void materials_between_vertices(void)
+{
+    glUseProgram(0), glEnable(GL_LIGHTING), glEnable(GL_LIGHT0);
+    glNormal3f(0, 0, 1);
+    glBegin(GL_TRIANGLE_STRIP);
+    for (int i = 0; i < 140; i++) {
+        for (GLenum part = GL_AMBIENT; part <= GL_DIFFUSE && (i < 70 ? i % 3 == 0 : i == 138); part++) {
+            float color[4] = {0, 0, 0, 1};
+            for (int c = 0; c < 3; c++)
+                color[c] = chance(1);
+            glMaterialfv(GL_FRONT, part, color);
+        }
+        glVertex2f((float)i * 0.9f, i % 2 ? 60 : 10);
+    }
+    glMaterialfv(GL_FRONT, GL_EMISSION, (const float[]){0.5f, 0, 0, 1});
+    glEnd();
+    box(8, 68, 20, 0, 1);
+    glDisable(GL_LIGHTING);
+}
+
+static void outlines(void)
+{
+    glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+    for (int i = 0; i < 12; i++) {
+        int row = i / 4;
+        glUseProgram(i % 2 ? plain : 0);
+        glShadeModel(i >= 6 ? GL_FLAT : GL_SMOOTH);
+        (i % 5 == 1 ? glEnable : glDisable)(GL_CULL_FACE);
+        (i == 8 ? glEnable : glDisable)(GL_LINE_SMOOTH);
+        scatter(GL_TRIANGLES + (GLenum)i % 6, 6, (float)(i % 4 * 32 + 2), (float)(row * 32 + 2), 28);
+    }
+    glShadeModel(GL_SMOOTH), glDisable(GL_CULL_FACE);
+    glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
+}
+
+static void uploaded_depths(void)
+{
+    static const GLenum types[] = {GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, GL_UNSIGNED_INT};
+    glUseProgram(textured);
+    for (int i = 0; i < 3; i++) {
+        texture_of(GL_TEXTURE_2D, GL_NEAREST);
+        upload(GL_DEPTH_COMPONENT24, GL_DEPTH_COMPONENT, types[i]);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 3, 5, 2, 1, GL_DEPTH_COMPONENT, GL_FLOAT, (const float[]){0.25f, 7});
+        cell(i, 0, 1);
+    }
+}
+
 int main(void)
 {
     static void (*const frames[])(void) = {modes,
@@ -755,7 +830,11 @@ int main(void)
                                            several_color_buffers,
                                            layers,
                                            old_formats_and_volumes,
-                                           color_buffers_apart};
+                                           color_buffers_apart,
+                                           smooth_lines,
+                                           materials_between_vertices,
+                                           outlines,
+                                           uploaded_depths};
     int wanted[] = {GLX_RGBA, GLX_DOUBLEBUFFER, GLX_ALPHA_SIZE, 8, GLX_DEPTH_SIZE, 24, GLX_STENCIL_SIZE, 8, None};
     if (!(display = XOpenDisplay(NULL)) || !(visual = glXChooseVisual(display, 0, wanted))) {
         fputs("tour: no display with GLX\n", stderr);

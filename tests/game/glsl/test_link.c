@@ -96,7 +96,7 @@ static void constants_make_a_fast_form(void **state)
               "gl_FragColor = sum.bgra * texture2D(mask, at) * tint; gl_FragColor.a *= fade; }");
     assert_null(gf_shader_fast_form(program->fragment));
     gf_shader_cache cache = {0};
-    gf_shader_constants constants = {program->initial_words, 2, {{0}, {1, 1, 0, 1}}, 0};
+    gf_shader_constants constants = {program->initial_words, 2, .colors = {{0}, {1, 1, 0, 1}}};
     gf_shader *first, *again, *blurred;
     set_float(program, "fade", 0.25f);
     assert_ok(gf_shader_specialize(&cache, program->fragment, &constants, &first, &test_error));

@@ -4,7 +4,7 @@
 static void what_fixed_function_cannot_draw_is_refused(void **state)
 {
     gf_machine *machine = test_gl_machine(NULL);
-    GL("glEnable", "i", GL_LIGHTING);
+    test_gl_program(machine, 1, "void main() { gl_FragColor = vec4(gl_FrontMaterial.shininess); }");
     GL("glBegin", "i", GL_TRIANGLES);
     for (int i = 0; i < 3; i++) {
         GL("glMaterialf", "iif", GL_FRONT, GL_SHININESS, 1.0 + i);
@@ -169,9 +169,37 @@ static void a_quad_is_cut_as_llvmpipe_cuts_it(void **state)
     assert_false(is_cut_from_the_first_corner(1, true));
 }
 
+/* The alpha of the top left pixel, under a point whose centre is so many pixels from that pixel's. */
+static unsigned alpha_under_smooth_point(double size, double distance)
+{
+    gf_machine *machine = test_gl_machine(NULL);
+    GL("glClearColor", "ffff", 0.0, 0.0, 0.0, 1 / 255.0);
+    GL("glClear", "i", GL_COLOR_BUFFER_BIT);
+    GL("glEnable", "i", GL_POINT_SMOOTH);
+    GL("glPointSize", "f", size);
+    GL("glColor4f", "ffff", 1.0, 1.0, 1.0, 0.8);
+    GL("glBegin", "i", GL_POINTS);
+    GL("glVertex2f", "ff", (0.5 + 0.8 * distance) / 4 - 1, 1 - (0.5 + 0.6 * distance) / 4);
+    GL("glEnd", "");
+    unsigned alpha = test_gl_pixel(machine) & 255;
+    gf_machine_destroy(machine);
+    return alpha;
+}
+
+/* llvmpipe is no reference here: the inside of its points is more opaque than their colour. */
+static void a_smooth_point_is_round_and_fades_at_its_rim(void **state)
+{
+    assert_int_equal(alpha_under_smooth_point(8, 0), 204);
+    assert_int_equal(alpha_under_smooth_point(8, 3.4), 204);
+    assert_in_range(alpha_under_smooth_point(8, 4), 101, 103);
+    assert_int_equal(alpha_under_smooth_point(8, 4.6), 1);
+    assert_in_range(alpha_under_smooth_point(1, 0.75), 50, 52);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_smooth_point_is_round_and_fades_at_its_rim),
         cmocka_unit_test(what_fixed_function_cannot_draw_is_refused),
         cmocka_unit_test(state_does_not_change_between_begin_and_end),
         cmocka_unit_test(a_pop_restores_every_unit_and_a_framebuffers_buffers),

@@ -5,7 +5,7 @@ static void a_capability_is_refused_only_where_it_matters(void **state)
 {
     gf_machine *machine = test_gl_machine(NULL);
     GL("glEnable", "i", GL_FRAGMENT_PROGRAM_ARB);
-    GL("glEnable", "i", GL_LINE_SMOOTH);
+    GL("glEnable", "i", GL_LINE_STIPPLE);
     test_gl_program(machine, 1, "void main() { gl_FragColor = vec4(1); }");
     assert_ok(test_gl_cover(machine));
     GL("glXSwapBuffers", "ii", 0, 1);
@@ -160,6 +160,67 @@ static void copying_from_the_front_buffer_is_refused(void **state)
     gf_machine_destroy(machine);
 }
 
+static void smooth_primitives_are_not_verified(void **state)
+{
+    for (int is_line = 0; is_line < 2; is_line++) {
+        gf_machine *machine = test_gl_machine(&(gf_machine_options){.threads = 1, .keeps_history = true});
+        GL("glEnable", "i", is_line ? GL_LINE_SMOOTH : GL_POINT_SMOOTH);
+        assert_ok(test_gl_cover(machine));
+        GL("glBegin", "i", is_line ? GL_LINES : GL_POINTS);
+        GL("glVertex2i", "ii", 0, 0);
+        GL("glVertex2i", "ii", 1, 1);
+        assert_fails(test_gl(machine, "glEnd", ""), GF_ERROR_UNAVAILABLE, "verifying GL_");
+        gf_machine_destroy(machine);
+    }
+}
+
+static void outlines_that_cannot_be_drawn_are_refused(void **state)
+{
+    static const struct {
+        const char *call, *message;
+        int first, second;
+    } cases[] = {{"glPolygonMode", "mode for each face", GL_BACK, GL_FILL},
+                 {"glPolygonMode", "GL_POINT", GL_FRONT_AND_BACK, GL_POINT},
+                 {"glEdgeFlag", "edge flags", GL_FALSE, 0},
+                 {"glEnable", "GL_POLYGON_OFFSET_LINE", GL_POLYGON_OFFSET_LINE, 0},
+                 {"glEnable", "GL_LINE_STIPPLE", GL_LINE_STIPPLE, 0},
+                 {"glUseProgram", "two-sided", 1, 0}};
+    for (size_t i = 0; i < GF_COUNT(cases); i++) {
+        gf_machine *machine = test_gl_machine(NULL);
+        test_gl_program(machine, 1, "void main() { gl_FragColor = vec4(gl_FrontFacing); }");
+        GL("glUseProgram", "i", 0);
+        GL("glPolygonMode", "ii", GL_FRONT_AND_BACK, GL_LINE);
+        assert_ok(test_gl_cover(machine));
+        bool is_in_begin = strcmp(cases[i].call, "glEdgeFlag") == 0;
+        if (is_in_begin)
+            GL("glBegin", "i", GL_POLYGON);
+        GL(cases[i].call, "ii", cases[i].first, cases[i].second);
+        if (is_in_begin)
+            GL("glEnd", "");
+        assert_fails(test_gl_cover(machine), GF_ERROR_UNAVAILABLE, cases[i].message);
+        gf_machine_destroy(machine);
+    }
+}
+
+static void a_pixel_transfer_is_refused_only_where_it_changes_texels(void **state)
+{
+    for (int is_copy = 0; is_copy < 2; is_copy++) {
+        gf_machine *machine = test_gl_machine(NULL);
+        test_gl_program(machine, 1, textured);
+        GL("glPixelTransferf", "if", GL_RED_SCALE, 2.0);
+        GL("glPixelTransferi", "ii", GL_RED_SCALE, 1);
+        bind_texture(machine, 1, GL_RGBA, "\1\2\3\4");
+        GL("glPixelTransferf", "if", GL_ALPHA_BIAS, 0.5);
+        assert_int_equal(drawn_pixel(machine), 0x01020304);
+        if (is_copy)
+            GL("glCopyTexSubImage2D", "iiiiiiii", GL_TEXTURE_2D, 0, 0, 0, 0, 0, 1, 1);
+        else
+            bind_texture(machine, 1, GL_RGBA, "\1\2\3\4");
+        assert_fails(test_gl_cover(machine), GF_ERROR_UNAVAILABLE, "changing pixels with glPixelTransfer");
+        gf_machine_destroy(machine);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +232,9 @@ int main(void)
         cmocka_unit_test(a_blend_is_refused_only_at_a_draw_that_uses_it),
         cmocka_unit_test(samplers_of_two_types_need_two_units),
         cmocka_unit_test(the_front_buffer_and_the_drivers_compression_are_refused),
+        cmocka_unit_test(smooth_primitives_are_not_verified),
+        cmocka_unit_test(a_pixel_transfer_is_refused_only_where_it_changes_texels),
+        cmocka_unit_test(outlines_that_cannot_be_drawn_are_refused),
         cmocka_unit_test(a_guessed_location_is_refused),
         cmocka_unit_test(copying_from_the_front_buffer_is_refused),
     };

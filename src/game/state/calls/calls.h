@@ -65,6 +65,9 @@ void gf_detach_texture(gf_context *context, const gf_texture_object *texture);
 /* Whether GL takes this for a level of a texture that it can still change. */
 bool gf_can_define_level(const gf_texture_object *texture, int level, int width, int height);
 
+/* Why pixels cannot be uploaded or copied to a texture now, or NULL. */
+const char *gf_unsupported_transfer(const gf_context *context);
+
 /* mipmaps.c */
 
 gf_status gf_make_mipmaps(gf_machine *machine, gf_texture_object *texture, gf_error *error);
@@ -84,7 +87,7 @@ typedef struct gf_pixel_data {
     int layer_count, layer; /* 1 and 0 if it has none; the second is the one to take */
 } gf_pixel_data;
 
-/* Converts them into a colour surface, in which they must fit at x and y. */
+/* Converts them into a surface, in which they must fit at x and y. */
 gf_status gf_convert_pixels(gf_machine *machine, const gf_pixel_data *data, gf_gl_surface *to, int x, int y,
                             gf_error *error);
 

@@ -40,7 +40,7 @@ static gf_status copy_into(gf_machine *machine, const gf_attached *from, int at,
     gf_copy copy = {.from = {{box.start[0], box.start[1]}, {box.start[0] + width, box.start[1] + height}},
                     .to = {{x, y}, {x + width, y + height}},
                     .bits = GF_DEPTH_BITS,
-                    .unsupported = from->unsupported};
+                    .unsupported = from->unsupported ? from->unsupported : gf_unsupported_transfer(machine->context)};
     return gf_copy_pixels(machine, &copy, to && to->format.flags & GF_FORMAT_DEPTH ? from->depth : from->colors[0], to,
                           error);
 }

@@ -96,6 +96,7 @@ static void begin_mode(gf_context *context, uint32_t mode)
     context->is_in_begin = true;
     context->begin_mode = mode;
     gf_buffer_truncate(&context->begun, 0);
+    gf_buffer_truncate(&context->earlier_materials, 0);
 }
 
 GF_HANDLER(begin)
@@ -107,7 +108,7 @@ GF_HANDLER(begin)
 gf_status gf_add_vertex(gf_machine *machine, gf_error *error)
 {
     gf_context *context = machine->context;
-    if (context->begun.size >= machine->options.most_bytes - machine->bytes)
+    if (context->begun.size + context->earlier_materials.size >= machine->options.most_bytes - machine->bytes)
         return gf_machine_spend(machine, UINT64_MAX, error);
     gf_buffer_add(&context->begun, context->current, sizeof context->current);
     return gf_buffer_status(&context->begun, error);
@@ -133,7 +134,7 @@ GF_HANDLER(end)
                                .instances = 1,
                                .arrays = arrays};
     gf_status status = gf_machine_draw(machine, &request, error);
-    context->has_varying_material = false;
+    gf_buffer_truncate(&context->earlier_materials, 0);
     return status;
 }
 

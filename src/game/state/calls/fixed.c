@@ -123,9 +123,14 @@ GF_HANDLER(material)
         read_color(call, 2, value);
     else if (!(value[0] >= 0 && value[0] <= 128))
         return GF_OK;
-    if (set_materials(context, gf_material_parts(gf_arg_uint(call, 0), gf_arg_uint(call, 1)), value))
-        context->has_varying_material |= context->is_in_begin && context->begun.size;
-    return GF_OK;
+    gf_buffer *kept = &context->earlier_materials;
+    gf_earlier_materials earlier = {.end = context->is_in_begin ? context->begun.size / sizeof context->current : 0};
+    memcpy(earlier.materials, context->values.materials, sizeof earlier.materials);
+    size_t last_end = kept->size ? ((const gf_earlier_materials *)(kept->data + kept->size))[-1].end : 0;
+    if (set_materials(context, gf_material_parts(gf_arg_uint(call, 0), gf_arg_uint(call, 1)), value) &&
+        earlier.end > last_end)
+        gf_buffer_add(kept, &earlier, sizeof earlier);
+    return gf_buffer_status(kept, error);
 }
 
 GF_HANDLER(color_material)

@@ -13,7 +13,7 @@ static const char *const harmless[] = {
     "glReleaseShaderCompiler", "glMaxShaderCompilerThreads", "glProgramParameteri", "glPrioritizeTextures",
     "gl*Barrier", "glLockArrays", "glUnlockArrays", "glSample[CM]*", "glMinSampleShading",
     "glLogicOp",
-    "glLineStipple", "glPolygonStipple", "glEdgeFlag*", "glIndex*", "glClearIndex", "glClearAccum", "glDepthBounds",
+    "glLineStipple", "glPolygonStipple", "glIndex*", "glClearIndex", "glClearAccum", "glDepthBounds",
     "glTex*Image1D", "glTexStorage1D", "glCompressedTex*Image1D", "glCopyTex*Image1D", "glTexImage?DMultisample",
     "glTexStorage?DMultisample", "glTexBuffer*",
     "glTransformFeedbackVaryings", "glEndTransformFeedback", "glRasterPos*", "glWindowPos*", "glPixelZoom",
@@ -39,7 +39,7 @@ static const char *const unlisted[] = {
 };
 
 /* Beside a vertex's attributes. */
-static const char *const taken_in_begin[] = {"glEnd", "glEndList", "glMaterial*", "glCallList*"};
+static const char *const taken_in_begin[] = {"glEnd", "glEndList", "glMaterial*", "glCallList*", "glEdgeFlag*"};
 /* clang-format on */
 
 static bool matches_any(const char *name, const char *const *patterns, size_t count)

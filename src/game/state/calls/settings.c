@@ -240,6 +240,13 @@ GF_HANDLER(polygon_mode)
     return GF_OK;
 }
 
+/* The variant is true if it is given one flag, by value. */
+GF_HANDLER(edge_flag)
+{
+    machine->context->has_edge_flags |= !call->function->variant || !gf_arg_int(call, 0);
+    return GF_OK;
+}
+
 GF_HANDLER(polygon_offset)
 {
     machine->context->offset_factor = gf_arg_float(call, 0);
@@ -344,6 +351,9 @@ const gf_function_row gf_setting_functions[] = {
     {"glStencilMaskSeparate", stencil_mask, SEPARATE},
     {"glViewport", viewport, 0},
     {"glScissor", scissor, 0},
+    {"glEdgeFlag", edge_flag, true},
+    {"glEdgeFlagv", edge_flag, false},
+    {"glEdgeFlagPointer", edge_flag, false},
     {"glCullFace", cull_face, 0},
     {"glFrontFace", front_face, 0},
     {"glShadeModel", shade_model, 0},

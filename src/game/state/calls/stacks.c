@@ -122,7 +122,7 @@ static const struct {
     IN(LIGHTING, values.scene_ambient), IN(LIGHTING, is_flat), IN(LIGHTING, first_vertex_provokes),
     IN(LIGHTING, spot_cutoffs),
     IN(LINE, line_width), IN(LIST, list_base),
-    IN(PIXEL_MODE, window_read_buffer),
+    IN(PIXEL_MODE, window_read_buffer), IN(PIXEL_MODE, pixel_transfers),
     IN(POINT, point_size), IN(POINT, least_point_size), IN(POINT, most_point_size), IN(POINT, sprites_go_up),
     IN(POINT, attenuates_points), IN(POINT, values.point_attenuation),
     IN(POLYGON, cull_face), IN(POLYGON, front_is_clockwise), IN(POLYGON, polygon_modes), IN(POLYGON, offset_factor),

@@ -2,6 +2,7 @@
 #include "game/state/calls/calls.h"
 
 #include "file/codec/texture/texels.h"
+#include "render/raster/fragment.h"
 
 /* The channel that each number of a pixel goes to. Luminance goes to red, and from there to green and blue. */
 static const struct layout {
@@ -22,6 +23,7 @@ static const struct layout {
     {GL_LUMINANCE_ALPHA, 2, {0, 3}},
     {GL_SRGB, 3, {0, 1, 2}},
     {GL_SRGB_ALPHA, 4, {0, 1, 2, 3}},
+    {GL_DEPTH_COMPONENT, 1, {0}},
 };
 
 /* The first number is in the highest bits of a word, or if it is reversed, in the lowest. */
@@ -99,6 +101,12 @@ static void store_floats(const converter *how, const uint8_t *from, gf_gl_surfac
     gf_surface_store(to, x, y, color);
 }
 
+static void store_depth(const converter *how, const uint8_t *from, gf_gl_surface *to, int x, int y)
+{
+    uint32_t *word = gf_depth_buffer_at(to->depth, x, y);
+    *word = (*word & ~GF_DEPTH_BITS) | gf_depth_of(gf_number_normalize(how->type, gf_number_read(how->type, from)));
+}
+
 static void convert_row(const converter *how, const uint8_t *from, uint8_t *to, size_t count)
 {
     if (how->type == GL_UNSIGNED_BYTE && how->layout.format == GL_RGBA) {
@@ -128,7 +136,7 @@ gf_status gf_convert_pixels(gf_machine *machine, const gf_pixel_data *data, gf_g
 {
     const gf_unpack_state *state = &machine->context->unpack;
     converter how;
-    if (!choose_converter(data, &how))
+    if (!choose_converter(data, &how) || !to->depth == (data->format == GL_DEPTH_COMPONENT))
         return gf_refuse(machine, error, "the pixel format 0x%04X with the type 0x%04X", data->format, data->type);
     if (state->swaps_bytes && data->type != GL_UNSIGNED_BYTE)
         return gf_refuse(machine, error, "GL_UNPACK_SWAP_BYTES");
@@ -147,9 +155,10 @@ gf_status gf_convert_pixels(gf_machine *machine, const gf_pixel_data *data, gf_g
     const uint8_t *from = data->bytes + (size_t)skipped * stride + (size_t)state->skip_pixels * how.pixel_size;
     bool is_reduced = to->format.bits[0] || to->format.base != data->format;
     for (int row = 0; row < data->height; row++) {
-        if (to->format.precision) {
+        if (to->format.precision || to->depth) {
             for (size_t i = 0; i < width; i++)
-                store_floats(&how, from + (size_t)row * stride + i * how.pixel_size, to, x + (int)i, y + row);
+                (to->depth ? store_depth : store_floats)(&how, from + (size_t)row * stride + i * how.pixel_size, to,
+                                                         x + (int)i, y + row);
             continue;
         }
         uint8_t *pixels = gf_image_at(to->image, x, y + row);

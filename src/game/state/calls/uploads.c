@@ -28,6 +28,27 @@ GF_HANDLER(pixel_store)
     return GF_OK;
 }
 
+/* Many games only set these to what they already are. The others are for colour indices and stencils. */
+GF_HANDLER(pixel_transfer)
+{
+    static const struct {
+        uint32_t key;
+        float first;
+    } values[] = {{GL_RED_SCALE, 1},   {GL_GREEN_SCALE, 1}, {GL_BLUE_SCALE, 1}, {GL_ALPHA_SCALE, 1},
+                  {GL_DEPTH_SCALE, 1}, {GL_RED_BIAS, 0},    {GL_GREEN_BIAS, 0}, {GL_BLUE_BIAS, 0},
+                  {GL_ALPHA_BIAS, 0},  {GL_DEPTH_BIAS, 0},  {GL_MAP_COLOR, 0}};
+    unsigned *changed = &machine->context->pixel_transfers;
+    for (unsigned i = 0; i < GF_COUNT(values); i++)
+        if (values[i].key == gf_arg_uint(call, 0))
+            *changed = (*changed & ~(1u << i)) | (unsigned)(gf_arg_float(call, 1) != values[i].first) << i;
+    return GF_OK;
+}
+
+const char *gf_unsupported_transfer(const gf_context *context)
+{
+    return context->pixel_transfers ? "changing pixels with glPixelTransfer" : NULL;
+}
+
 bool gf_can_define_level(const gf_texture_object *texture, int level, int width, int height)
 {
     if (!texture || texture->is_immutable || level < 0 ||
@@ -94,10 +115,12 @@ static gf_status write_pixels(gf_machine *machine, gf_pixel_data data, const gf_
     if (buffer)
         GF_TRY(gf_raise_refusal(buffer->refusal, error));
     GF_TRY(gf_surface_flush(machine, to, error));
-    if (to->depth || (to->format.precision && machine->call->function->variant & COMPRESSED))
+    if ((to->depth || to->format.precision) && machine->call->function->variant & COMPRESSED)
         return gf_refuse(machine, error, "uploading pixels to a texture of %s", to->format.name);
     if (machine->call->function->variant & COMPRESSED)
         return decompress(machine, &data, to, x, y, error);
+    if (gf_unsupported_transfer(machine->context))
+        return gf_refuse(machine, error, "%s", gf_unsupported_transfer(machine->context));
     gf_texel_format texels;
     if (gf_format_is_compressed(to->format.value, &texels)) {
         /* The verifier cannot tell what a device would make of it. */
@@ -239,6 +262,8 @@ GF_HANDLER(compressed_image)
 const gf_function_row gf_upload_functions[] = {
     {"glPixelStorei", pixel_store, 0},
     {"glPixelStoref", pixel_store, 0},
+    {"glPixelTransferi", pixel_transfer, 0},
+    {"glPixelTransferf", pixel_transfer, 0},
     {"glGenerateMipmap", generate_mipmap, 0},
     {"glTexImage2D", tex_image, 0},
     {"glTexImage3D", tex_image, LAYERS},

@@ -84,19 +84,13 @@ static gf_packed_range border_range(const gf_sampler *sampler)
     return gf_range_pack(gf_range_as_stored(either, &(gf_tolerance){.has_lowp_colors = true}));
 }
 
-static const float *vertex_at(const description *self, size_t corner)
-{
-    const gf_draw_scratch *scratch = self->machine->scratch;
-    return scratch->vertices.items + (scratch->corners ? scratch->corners[corner] : corner) * scratch->stride;
-}
-
 static float varying_at(const description *self, size_t corner, int slot)
 {
     if (slot < 0)
         return 1;
     if (self->draw->interpolations[slot] == GF_FLAT)
         corner += self->corners - 1 - corner % self->corners;
-    return vertex_at(self, corner)[4 + slot];
+    return gf_vertex_at(self->machine->scratch, corner)[4 + slot];
 }
 
 /* Whether no step from one pixel to the next is longer than a texel, so that only the base level is read. */
@@ -108,7 +102,8 @@ static bool magnifies(const description *self, const gf_sampler *sampler)
     for (size_t first = 0; first < self->step->desc.vertex_count; first += 3) {
         double x[3], y[3], u[3], v[3];
         for (size_t i = 0; i < 3; i++) {
-            const float *clip = vertex_at(self, first + i), *start = vertex_at(self, first);
+            const float *clip = gf_vertex_at(self->machine->scratch, first + i),
+                        *start = gf_vertex_at(self->machine->scratch, first);
             if (clip[3] != start[3])
                 return false;
             x[i] = ((double)clip[0] - start[0]) / clip[3] * self->draw->viewport.width / 2;
@@ -165,9 +160,9 @@ static void describe_places(const description *self)
 {
     for (size_t i = 0; i < self->step->desc.vertex_count; i++) {
         gf_recorded_vertex *vertex = &self->step->vertices[i];
-        memcpy(&vertex->clip, vertex_at(self, i), sizeof vertex->clip);
+        memcpy(&vertex->clip, gf_vertex_at(self->machine->scratch, i), sizeof vertex->clip);
         if (self->corners == 1)
-            vertex->size = gf_point_size(self->machine, self->draw, vertex_at(self, i));
+            vertex->size = gf_point_size(self->machine, self->draw, gf_vertex_at(self->machine->scratch, i));
         else if (self->corners == 2)
             vertex->size = gf_line_width(self->machine->context);
     }

@@ -62,9 +62,8 @@ static gf_status check_primitives(gf_machine *machine, size_t corners, unsigned 
     if (!corners)
         return gf_refuse(machine, error, "a mode with adjacency or patches");
     uses |= corners == 3 && executable->has_colors && context->program ? GF_USES_COLORS : 0;
-    GF_TRY(gf_capabilities_check(machine, uses | 1u << (corners - 1), error));
-    if (corners == 3 && (context->polygon_modes[0] != GL_FILL || context->polygon_modes[1] != GL_FILL))
-        return gf_refuse(machine, error, "a polygon mode other than GL_FILL");
+    uses |= machine->scratch->has_outlines ? GF_USES_OUTLINES | GF_USES_LINES : 1u << (corners - 1);
+    GF_TRY(gf_capabilities_check(machine, uses, error));
     if (corners == 1 && context->attenuates_points && uses & GF_USES_LONE_FRAGMENT_SHADER)
         return gf_refuse(machine, error, "GL_POINT_DISTANCE_ATTENUATION with a shader of the game's own");
     for (int i = 0;
@@ -126,14 +125,18 @@ static gf_status draw_instances(gf_machine *machine, const gf_draw_request *requ
     size_t corners = gf_corners_of_mode(request->mode);
     for (int instance = 0; instance < request->instances && scratch->corner_count; instance++) {
         GF_TRY(gf_shade_vertices(machine, request, instance, error));
-        gf_choose_diagonals(machine, request);
+        if (!scratch->has_outlines)
+            gf_choose_diagonals(machine, request);
         draw->vertices = scratch->vertices.items;
         draw->vertex_count = scratch->vertex_count;
         draw->stride = scratch->stride;
+        draw->varying_count = drawn.program->varying_count;
         draw->indices = scratch->corners;
         draw->triangle_count = scratch->corner_count / 3;
         if (machine->history)
             GF_TRY(gf_describe_draw(machine, draw, corners, surfaces->color, surfaces->depth, error));
+        if (scratch->has_outlines)
+            GF_TRY(gf_expand_outlines(machine, request->mode, draw, error));
         if (corners < 3)
             GF_TRY((corners == 1 ? gf_expand_points : gf_expand_lines)(machine, draw, error));
         GF_TRY(gf_report_drawn(machine, &drawn, error));
@@ -160,8 +163,10 @@ static gf_status draw_into(gf_machine *machine, const gf_draw_request *request, 
     /* GL leaves a buffer undefined if the shader gives it no colour. */
     if (target->draw_buffer && !program->has_one_color && !(program->written_colors >> target->draw_buffer & 1))
         return GF_OK;
+    GF_TRY(gf_choose_outlines(machine, corners, error));
     GF_TRY(check_primitives(machine, corners, uses, error));
     GF_TRY(check_output(machine, target->draw_buffer, state, error));
+    GF_TRY(gf_choose_antialiasing(machine, scratch->has_outlines ? 2 : corners, error));
     GF_TRY(gf_raise_refusal(request->index_refusal, error));
     GF_TRY(make_target(machine, target, state, error));
     GF_TRY(gf_gather_uniforms(machine, error));
@@ -185,10 +190,12 @@ static gf_status draw_into(gf_machine *machine, const gf_draw_request *request, 
                          .samplers = scratch->samplers,
                          .state = *state};
     memcpy(draw.deep_blend_color, context->blend_color, sizeof context->blend_color);
-    if (corners < 3)
+    if (corners < 3 || scratch->has_outlines)
         keep_in_viewport(&draw.state, context->viewport);
     gf_shader_constants constants = {.uniforms = scratch->words,
-                                     .draw_buffer = program->has_one_color ? 0 : target->draw_buffer};
+                                     .draw_buffer = program->has_one_color ? 0 : target->draw_buffer,
+                                     .antialiasing = scratch->antialiasing,
+                                     .coverage_slot = (uint32_t)program->varying_count};
     gf_find_constant_samplers(machine, &constants);
     GF_TRY(gf_shader_specialize(&scratch->cache, program->fragment, &constants, &draw.shader, error));
     gf_status status = draw_instances(machine, request, target, &draw, error);

@@ -128,12 +128,21 @@ typedef struct gf_draw_scratch {
     size_t stride;
     gf_floats expanded;      /* the four corners of each point or line */
     gf_numbers quad_corners; /* their triangles' */
+    bool has_outlines;       /* in place of its polygons */
+    gf_antialiasing antialiasing;
+    gf_interpolation interpolations[GF_MAX_VARYINGS]; /* with those of the coverage's varyings */
 
     gf_depth_buffer *spare_depth; /* see spare_depth.c */
     int spare_bands[2];           /* the first that has been copied, and the one after the last */
 } gf_draw_scratch;
 
 #define GF_RESTART UINT32_MAX
+
+/* As it was shaded. */
+static inline const float *gf_vertex_at(const gf_draw_scratch *scratch, size_t corner)
+{
+    return scratch->vertices.items + (scratch->corners ? scratch->corners[corner] : corner) * scratch->stride;
+}
 
 void gf_draw_scratch_destroy(gf_draw_scratch *scratch);
 
@@ -142,6 +151,14 @@ void gf_draw_scratch_destroy(gf_draw_scratch *scratch);
 /* Gives the target a spare depth buffer. Before each draw into it, copy what that may reach of the real one. */
 gf_status gf_use_spare_depth(gf_machine *machine, gf_framebuffer *target, gf_error *error);
 void gf_fill_spare_depth(gf_draw_scratch *scratch, const gf_depth_buffer *real, const gf_draw_call *draw);
+
+/* outlines.c */
+
+/* Sets whether the scratch has outlines, and refuses what else the polygon modes may ask for. */
+gf_status gf_choose_outlines(gf_machine *machine, size_t corners, gf_error *error);
+
+/* A bit for each edge of one of the scratch's triangles that is drawn, from the one that leaves its first corner. */
+unsigned gf_outline_of(const gf_machine *machine, uint32_t mode, const gf_draw_call *draw, size_t triangle);
 
 /* program.c */
 
@@ -210,6 +227,12 @@ gf_status gf_reserve_floats(gf_machine *machine, gf_floats *floats, size_t count
 gf_status gf_shade_vertices(gf_machine *machine, const gf_draw_request *request, int instance, gf_error *error);
 
 /* lines.c: each points the draw at triangles that cover the pixels of its points or lines. */
+/* Sets the scratch's antialiasing, for primitives of so many corners. */
+gf_status gf_choose_antialiasing(gf_machine *machine, size_t corners, gf_error *error);
+
+/* For the edges of the polygons that are not culled. `mode` is the draw's. */
+gf_status gf_expand_outlines(gf_machine *machine, uint32_t mode, gf_draw_call *draw, gf_error *error);
+
 gf_status gf_expand_points(gf_machine *machine, gf_draw_call *draw, gf_error *error);
 gf_status gf_expand_lines(gf_machine *machine, gf_draw_call *draw, gf_error *error);
 

@@ -95,8 +95,6 @@ static gf_status describe(gf_machine *machine, size_t corners, key *out, gf_erro
     out->scales_points = corners == 1 && context->attenuates_points;
     if (gf_is_enabled(context, GF_CAP_LIGHTING))
         describe_lights(context, out);
-    if (out->is_lit && context->has_varying_material)
-        return gf_refuse(machine, error, "changing a material between vertices");
     out->model.is_two_sided &= corners == 3;
     if (gf_is_enabled(context, GF_CAP_FOG))
         out->fog = context->fog_model;

@@ -3,7 +3,43 @@
 
 #include <math.h>
 
-enum { MOST_FLOATS = 4 + GF_MAX_VARYINGS, WIDEST = 255 };
+enum { MOST_FLOATS = 4 + GF_MAX_VARYINGS, WIDEST = 255, COVERAGE_FLOATS = 4 };
+
+static bool points_are_sprites(const gf_context *context)
+{
+    return context->is_es || context->is_core || gf_is_enabled(context, GF_CAP_POINT_SPRITE);
+}
+
+gf_status gf_choose_antialiasing(gf_machine *machine, size_t corners, gf_error *error)
+{
+    const gf_context *context = machine->context;
+    gf_draw_scratch *scratch = machine->scratch;
+    scratch->antialiasing = GF_ANTIALIASING_NONE;
+    if (corners == 1 && gf_is_enabled(context, GF_CAP_POINT_SMOOTH) && !points_are_sprites(context))
+        scratch->antialiasing = GF_ANTIALIASING_POINT;
+    if (corners == 2 && gf_is_enabled(context, GF_CAP_LINE_SMOOTH))
+        scratch->antialiasing = GF_ANTIALIASING_LINE;
+    if (!scratch->antialiasing)
+        return GF_OK;
+    const char *name = corners == 1 ? "GL_POINT_SMOOTH" : "GL_LINE_SMOOTH";
+    /* The verifier cannot tell how far a device would spread it. */
+    if (machine->history)
+        return gf_refuse(machine, error, "verifying %s", name);
+    if (scratch->program->executable.program->varying_count > GF_MAX_VARYINGS - COVERAGE_FLOATS)
+        return gf_refuse(machine, error, "%s with so many varyings", name);
+    return GF_OK;
+}
+
+/* Once the quadrilaterals are made, their coverage floats count as varyings. They have perspective, as on llvmpipe. */
+static void add_coverage_varyings(gf_draw_scratch *scratch, gf_draw_call *draw)
+{
+    if (!scratch->antialiasing)
+        return;
+    memmove(scratch->interpolations, draw->interpolations, draw->varying_count * sizeof *draw->interpolations);
+    for (int i = 0; i < COVERAGE_FLOATS; i++)
+        scratch->interpolations[draw->varying_count++] = GF_SMOOTH;
+    draw->interpolations = scratch->interpolations;
+}
 
 /* Replaces a clip position by the window's x, y and depth, and 1/w. */
 static void project(const gf_draw_call *draw, float *vertex)
@@ -22,7 +58,8 @@ static gf_status begin(gf_machine *machine, gf_draw_call *draw, size_t count, gf
     static const uint32_t corners[] = {0, 1, 2, 0, 2, 3};
     gf_draw_scratch *scratch = machine->scratch;
     gf_numbers *indices = &scratch->quad_corners;
-    draw->stride = 4 + draw->varying_count + (draw->has_point_coord ? 2 : 0);
+    draw->stride =
+        4 + draw->varying_count + (scratch->antialiasing ? COVERAGE_FLOATS : 0) + (draw->has_point_coord ? 2 : 0);
     GF_TRY(gf_reserve_floats(machine, &scratch->expanded, count * 4 * draw->stride, error));
     if (!GF_RESERVE(indices->items, indices->capacity, count * 6))
         return gf_fail_memory(error);
@@ -68,13 +105,13 @@ float gf_line_width(const gf_context *context)
 gf_status gf_expand_points(gf_machine *machine, gf_draw_call *draw, gf_error *error)
 {
     const gf_context *context = machine->context;
-    const gf_draw_scratch *scratch = machine->scratch;
-    bool is_sprite = context->is_es || context->is_core || gf_is_enabled(context, GF_CAP_POINT_SPRITE);
+    gf_draw_scratch *scratch = machine->scratch;
+    bool is_snapped = !points_are_sprites(context) && !scratch->antialiasing;
     size_t floats = 4 + draw->varying_count;
     draw->has_point_coord = true;
     GF_TRY(begin(machine, draw, scratch->corner_count, error));
     for (size_t i = 0; i < scratch->corner_count; i++) {
-        const float *vertex = scratch->vertices.items + scratch->corners[i] * scratch->stride;
+        const float *vertex = gf_vertex_at(scratch, i);
         bool is_inside = vertex[3] > 0;
         for (int plane = context->is_es ? 4 : 0; plane < 6; plane++)
             is_inside &= distance_inside(vertex, plane) >= 0;
@@ -83,20 +120,24 @@ gf_status gf_expand_points(gf_machine *machine, gf_draw_call *draw, gf_error *er
         float size = gf_clamp_float(gf_point_size(machine, draw, vertex), 1, WIDEST);
         float centre[4] = {vertex[0], vertex[1], vertex[2], vertex[3]};
         project(draw, centre);
-        size = is_sprite ? size : floorf(size + 0.5f);
-        for (int c = 0; c < 2 && !is_sprite; c++)
+        size = is_snapped ? floorf(size + 0.5f) : size;
+        for (int c = 0; c < 2 && is_snapped; c++)
             centre[c] = (int)size % 2 ? floorf(centre[c]) + 0.5f : floorf(centre[c] + 0.5f);
-        float *out = add_quad(machine, draw);
+        float *out = add_quad(machine, draw), reach = (scratch->antialiasing ? size + 1 : size) / 2;
         for (int corner = 0; corner < 4; corner++, out += draw->stride) {
             bool is_right = corner == 1 || corner == 2, is_top = corner >= 2;
             memcpy(out, vertex, floats * sizeof *out);
             memcpy(out, centre, sizeof centre);
-            out[0] += is_right ? size / 2 : -size / 2;
-            out[1] += is_top ? size / 2 : -size / 2;
-            out[floats] = is_right ? 1.0f : 0.0f;
-            out[floats + 1] = is_top == context->sprites_go_up ? 1.0f : 0.0f;
+            const float offset[COVERAGE_FLOATS] = {is_right ? reach : -reach, is_top ? reach : -reach, reach, reach};
+            out[0] += offset[0];
+            out[1] += offset[1];
+            if (scratch->antialiasing)
+                memcpy(out + floats, offset, sizeof offset);
+            out[draw->stride - 2] = is_right ? 1.0f : 0.0f;
+            out[draw->stride - 1] = is_top == context->sprites_go_up ? 1.0f : 0.0f;
         }
     }
+    add_coverage_varyings(scratch, draw);
     return GF_OK;
 }
 
@@ -171,14 +212,67 @@ static void add_line(gf_machine *machine, gf_draw_call *draw, const float *a, co
     }
 }
 
+/* The line's own rectangle, with half a pixel more on each side, over which it fades. One that is shorter than a pixel
+ * is only as bright as it is long. */
+static void add_smooth_line(gf_machine *machine, gf_draw_call *draw, const float *a, const float *b, float width)
+{
+    float dx = b[0] - a[0], dy = b[1] - a[1], length = sqrtf(dx * dx + dy * dy);
+    if (length == 0)
+        return;
+    float half_width = (width + 1) / 2, half_length = gf_min_float(length, (length + 1) / 2);
+    /* With perspective the diagonal shows, so it is llvmpipe's, whose windows are upside down. */
+    float first_side = machine->context->draw_framebuffer ? -half_width : half_width;
+    float *out = add_quad(machine, draw);
+    for (int corner = 0; corner < 4; corner++, out += draw->stride) {
+        bool is_end = corner == 1 || corner == 2;
+        float across = corner < 2 ? first_side : -first_side, along = is_end ? 0.5f : -0.5f;
+        mix_vertex(draw, is_end ? b : a, b, 0, 0, out);
+        out[0] += (along * dx - across * dy) / length;
+        out[1] += (along * dy + across * dx) / length;
+        const float coverage[COVERAGE_FLOATS] = {across, 2 * along * half_length, half_width, half_length};
+        memcpy(out + 4 + draw->varying_count, coverage, sizeof coverage);
+    }
+}
+
+static void add_any_line(gf_machine *machine, gf_draw_call *draw, const float *a, const float *b)
+{
+    float ends[2][MOST_FLOATS];
+    if (!clip_line(draw, a, b, ends))
+        return;
+    if (machine->scratch->antialiasing)
+        add_smooth_line(machine, draw, ends[0], ends[1], gf_clamp_float(machine->context->line_width, 1, WIDEST));
+    else
+        add_line(machine, draw, ends[0], ends[1], gf_line_width(machine->context));
+}
+
 gf_status gf_expand_lines(gf_machine *machine, gf_draw_call *draw, gf_error *error)
 {
-    const gf_draw_scratch *scratch = machine->scratch;
-    float width = gf_line_width(machine->context), ends[2][MOST_FLOATS];
+    gf_draw_scratch *scratch = machine->scratch;
     GF_TRY(begin(machine, draw, scratch->corner_count / 2, error));
     for (size_t i = 0; i + 1 < scratch->corner_count; i += 2)
-        if (clip_line(draw, scratch->vertices.items + scratch->corners[i] * scratch->stride,
-                      scratch->vertices.items + scratch->corners[i + 1] * scratch->stride, ends))
-            add_line(machine, draw, ends[0], ends[1], width);
+        add_any_line(machine, draw, gf_vertex_at(scratch, i), gf_vertex_at(scratch, i + 1));
+    add_coverage_varyings(scratch, draw);
+    return GF_OK;
+}
+
+gf_status gf_expand_outlines(gf_machine *machine, uint32_t mode, gf_draw_call *draw, gf_error *error)
+{
+    gf_draw_scratch *scratch = machine->scratch;
+    GF_TRY(begin(machine, draw, scratch->corner_count, error));
+    for (size_t first = 0; first < scratch->corner_count; first += 3) {
+        unsigned edges = gf_outline_of(machine, mode, draw, first / 3);
+        const float *provoking = gf_vertex_at(scratch, first + 2);
+        for (size_t i = 2; i < 5; i++) {
+            if (!(edges >> i % 3 & 1))
+                continue;
+            float end[MOST_FLOATS];
+            memcpy(end, gf_vertex_at(scratch, first + (i + 1) % 3), (4 + draw->varying_count) * sizeof *end);
+            for (size_t slot = 0; slot < draw->varying_count; slot++)
+                if (draw->interpolations[slot] == GF_FLAT)
+                    memcpy(&end[4 + slot], &provoking[4 + slot], sizeof *end);
+            add_any_line(machine, draw, gf_vertex_at(scratch, first + i % 3), end);
+        }
+    }
+    add_coverage_varyings(scratch, draw);
     return GF_OK;
 }

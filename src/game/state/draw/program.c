@@ -104,7 +104,7 @@ static gf_status fill_built_in(gf_machine *machine, const gf_glsl_uniform *unifo
 {
     gf_context *context = machine->context;
     gf_mat4 matrix;
-    if (context->has_varying_material && (strstr(uniform->name, "Material") || strstr(uniform->name, "Product")))
+    if (context->earlier_materials.size && (strstr(uniform->name, "Material") || strstr(uniform->name, "Product")))
         return gf_refuse(machine, error, "changing a material between vertices");
     if (uniform->columns == 3 && strcmp(uniform->name, "gl_NormalMatrix") == 0) {
         find_matrix(context, "gl_ModelViewMatrixInverseTranspose", 0, &matrix);

@@ -145,13 +145,12 @@ static void store_outputs(const gf_draw_scratch *scratch, size_t varying_count, 
     }
 }
 
-gf_status gf_shade_vertices(gf_machine *machine, const gf_draw_request *request, int instance, gf_error *error)
+static gf_status shade_range(gf_machine *machine, const gf_draw_request *request, int instance, size_t first,
+                             size_t end, gf_error *error)
 {
     gf_draw_scratch *scratch = machine->scratch;
     const gf_glsl_program *program = scratch->program->executable.program;
     gf_shader_scratch *registers = &scratch->registers;
-    scratch->stride = 4 + program->varying_count + (request->mode == GL_POINTS);
-    GF_TRY(gf_reserve_floats(machine, &scratch->vertices, scratch->vertex_count * scratch->stride, error));
     if (instance == 0) {
         GF_TRY(gf_shader_scratch_reserve(registers, program->vertex, error));
         registers->sample = look_up;
@@ -160,8 +159,8 @@ gf_status gf_shade_vertices(gf_machine *machine, const gf_draw_request *request,
     }
     inputs given;
     GF_TRY(prepare_inputs(machine, request->arrays, instance, &given, error));
-    for (size_t first = 0; first < scratch->vertex_count; first += GF_SHADER_LANES) {
-        size_t count = gf_min_size(scratch->vertex_count - first, GF_SHADER_LANES);
+    for (; first < end; first += GF_SHADER_LANES) {
+        size_t count = gf_min_size(end - first, GF_SHADER_LANES);
         uint32_t sources[GF_SHADER_LANES];
         for (size_t lane = 0; lane < count; lane++)
             sources[lane] = scratch->sources.count ? scratch->sources.items[first + lane]
@@ -176,6 +175,37 @@ gf_status gf_shade_vertices(gf_machine *machine, const gf_draw_request *request,
         store_outputs(scratch, program->varying_count, count, scratch->vertices.items + first * scratch->stride);
     }
     return GF_OK;
+}
+
+/* Materials are uniforms, so the vertices that had others are shaded apart. */
+static gf_status shade_with(gf_machine *machine, const gf_draw_request *request, const gf_earlier_materials *earlier,
+                            size_t first, size_t end, gf_error *error)
+{
+    gf_fixed_values *values = &machine->context->values;
+    gf_earlier_materials latest;
+    memcpy(latest.materials, values->materials, sizeof values->materials);
+    memcpy(values->materials, earlier->materials, sizeof values->materials);
+    gf_status status = gf_gather_uniforms(machine, error);
+    memcpy(values->materials, latest.materials, sizeof values->materials);
+    return status == GF_OK ? shade_range(machine, request, 0, first, end, error) : status;
+}
+
+gf_status gf_shade_vertices(gf_machine *machine, const gf_draw_request *request, int instance, gf_error *error)
+{
+    gf_draw_scratch *scratch = machine->scratch;
+    scratch->stride = 4 + scratch->program->executable.program->varying_count + (request->mode == GL_POINTS);
+    GF_TRY(gf_reserve_floats(machine, &scratch->vertices, scratch->vertex_count * scratch->stride, error));
+    const gf_buffer *kept = &machine->context->earlier_materials;
+    const gf_earlier_materials *earlier = (const gf_earlier_materials *)kept->data;
+    size_t first = 0;
+    for (size_t i = 0; i < kept->size / sizeof *earlier; i++) {
+        size_t end = gf_min_size(earlier[i].end, scratch->vertex_count);
+        GF_TRY(shade_with(machine, request, &earlier[i], first, end, error));
+        first = end;
+    }
+    if (kept->size)
+        GF_TRY(gf_gather_uniforms(machine, error));
+    return shade_range(machine, request, instance, first, scratch->vertex_count, error);
 }
 
 gf_status gf_reserve_floats(gf_machine *machine, gf_floats *floats, size_t count, gf_error *error)
