@@ -456,9 +456,11 @@ static void *upload_for_ever(void *unused)
         noise[i] = (unsigned)random();
     Display *own = XOpenDisplay(NULL);
     glXMakeCurrent(own, window, glXCreateContext(own, choose_visual(own), NULL, True));
-    glBindBuffer(GL_ARRAY_BUFFER, 1);
+    /* This call goes no further than the tracer. One that reached libGL could crash as that is unloaded. */
+    PFNGLSTRINGMARKERGREMEDYPROC mark =
+        (PFNGLSTRINGMARKERGREMEDYPROC)glXGetProcAddress((const GLubyte *)"glStringMarkerGREMEDY");
     for (sem_wait(&asked);; loaded++)
-        glBufferData(GL_ARRAY_BUFFER, sizeof noise, noise, GL_STATIC_DRAW);
+        mark(sizeof noise, noise);
     return unused;
 }
 

@@ -99,3 +99,21 @@ EXPORT int sigaction(int number, const struct sigaction *action, struct sigactio
     bool is_ignored = trace < 0 && is_in_tracer(__builtin_return_address(0));
     return NEXT(sigaction)(number, is_ignored ? NULL : action, old);
 }
+
+static void flush_at_exit(void *unused)
+{
+    (void)unused;
+    static atomic_flag is_done = ATOMIC_FLAG_INIT;
+    if (trace >= 0 && !is_child && !atomic_flag_test_and_set(&is_done))
+        flush_trace();
+}
+
+/* The wrapper's destructors would free its buffers under a thread that is still calling GL, and a game that quit would
+ * seem to have crashed. */
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+int __cxa_atexit(void (*function)(void *), void *argument, void *library);
+EXPORT int __cxa_atexit(void (*function)(void *), void *argument, void *library)
+{
+    return NEXT(__cxa_atexit)(is_in_tracer(library) ? flush_at_exit : function, argument, library);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */
