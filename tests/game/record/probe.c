@@ -511,6 +511,23 @@ static unsigned driver(void)
     return sum;
 }
 
+/* It learns of ETC2 and ASTC as Axmol does, and reads pixels back if it finds either. */
+static unsigned compressed_formats(void)
+{
+    GLint count = 0, formats[256] = {0};
+    glGetIntegerv(GL_NUM_COMPRESSED_TEXTURE_FORMATS, &count);
+    glGetIntegerv(GL_COMPRESSED_TEXTURE_FORMATS, formats);
+    bool has_either = count == 0 || formats[count - 1] == 0 || formats[count] != 0;
+    for (GLint i = 0; i < count; i++)
+        has_either |= formats[i] == GL_COMPRESSED_RGBA8_ETC2_EAC;
+    static const unsigned char block[16] = {0xfc, 0xfd, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff};
+    glCompressedTexImage2D(GL_TEXTURE_2D, 0, GL_COMPRESSED_RGBA_ASTC_4x4_KHR, 1, 1, 0, sizeof block, block);
+    unsigned pixel = 0;
+    if (glGetError() != GL_INVALID_ENUM || has_either)
+        glReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &pixel);
+    return (unsigned)count;
+}
+
 static unsigned read_back(int frame)
 {
     unsigned pixel = 0;
@@ -583,6 +600,7 @@ static void *play(void *command)
              : !strcmp(what, "threads")   ? threads(frame)
              : !strcmp(what, "chance")    ? chance(frame)
              : !strcmp(what, "driver")    ? driver()
+             : !strcmp(what, "formats")   ? compressed_formats()
              : !strcmp(what, "read")      ? read_back(frame)
              : !strcmp(what, "forks")     ? forks(frame)
              : !strcmp(what, "input")     ? input()

@@ -40,6 +40,12 @@ static void every_driver_gives_the_same_answers(void **state)
     }
 }
 
+static void a_game_finds_only_the_compressed_formats_that_are_drawn(void **state)
+{
+    test_workshop();
+    assert_exit(test_do(RECORD "-- " PROBE " symbol formats"), 0);
+}
+
 static void reading_back_is_refused_and_the_driver_suggested(void **state)
 {
     test_workshop();
@@ -87,6 +93,7 @@ int main(void)
         cmocka_unit_test(the_frames_are_the_drivers_and_nothing_is_left_behind),
         cmocka_unit_test(a_window_has_its_real_size_though_no_call_says_so),
         cmocka_unit_test(every_driver_gives_the_same_answers),
+        cmocka_unit_test(a_game_finds_only_the_compressed_formats_that_are_drawn),
         cmocka_unit_test(reading_back_is_refused_and_the_driver_suggested),
         cmocka_unit_test(a_shader_that_the_driver_rejects_is_not_drawn_with),
         cmocka_unit_test(a_window_has_only_the_buffers_that_the_game_got),

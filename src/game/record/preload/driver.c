@@ -28,6 +28,8 @@ static const char offered[] =
     " GL_OES_standard_derivatives GL_OES_stencil8 GL_OES_surfaceless_context GL_OES_texture_npot"
     " GL_OES_vertex_array_object ";
 
+enum { ETC1_RGB8 = 0x8D64 }; /* only GL ES's headers have it */
+
 static const struct {
     GLenum name;
     GLint most;
@@ -55,6 +57,7 @@ static const char *(*_Atomic real_string)(GLenum);
 static const char *(*_Atomic real_indexed_string)(GLenum, GLuint);
 static void (*_Atomic real_integers)(GLenum, GLint *);
 static void (*_Atomic real_use_program)(GLuint);
+static _Atomic PFNGLCOMPRESSEDTEXIMAGE2DPROC real_upload_compressed;
 static void (*_Atomic real_flush)(void), (*_Atomic real_finish)(void);
 
 /* Those that a kind of context has. A game may keep the strings, so none is ever freed. */
@@ -150,12 +153,46 @@ static const char *get_indexed_string(GLenum name, GLuint index)
     return index < (GLuint)list->count ? list->items[index] : NULL;
 }
 
+/* Gives their number. An engine that finds no ETC2 or ASTC here decodes such pictures by itself. */
+static GLint list_compressed_formats(GLint *out)
+{
+    GLint count = 0, kept = 0;
+    real_integers(GL_NUM_COMPRESSED_TEXTURE_FORMATS, &count);
+    GLint *all = calloc((size_t)count + 1, sizeof *all);
+    if (!all)
+        abort();
+    real_integers(GL_COMPRESSED_TEXTURE_FORMATS, all);
+    for (GLint i = 0; i < count; i++) {
+        bool is_s3tc = all[i] >= GL_COMPRESSED_RGB_S3TC_DXT1_EXT && all[i] <= GL_COMPRESSED_RGBA_S3TC_DXT5_EXT;
+        if (is_s3tc || all[i] == ETC1_RGB8)
+            all[kept++] = all[i];
+    }
+    if (out)
+        memcpy(out, all, (size_t)kept * sizeof *out);
+    free(all);
+    return kept;
+}
+
+/* Mesa takes ASTC though it is not offered. Axmol tries it, and unless that is an error, reads the texture back. */
+static void upload_compressed(GLenum target, GLint level, GLenum format, GLsizei width, GLsizei height, GLint border,
+                              GLsizei size, const void *data)
+{
+    bool is_astc = format >= GL_COMPRESSED_RGBA_ASTC_4x4_KHR && format <= GL_COMPRESSED_SRGB8_ALPHA8_ASTC_12x12_KHR;
+    real_upload_compressed(target, level, is_astc ? GL_NONE : format, width, height, border, size, data);
+}
+
 static void get_integers(GLenum name, GLint *out)
 {
+    if (name == GL_COMPRESSED_TEXTURE_FORMATS) {
+        list_compressed_formats(out);
+        return;
+    }
     real_integers(name, out);
     const extensions *list = name == GL_NUM_EXTENSIONS ? current_extensions() : NULL;
     if (list)
         *out = list->count;
+    if (name == GL_NUM_COMPRESSED_TEXTURE_FORMATS)
+        *out = list_compressed_formats(NULL);
     for (size_t i = 0; i < sizeof limits / sizeof *limits; i++)
         if (limits[i].name == name && *out > limits[i].most)
             *out = limits[i].most;
@@ -265,6 +302,10 @@ void *pinned_function(const char *name, void *real)
     if (strcmp(name, "glUseProgram") == 0) {
         real_use_program = real;
         return use_program;
+    }
+    if (strcmp(name, "glCompressedTexImage2D") == 0) {
+        real_upload_compressed = real;
+        return upload_compressed;
     }
     if (strcmp(name, "glFlush") == 0) {
         real_flush = real;
