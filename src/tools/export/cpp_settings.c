@@ -84,7 +84,7 @@ static void add_rotation(gf_cpp_writer *w, gf_cpp_node *node, const gf_json *rot
     gf_buffer *out = begin_call(w, node, axis ? "setRotationQuat(Quaternion" : "setRotation3D");
     add_vector(out, vector_of(axis ? axis : rotation));
     if (axis) {
-        gf_buffer_add_text(out, ", CC_DEGREES_TO_RADIANS(");
+        gf_buffer_add_text(out, ", MATH_DEG_TO_RAD(");
         gf_cpp_add_float(out, angle ? angle->number : 0);
         gf_buffer_add_text(out, "))");
     }

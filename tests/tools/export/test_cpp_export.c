@@ -246,7 +246,7 @@ static void models_bones_rectangles_and_the_camera_are_set(void **state)
             "'bone': 'hand', 'rotation3d': [0, 0, 90]}]}]}"),
         "g->setGridRect(Rect(1.0f, 2.0f, 3.0f, 4.0f));\n"
         "m->setPosition3D(Vec3(2.0f, 3.0f, 1.0f));\n"
-        "m->setRotationQuat(Quaternion(Vec3(0.0f, 1.0f, 0.0f), CC_DEGREES_TO_RADIANS(60.0f)));\n"
+        "m->setRotationQuat(Quaternion(Vec3(0.0f, 1.0f, 0.0f), MATH_DEG_TO_RAD(60.0f)));\n"
         "m->setScale(2.0f);\n"
         "m->runAction(Animate3D::create(Animation3D::create(\"m.c3b\")));\n"
         "m->getAttachNode(\"hand\")->addChild(s);\n"
