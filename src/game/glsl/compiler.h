@@ -72,6 +72,7 @@ typedef struct glsl_compiler {
     bool is_row_major, is_std140; /* by default, in blocks */
 
     /* What has been parsed. */
+    glsl_block *last_placed;
     glsl_variable *uniforms, **uniforms_end, *globals[2], **globals_end[2];
     glsl_statement *initializers[2], **initializers_end[2];
 

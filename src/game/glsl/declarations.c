@@ -239,7 +239,10 @@ static void declare_uniform_block(glsl_compiler *c, glsl_name *name, const glsl_
     if (!name->block) {
         name->block = GLSL_NEW(c, glsl_block);
         type = glsl_std140(c, type, q.is_row_major || (c->is_row_major && !q.is_column_major));
-        *name->block = (glsl_block){.name = name->text, .type = type, .binding = q.binding < 0 ? 0 : q.binding};
+        *name->block = (glsl_block){.name = name->text,
+                                    .type = type,
+                                    .binding = q.binding < 0 ? 0 : q.binding,
+                                    .has_instance = instance != NULL};
     } else if (!glsl_same_type(c, type, name->block->type)) {
         glsl_fail(c, "the block '%s' is declared in two ways", name->text);
     }

@@ -29,7 +29,7 @@ typedef struct gf_glsl_attribute {
     int slot;
 } gf_glsl_attribute;
 
-/* A uniform outside any block. Structs, and arrays of them, are flattened ("lights[1].color"); an array of anything
+/* A uniform. Structs, and arrays of them, are flattened ("lights[1].color"); an array of anything
  * else is one entry, named without "[0]". Its words are packed, column by column; a sampler's word is its texture unit.
  * Built-in ones are listed if the text uses them: "gl_ModelViewProjectionMatrix", "gl_TextureMatrix" (an array of 8),
  * "gl_NormalMatrix", "gl_ModelViewMatrixInverse", "gl_DepthRange.near" and so on. */
@@ -41,6 +41,9 @@ typedef struct gf_glsl_uniform {
     bool is_array;
     size_t offset; /* in words */
     bool is_read;  /* it bears on what some stage gives; never so of a sampler */
+
+    /* A block's member is read from the block's words, and its own are a packed copy of those at `places`. */
+    const uint32_t *places; /* NULL outside a block */
 } gf_glsl_uniform;
 
 /* The samplers of both stages' lookups, by gf_lookup.sampler. */
@@ -54,7 +57,8 @@ typedef struct gf_glsl_sampler {
 typedef struct gf_glsl_block {
     const char *name;
     size_t offset, words;
-    int binding; /* from `layout`, or 0 */
+    int binding;    /* from `layout`, or 0 */
+    bool is_listed; /* all that is read of it is among the uniforms, which an array of structs is not */
 } gf_glsl_block;
 
 /* One scalar that the fragment shader reads; its index is its slot. The vertex shader writes every one. */

@@ -58,8 +58,9 @@ typedef struct glsl_block {
     const char *name;
     const glsl_type *type;
     int binding;
-    bool is_placed;
+    bool is_placed, has_instance;
     uint32_t offset;
+    struct glsl_block *placed_before;
 } glsl_block;
 
 typedef struct glsl_variable {

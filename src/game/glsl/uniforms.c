@@ -34,31 +34,42 @@ static const char *element_name(glsl_compiler *c, const char *array, uint32_t in
     return glsl_need(c, gf_arena_printf(&c->arena, "%s[%u]", array, index));
 }
 
+static const char *field_name(glsl_compiler *c, const char *whole, const glsl_field *field)
+{
+    glsl_spend(c, strlen(whole) + strlen(field->name->text));
+    return glsl_need(c, gf_arena_printf(&c->arena, "%s%s%s", whole, *whole ? "." : "", field->name->text));
+}
+
+static const glsl_type *leaf_of(const glsl_type *type)
+{
+    return type->base == GLSL_ARRAY ? type->element : type;
+}
+
+static gf_glsl_uniform uniform_of(glsl_compiler *c, const char *name, const glsl_type *type, uint32_t offset)
+{
+    const glsl_type *leaf = leaf_of(type);
+    return (gf_glsl_uniform){.name = glsl_keep_text(c, name),
+                             .base = (gf_glsl_base)leaf->base,
+                             .rows = leaf->rows,
+                             .columns = leaf->columns,
+                             .count = leaf != type ? (int)type->length : 1,
+                             .is_array = leaf != type,
+                             .offset = offset};
+}
+
 static void list_uniform(glsl_compiler *c, const char *name, const glsl_type *type, uint32_t offset)
 {
-    bool is_array = type->base == GLSL_ARRAY;
-    const glsl_type *leaf = is_array ? type->element : type;
-    if (leaf->base < GLSL_STRUCT) {
-        gf_glsl_uniform uniform = {glsl_keep_text(c, name),
-                                   (gf_glsl_base)leaf->base,
-                                   leaf->rows,
-                                   leaf->columns,
-                                   is_array ? (int)type->length : 1,
-                                   is_array,
-                                   offset,
-                                   false};
+    if (leaf_of(type)->base < GLSL_STRUCT) {
+        gf_glsl_uniform uniform = uniform_of(c, name, type, offset);
         GLSL_PUSH(c, c->program->uniforms, c->program->uniform_count, uniform);
         return;
     }
     for (uint32_t i = 0; i < type->length; i++) {
-        if (is_array) {
-            list_uniform(c, element_name(c, name, i), leaf, offset + i * type->stride);
-        } else {
-            const glsl_field *field = &type->fields[i];
-            glsl_spend(c, strlen(name) + strlen(field->name->text));
-            list_uniform(c, glsl_need(c, gf_arena_printf(&c->arena, "%s.%s", name, field->name->text)), field->type,
-                         offset + field->offset);
-        }
+        if (type->base == GLSL_ARRAY)
+            list_uniform(c, element_name(c, name, i), type->element, offset + i * type->stride);
+        else
+            list_uniform(c, field_name(c, name, &type->fields[i]), type->fields[i].type,
+                         offset + type->fields[i].offset);
     }
 }
 
@@ -79,7 +90,10 @@ uint32_t glsl_uniform_offset(glsl_compiler *c, const glsl_variable *variable)
     if (block && !block->is_placed) {
         block->is_placed = true;
         block->offset = new_words(c, block->type->words);
-        gf_glsl_block listed = {glsl_keep_text(c, block->name), block->offset, block->type->words, block->binding};
+        gf_glsl_block listed = {glsl_keep_text(c, block->name), block->offset, block->type->words, block->binding,
+                                true};
+        block->placed_before = c->last_placed;
+        c->last_placed = block;
         GLSL_PUSH(c, c->program->blocks, c->program->block_count, listed);
     }
     return (block ? block->offset : 0) + variable->offset;
@@ -100,7 +114,36 @@ int glsl_sampler_index(glsl_compiler *c, const gf_glsl_uniform *uniform, int ele
     return (int)program->sampler_count - 1;
 }
 
-static void mark_those_read(glsl_compiler *c)
+/* Gives the end of what it wrote. */
+static uint32_t *list_places(const glsl_type *type, uint32_t offset, uint32_t *out)
+{
+    if (type->size == 1)
+        *out++ = offset;
+    for (uint32_t i = 0; type->size > 1 && i < type->length; i++)
+        out = list_places(type->element, offset + i * type->stride, out);
+    return out;
+}
+
+static void list_member(glsl_compiler *c, size_t block, const char *name, const glsl_type *type, uint32_t offset,
+                        const bool *is_read)
+{
+    gf_glsl_program *program = c->program;
+    if (type->base == GLSL_STRUCT) {
+        for (const glsl_field *field = type->fields; field < type->fields + type->length; field++)
+            list_member(c, block, field_name(c, name, field), field->type, offset + field->offset, is_read);
+    } else if (leaf_of(type)->base < GLSL_STRUCT && type->size <= GF_MAX_SHADER_SCALARS - program->word_count) {
+        gf_glsl_uniform member = uniform_of(c, name, type, new_words(c, type->size));
+        uint32_t *places = glsl_need(c, gf_arena_alloc(&program->arena, type->size, sizeof *places));
+        list_places(type, offset, places);
+        member.places = places;
+        member.is_read = memchr(is_read + offset, true, type->words);
+        GLSL_PUSH(c, program->uniforms, program->uniform_count, member);
+    } else if (memchr(is_read + offset, true, type->words)) {
+        program->blocks[block].is_listed = false;
+    }
+}
+
+static void mark_those_read_and_list_members(glsl_compiler *c)
 {
     gf_glsl_program *program = c->program;
     bool *is_read = glsl_need(c, gf_arena_alloc(&c->arena, program->word_count, sizeof *is_read));
@@ -111,11 +154,15 @@ static void mark_those_read(glsl_compiler *c)
         size_t size = (size_t)each->rows * (size_t)each->columns * (size_t)each->count;
         each->is_read = each->base < GF_GLSL_SAMPLER_2D && memchr(is_read + each->offset, true, size);
     }
+    size_t index = program->block_count;
+    for (const glsl_block *block = c->last_placed; block; block = block->placed_before)
+        list_member(c, --index, block->has_instance ? block->name : "", block->type, block->offset, is_read);
 }
 
 void glsl_finish_uniforms(glsl_compiler *c)
 {
     gf_glsl_program *program = c->program;
+    mark_those_read_and_list_members(c);
     uint32_t *words = glsl_need(c, gf_arena_alloc(&program->arena, program->word_count, sizeof *words));
     for (const glsl_variable *variable = c->uniforms; variable; variable = variable->next) {
         bool is_placed = variable->is_used || strncmp(variable->name->text, "gl_", 3) != 0;
@@ -127,7 +174,6 @@ void glsl_finish_uniforms(glsl_compiler *c)
                 words[variable->offset + i] = variable->bits[i] & (scalar->base == GF_GLSL_BOOL ? 1 : UINT32_MAX);
         }
     }
-    mark_those_read(c);
     program->initial_words = words;
     program->uniforms = glsl_keep(c, program->uniforms, program->uniform_count, sizeof *program->uniforms);
     program->samplers = glsl_keep(c, program->samplers, program->sampler_count, sizeof *program->samplers);

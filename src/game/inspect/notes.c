@@ -163,8 +163,9 @@ static void note_uniforms(gf_draw_notes *notes, const gf_drawn *drawn)
             note_uniform(notes, each->name, drawn->words + each->offset, gf_uniform_words(each));
     }
     for (size_t i = 0; i < program->block_count; i++)
-        note_uniform(notes, program->blocks[i].name, drawn->words + program->blocks[i].offset,
-                     program->blocks[i].words);
+        if (!program->blocks[i].is_listed)
+            note_uniform(notes, program->blocks[i].name, drawn->words + program->blocks[i].offset,
+                         program->blocks[i].words);
 }
 
 static uint64_t hash_image(gf_draw_notes *notes, const gf_image *image)

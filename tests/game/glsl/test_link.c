@@ -41,9 +41,11 @@ static void blocks_are_laid_out_by_std140(void **state)
 {
     static const struct {
         const char *member;
-        int word;
-    } cases[] = {{"a", 0},        {"b.y", 3},      {"c.z", 6},       {"d", 7}, {"e[1]", 12}, {"e[int(lane)]", 12},
-                 {"f[1][0]", 20}, {"g[1][2]", 33}, {"h[1].y.y", 43}, {"i", 44}};
+        int word, component; /* of the block, and of the member if that is listed */
+    } cases[] = {{"a", 0, 0},        {"b.y", 3, 1},      {"c.z", 6, 2},
+                 {"d", 7, 0},        {"e[1]", 12, 1},    {"e[int(lane)]", 12, 1},
+                 {"f[1][0]", 20, 2}, {"g[1][2]", 33, 5}, {"h[1].y.y", 43, -1},
+                 {"i", 44, 0}};
     for (size_t i = 0; i < GF_COUNT(cases); i++) {
         gf_glsl_program *program = link_program(
             NULL, test_format(
@@ -54,6 +56,12 @@ static void blocks_are_laid_out_by_std140(void **state)
         assert_true(program->block_count == 1 && program->blocks[0].words == 48);
         program->initial_words[program->blocks[0].offset + (size_t)cases[i].word] = 99;
         assert_int_equal(shade(program->fragment, program->initial_words, GF_ISA_BEST, 2).red.u[1], 99);
+        assert_int_equal(program->blocks[0].is_listed, cases[i].component >= 0);
+        const gf_glsl_uniform *end = program->uniforms + program->uniform_count;
+        for (const gf_glsl_uniform *each = end - 8; each < end; each++) { /* members are listed last */
+            assert_int_equal(each->is_read, each->name[0] == cases[i].member[0]);
+            assert_true(!each->is_read || program->initial_words[each->places[cases[i].component]] == 99);
+        }
         gf_glsl_program_free(program);
     }
 }

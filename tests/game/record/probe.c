@@ -551,11 +551,15 @@ static void fill(unsigned number)
     glClear(GL_COLOR_BUFFER_BIT);
 }
 
-/* It never asks whether its shader compiled. GLSL 1.10 turns no int into a float, so with `is_broken` it did not. */
-static void shade(bool is_broken)
+/* It never asks whether its shader compiled. GLSL 1.10 turns no int into a float, so a "bad-shader" did not. */
+static void shade(const char *what)
 {
-    const char *text = is_broken ? "void main() { float red = 1; gl_FragColor = vec4(red, 0.0, 0.0, 1.0); }"
-                                 : "void main() { float red = 1.0; gl_FragColor = vec4(red, 0.0, 0.0, 1.0); }";
+    const bool has_block = !strcmp(what, "block-shader");
+    const char *text =
+        has_block ? "#version 150 compatibility\nlayout(std140) uniform Look { float levels[2]; } look; void main() { "
+                    "gl_FragColor = vec4(look.levels[0], look.levels[1], 0, 1); }"
+        : !strcmp(what, "bad-shader") ? "void main() { float red = 1; gl_FragColor = vec4(red, 0.0, 0.0, 1.0); }"
+                                      : "void main() { float red = 1.0; gl_FragColor = vec4(red, 0.0, 0.0, 1.0); }";
     const char *texts[] = {"void main() { gl_Position = gl_Vertex; }", text};
     GLuint program = glCreateProgram();
     for (int i = 0; i < 2; i++) {
@@ -566,6 +570,11 @@ static void shade(bool is_broken)
     }
     glLinkProgram(program);
     glUseProgram(program);
+    if (has_block) { /* by its number alone, as Axmol binds one */
+        glUniformBlockBinding(program, 0, 3);
+        glBindBufferBase(GL_UNIFORM_BUFFER, 3, 1);
+        glBufferData(GL_UNIFORM_BUFFER, 32, (const float[8]){getenv("DIM") ? 0.2f : 1, [4] = 0.4f}, GL_STREAM_DRAW);
+    }
     glGetError();
     static const short corners[] = {-1, -1, 3, -1, -1, 3};
     glVertexPointer(2, GL_SHORT, 0, corners);
@@ -627,7 +636,7 @@ static void *play(void *command)
             glStencilFunc(GL_NEVER, 0, 0);
         }
         if (strstr(what, "shader"))
-            shade(!strcmp(what, "bad-shader"));
+            shade(what);
         glDisable(GL_SCISSOR_TEST);
         GLuint state = !strcmp(what, "state") ? 5 : 0;
         set_awkward_state(state);

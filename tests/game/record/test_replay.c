@@ -46,6 +46,20 @@ static void a_game_finds_only_the_compressed_formats_that_are_drawn(void **state
     assert_exit(test_do(RECORD "-- " PROBE " symbol formats"), 0);
 }
 
+static void a_block_is_bound_by_its_number_and_its_members_are_uniforms(void **state)
+{
+    test_workshop();
+    assert_exit(test_do("goldframe record case --length 3 -- " PROBE " symbol block-shader"), 0);
+    const char *explain = "goldframe explain case --frames 2 --pixel 15,15";
+    assert_contains(test_do("%s", explain).out, "Look.levels = [1,0.4]");
+    assert_contains(test_do("%s", explain).out, "final colour (255, 102, 0, ");
+    assert_contains(test_do("%s --set 'uniform.Look.levels[1]=0.6'", explain).out, "final colour (255, 153, 0, ");
+    test_output output =
+        test_do("sed -i 's/\"length\"/\"env\": {\"DIM\": \"1\"}, &/' case/game.json && goldframe check case");
+    assert_exit(output, 1);
+    assert_contains(output.out, "Look.levels");
+}
+
 static void reading_back_is_refused_and_the_driver_suggested(void **state)
 {
     test_workshop();
@@ -94,6 +108,7 @@ int main(void)
         cmocka_unit_test(a_window_has_its_real_size_though_no_call_says_so),
         cmocka_unit_test(every_driver_gives_the_same_answers),
         cmocka_unit_test(a_game_finds_only_the_compressed_formats_that_are_drawn),
+        cmocka_unit_test(a_block_is_bound_by_its_number_and_its_members_are_uniforms),
         cmocka_unit_test(reading_back_is_refused_and_the_driver_suggested),
         cmocka_unit_test(a_shader_that_the_driver_rejects_is_not_drawn_with),
         cmocka_unit_test(a_window_has_only_the_buffers_that_the_game_got),

@@ -58,6 +58,7 @@ static const char *(*_Atomic real_indexed_string)(GLenum, GLuint);
 static void (*_Atomic real_integers)(GLenum, GLint *);
 static void (*_Atomic real_use_program)(GLuint);
 static _Atomic PFNGLCOMPRESSEDTEXIMAGE2DPROC real_upload_compressed;
+static _Atomic PFNGLUNIFORMBLOCKBINDINGPROC real_bind_block;
 static void (*_Atomic real_flush)(void), (*_Atomic real_finish)(void);
 
 /* Those that a kind of context has. A game may keep the strings, so none is ever freed. */
@@ -215,6 +216,16 @@ static void use_program(GLuint program)
     real_use_program(program);
 }
 
+/* Axmol binds each block by its number alone, so its name is asked for through the tracer. */
+static void bind_block(GLuint program, GLuint block, GLuint binding)
+{
+    char name[1025] = ""; /* the longest that GLSL allows */
+    PFNGLGETACTIVEUNIFORMBLOCKNAMEPROC traced = real_dlsym(RTLD_DEFAULT, "glGetActiveUniformBlockName");
+    if (traced)
+        traced(program, block, sizeof name, NULL, name);
+    real_bind_block(program, block, binding);
+}
+
 static atomic_bool has_described_window, has_swapped;
 
 void forget_window(void)
@@ -306,6 +317,10 @@ void *pinned_function(const char *name, void *real)
     if (strcmp(name, "glCompressedTexImage2D") == 0) {
         real_upload_compressed = real;
         return upload_compressed;
+    }
+    if (strcmp(name, "glUniformBlockBinding") == 0) {
+        real_bind_block = real;
+        return bind_block;
     }
     if (strcmp(name, "glFlush") == 0) {
         real_flush = real;

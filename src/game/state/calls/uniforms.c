@@ -22,7 +22,7 @@ static gf_status check_guess(gf_machine *machine, gf_executable *executable, sha
 {
     for (size_t i = 0; i < executable->program->uniform_count; i++) {
         const gf_glsl_uniform *uniform = &executable->program->uniforms[i];
-        bool is_located = !accepts(uniform, given) || strncmp(uniform->name, "gl_", 3) == 0;
+        bool is_located = !accepts(uniform, given) || uniform->places || strncmp(uniform->name, "gl_", 3) == 0;
         for (size_t at = 0; !is_located && at < executable->location_count; at++)
             is_located = executable->locations[at].uniform == uniform;
         if (!is_located) {

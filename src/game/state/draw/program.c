@@ -134,6 +134,17 @@ static gf_status fill_block(const gf_buffer_range *range, const gf_glsl_block *b
     return gf_raise_refusal(buffer->refusal, error);
 }
 
+static void copy_members(const gf_glsl_program *program, uint32_t *words, bool is_to_blocks)
+{
+    for (const gf_glsl_uniform *each = program->uniforms;
+         program->block_count && each < program->uniforms + program->uniform_count; each++) {
+        const int count = each->places && each->is_read ? each->rows * each->columns * each->count : 0;
+        uint32_t *packed = words + each->offset;
+        for (int i = 0; i < count; i++)
+            *(is_to_blocks ? &words[each->places[i]] : &packed[i]) = is_to_blocks ? packed[i] : words[each->places[i]];
+    }
+}
+
 gf_status gf_gather_uniforms(gf_machine *machine, gf_error *error)
 {
     gf_draw_scratch *scratch = machine->scratch;
@@ -151,12 +162,14 @@ gf_status gf_gather_uniforms(gf_machine *machine, gf_error *error)
         GF_TRY(fill_block(&machine->context->uniform_buffers[binding], &program->blocks[i],
                           words + program->blocks[i].offset, error));
     }
+    copy_members(program, words, false);
     if (hooks->override_uniform && program->word_count) {
         if (!GF_RESERVE(scratch->overridden.items, scratch->overridden.capacity, program->word_count))
             return gf_fail_memory(error);
         words = memcpy(scratch->overridden.items, words, program->word_count * sizeof *words);
         for (size_t i = 0; i < program->uniform_count; i++)
             hooks->override_uniform(hooks->context, &program->uniforms[i], words + program->uniforms[i].offset);
+        copy_members(program, words, true);
     }
     scratch->words = words;
     return GF_OK;
