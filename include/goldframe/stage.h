@@ -21,7 +21,8 @@ typedef enum gf_engine {
     GF_ENGINE_DEFAULT = 0, /* 2.0.2 for a stage; for a scene file, the one that it names */
     GF_ENGINE_2_0_2 = 1,
     GF_ENGINE_3_17 = 2,
-    GF_ENGINE_4_0 = 3 /* also the nearest to Axmol 2 */
+    GF_ENGINE_4_0 = 3,
+    GF_ENGINE_AXMOL_2 = 4
 } gf_engine;
 
 typedef enum gf_projection { GF_PROJECTION_3D = 0, GF_PROJECTION_2D = 1 } gf_projection;

@@ -1,4 +1,4 @@
-/* Holds goldframe to what the real Cocos2d-x 2.0.2 and 3.17 drew and traced. */
+/* Holds goldframe to what the real Cocos2d-x 2.0.2, 3.17 and 4.0 drew, and what the first two traced. */
 #include "cocos/scene/parts.h"
 #include "support/test.h"
 
@@ -111,11 +111,14 @@ static void all_but_a_few_pixels_in_a_million_are_the_engines(void **state)
 int main(void)
 {
     static recordings older = {"tests/recordings/2.0.2", 51, 0.99999}, newer = {"tests/recordings/3.17", 171, 0.99998};
+    /* So few that the last bits of one page turn count for more. */
+    static recordings newest = {"tests/recordings/4.0", 9, 0.9999};
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(the_buffers_and_node_states_are_the_engines, &older),
         cmocka_unit_test_prestate(all_but_a_few_pixels_in_a_million_are_the_engines, &older),
         cmocka_unit_test_prestate(the_buffers_and_node_states_are_the_engines, &newer),
         cmocka_unit_test_prestate(all_but_a_few_pixels_in_a_million_are_the_engines, &newer),
+        cmocka_unit_test_prestate(all_but_a_few_pixels_in_a_million_are_the_engines, &newest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 enum { V3_17 = 1 << GF_ENGINE_3_17, V4_0 = 1 << GF_ENGINE_4_0 };
+enum { FROM_4_0 = V4_0 | 1 << GF_ENGINE_AXMOL_2 }; /* Axmol was forked from 4.0 */
 
 /* Cocos2d-x 2.0.2 is the engine in which none of these holds. */
 static const struct {
@@ -14,83 +15,86 @@ static const struct {
     const char *summary;
 } rules_table[GF_RULE_COUNT] = {
     [GF_RULE_EXACT_PROJECTION] =
-        {"exact-projection", V3_17 | V4_0,
+        {"exact-projection", V3_17 | FROM_4_0,
          "under \"3d\" the plane z = 0 is drawn exactly 1:1, and the near and far planes differ"},
     [GF_RULE_QUATERNION_TRANSFORM] =
-        {"quaternion-transform", V3_17 | V4_0,
+        {"quaternion-transform", V3_17 | FROM_4_0,
          "rotation goes through a quaternion and quads are placed on the CPU, which changes last bits"},
-    [GF_RULE_SCALE_Z] = {"scale-z", V3_17 | V4_0, "a scale of one number scales z too"},
-    [GF_RULE_CAMERA_ALWAYS] = {"camera-always", V3_17 | V4_0,
+    [GF_RULE_SCALE_Z] = {"scale-z", V3_17 | FROM_4_0, "a scale of one number scales z too"},
+    [GF_RULE_CAMERA_ALWAYS] = {"camera-always", V3_17 | FROM_4_0,
                                "a node's camera is part of its transform, grid or no grid"},
-    [GF_RULE_SPRITE_STRETCHES] = {"sprite-stretches", V3_17 | V4_0, "a sprite's size stretches its picture"},
-    [GF_RULE_SHEET_ANCHOR] = {"sheet-anchor", V3_17 | V4_0, "a pivot in a sprite sheet becomes the sprite's anchor"},
-    [GF_RULE_SHEET_PIXEL_FORMAT] = {"sheet-pixel-format", V3_17 | V4_0,
+    [GF_RULE_SPRITE_STRETCHES] = {"sprite-stretches", V3_17 | FROM_4_0, "a sprite's size stretches its picture"},
+    [GF_RULE_SHEET_ANCHOR] = {"sheet-anchor", V3_17 | FROM_4_0,
+                              "a pivot in a sprite sheet becomes the sprite's anchor"},
+    [GF_RULE_SHEET_PIXEL_FORMAT] = {"sheet-pixel-format", V3_17 | FROM_4_0,
                                     "a sprite sheet's picture is converted to its pixelFormat"},
-    [GF_RULE_SHEET_POLYGONS] = {"sheet-polygons", V3_17 | V4_0,
+    [GF_RULE_SHEET_POLYGONS] = {"sheet-polygons", V3_17 | FROM_4_0,
                                 "a frame that is packed as a polygon is drawn as its triangles"},
-    [GF_RULE_PREMULTIPLY_COLOR_PNG_ONLY] = {"premultiply-color-png-only", V3_17 | V4_0,
+    [GF_RULE_PREMULTIPLY_COLOR_PNG_ONLY] = {"premultiply-color-png-only", V3_17 | FROM_4_0,
                                             "a grey PNG or a TGA keeps its straight alpha"},
-    [GF_RULE_TGA_UPSIDE_DOWN] = {"tga-upside-down", V3_17 | V4_0, "a TGA is held upside down"},
-    [GF_RULE_SPRITE_CULLING] = {"sprite-culling", V3_17 | V4_0,
+    [GF_RULE_TGA_UPSIDE_DOWN] = {"tga-upside-down", V3_17 | FROM_4_0, "a TGA is held upside down"},
+    [GF_RULE_SPRITE_CULLING] = {"sprite-culling", V3_17 | FROM_4_0,
                                 "a sprite that seems to be off screen is not drawn, and sets no blend function"},
     [GF_RULE_DEPTH_LESS] = {"depth-less", V3_17,
                             "the depth function is GL_LESS once a model has been drawn, or if depth_test is off"},
-    [GF_RULE_SCREEN_DENSITY] = {"screen-density", V3_17 | V4_0, "frame_size and content_scale exist"},
+    [GF_RULE_SCREEN_DENSITY] = {"screen-density", V3_17 | FROM_4_0, "frame_size and content_scale exist"},
 
-    [GF_RULE_NODE_GRID] = {"node-grid", V3_17 | V4_0, "only a plain node, as a NodeGrid, may run a grid action"},
-    [GF_RULE_GRID_RECT] = {"grid-rect", V3_17 | V4_0, "grid_rect exists"},
-    [GF_RULE_GRID_COVERS_TEXTURE] = {"grid-covers-texture", V3_17 | V4_0,
+    [GF_RULE_NODE_GRID] = {"node-grid", V3_17 | FROM_4_0, "only a plain node, as a NodeGrid, may run a grid action"},
+    [GF_RULE_GRID_RECT] = {"grid-rect", V3_17 | FROM_4_0, "grid_rect exists"},
+    [GF_RULE_GRID_COVERS_TEXTURE] = {"grid-covers-texture", V3_17 | FROM_4_0,
                                      "a grid covers the whole power-of-two off-screen target, not the window"},
     [GF_RULE_GRAB_KEEPS_TRANSFORM] =
-        {"grab-keeps-transform", V3_17 | V4_0,
+        {"grab-keeps-transform", V3_17 | FROM_4_0,
          "ancestors' transforms apply under a grid, and what is drawn after a nested grid is kept"},
-    [GF_RULE_PAGE_TURN_DEPTH] = {"page-turn-depth", V3_17 | V4_0, "a grid made by PageTurn3D is always depth-tested"},
-    [GF_RULE_PAGE_TURN_SWINGS] = {"page-turn-swings", V3_17 | V4_0,
+    [GF_RULE_PAGE_TURN_DEPTH] = {"page-turn-depth", V3_17 | FROM_4_0,
+                                 "a grid made by PageTurn3D is always depth-tested"},
+    [GF_RULE_PAGE_TURN_SWINGS] = {"page-turn-swings", V3_17 | FROM_4_0,
                                   "PageTurn3D has a different curve, and swings about the page's left edge"},
-    [GF_RULE_FADE_DOWN_LAST_ROW] = {"fade-down-last-row", V3_17 | V4_0, "FadeOutDownTiles removes the bottom row too"},
+    [GF_RULE_FADE_DOWN_LAST_ROW] = {"fade-down-last-row", V3_17 | FROM_4_0,
+                                    "FadeOutDownTiles removes the bottom row too"},
     [GF_RULE_BLIT_OWN_BLEND] =
-        {"blit-own-blend", V4_0,
+        {"blit-own-blend", FROM_4_0,
          "a mesh grid is blended by SRC_ALPHA and a tiled one not at all, whatever was drawn before"},
 
     [GF_RULE_MICROSECOND_CLOCK] = {"microsecond-clock", V3_17,
                                    "an action's first step is at one microsecond, and no action is shorter than that"},
-    [GF_RULE_ZERO_DURATION] = {"zero-duration", V4_0, "a duration of 0 stays 0, and is over at the first step"},
-    [GF_RULE_LIST_OF_ONE_PAIRED] = {"list-of-one-paired", V3_17 | V4_0,
+    [GF_RULE_ZERO_DURATION] = {"zero-duration", FROM_4_0, "a duration of 0 stays 0, and is over at the first step"},
+    [GF_RULE_LIST_OF_ONE_PAIRED] = {"list-of-one-paired", V3_17 | FROM_4_0,
                                     "a Sequence or Spawn of one action is still a container"},
-    [GF_RULE_SEQUENCE_REWINDS] = {"sequence-rewinds", V3_17 | V4_0,
+    [GF_RULE_SEQUENCE_REWINDS] = {"sequence-rewinds", V3_17 | FROM_4_0,
                                   "a Sequence that runs backward rewinds and stops the action that it leaves"},
-    [GF_RULE_REPEAT_RESTARTS] = {"repeat-restarts", V3_17 | V4_0,
+    [GF_RULE_REPEAT_RESTARTS] = {"repeat-restarts", V3_17 | FROM_4_0,
                                  "a Repeat ends a lap on its boundary, and starts its action once more after the last"},
-    [GF_RULE_FOREVER_WRAPS_EXCESS] = {"forever-wraps-excess", V3_17 | V4_0,
+    [GF_RULE_FOREVER_WRAPS_EXCESS] = {"forever-wraps-excess", V3_17 | FROM_4_0,
                                       "RepeatForever drops the whole laps that a tick jumps over"},
-    [GF_RULE_MOVES_ADD_UP] = {"moves-add-up", V3_17 | V4_0, "moves, jumps and Beziers that run together add up"},
-    [GF_RULE_FADE_FROM_CURRENT] = {"fade-from-current", V3_17 | V4_0,
+    [GF_RULE_MOVES_ADD_UP] = {"moves-add-up", V3_17 | FROM_4_0, "moves, jumps and Beziers that run together add up"},
+    [GF_RULE_FADE_FROM_CURRENT] = {"fade-from-current", V3_17 | FROM_4_0,
                                    "FadeIn and FadeOut start from the node's opacity"},
-    [GF_RULE_BLINK_RESTORES] = {"blink-restores", V3_17 | V4_0, "Blink leaves the node as visible as it found it"},
-    [GF_RULE_EXPONENTIAL_ENDS] = {"exponential-ends", V3_17 | V4_0, "EaseExponentialInOut reaches both its ends"},
-    [GF_RULE_IN_OUT_REVERSES_RATE] = {"in-out-reverses-rate", V3_17 | V4_0, "the reverse of EaseInOut has 1/rate"},
-    [GF_RULE_LATER_ACTIONS] = {"later-actions", V3_17 | V4_0,
+    [GF_RULE_BLINK_RESTORES] = {"blink-restores", V3_17 | FROM_4_0, "Blink leaves the node as visible as it found it"},
+    [GF_RULE_EXPONENTIAL_ENDS] = {"exponential-ends", V3_17 | FROM_4_0, "EaseExponentialInOut reaches both its ends"},
+    [GF_RULE_IN_OUT_REVERSES_RATE] = {"in-out-reverses-rate", V3_17 | FROM_4_0, "the reverse of EaseInOut has 1/rate"},
+    [GF_RULE_LATER_ACTIONS] = {"later-actions", V3_17 | FROM_4_0,
                                "RemoveSelf and the eases with Action in their names exist"},
-    [GF_RULE_SPLINE_SPANS] = {"spline-spans", V3_17 | V4_0,
+    [GF_RULE_SPLINE_SPANS] = {"spline-spans", V3_17 | FROM_4_0,
                               "a spline takes its whole duration, and its last point does not bend its start"},
-    [GF_RULE_ANIMATE_CATCHES_UP] = {"animate-catches-up", V3_17 | V4_0,
+    [GF_RULE_ANIMATE_CATCHES_UP] = {"animate-catches-up", V3_17 | FROM_4_0,
                                     "Animate may pass over several frames in one tick"},
-    [GF_RULE_CASCADING] = {"cascading", V3_17 | V4_0, "cascade_opacity and cascade_color exist"},
+    [GF_RULE_CASCADING] = {"cascading", V3_17 | FROM_4_0, "cascade_opacity and cascade_color exist"},
 
     [GF_RULE_MODELS_FIRST] =
-        {"models-first", V3_17 | V4_0,
+        {"models-first", V3_17 | FROM_4_0,
          "models are drawn before the rest of their group, and are not affected by the nearest grid above them"},
-    [GF_RULE_GROUP_WHILE_ACTIVE] = {"group-while-active", V4_0, "a NodeGrid is a group only while its grid is active"},
+    [GF_RULE_GROUP_WHILE_ACTIVE] = {"group-while-active", FROM_4_0,
+                                    "a NodeGrid is a group only while its grid is active"},
     [GF_RULE_BUNDLE_DRAWING] =
-        {"bundle-drawing", V3_17 | V4_0,
+        {"bundle-drawing", V3_17 | FROM_4_0,
          "a bundle ignores its colours, is blended by SRC_ALPHA, and shows its inside when mirrored"},
     [GF_RULE_BUNDLE_UNBLENDED] = {"bundle-unblended", V4_0, "a bundle is not blended"},
-    [GF_RULE_NEAREST_KEY] = {"nearest-key", V3_17 | V4_0, "a bundle's clip takes the nearest key by default"},
-    [GF_RULE_CROSS_FADE] = {"cross-fade", V3_17 | V4_0,
+    [GF_RULE_NEAREST_KEY] = {"nearest-key", V3_17 | FROM_4_0, "a bundle's clip takes the nearest key by default"},
+    [GF_RULE_CROSS_FADE] = {"cross-fade", V3_17 | FROM_4_0,
                             "a bundle's clips are averaged, and a new one fades in over a tenth of a second"},
 };
 
-/* An engine's first name is its own. */
 static const struct {
     const char *name;
     gf_engine engine;
@@ -98,7 +102,7 @@ static const struct {
     {"2.0.2", GF_ENGINE_2_0_2},
     {"3.17", GF_ENGINE_3_17},
     {"4.0", GF_ENGINE_4_0},
-    {"axmol-2", GF_ENGINE_4_0},
+    {"axmol-2", GF_ENGINE_AXMOL_2},
 };
 
 gf_rules gf_engine_rules(gf_engine engine)

@@ -201,6 +201,8 @@ static void the_engines_differ_by_just_these_rules(void **state)
     assert_int_equal(gf_engine_rules(GF_ENGINE_2_0_2), 0);
     gf_rules dropped = gf_engine_rules(GF_ENGINE_3_17) & ~gf_engine_rules(GF_ENGINE_4_0);
     assert_int_equal(dropped, gf_rule_bit(GF_RULE_DEPTH_LESS) | gf_rule_bit(GF_RULE_MICROSECOND_CLOCK));
+    assert_int_equal(gf_engine_rules(GF_ENGINE_AXMOL_2),
+                     gf_engine_rules(GF_ENGINE_4_0) & ~gf_rule_bit(GF_RULE_BUNDLE_UNBLENDED));
 }
 
 static void the_manual_lists_every_rule(void **state)

@@ -12,7 +12,7 @@ static void a_scene_that_no_rule_touches_plays_alike(void **state)
     const char *scene = write_scene("'frames': 3, 'nodes': [{'name': 'it', 'type': 'color', 'size': [9, 9]}]");
     test_output output = test_run("goldframe compare %s --engine 2.0.2 --engine axmol-2", scene);
     assert_exit(output, 0);
-    assert_contains(output.out, "plays alike under 2.0.2 and 4.0");
+    assert_contains(output.out, "plays alike under 2.0.2 and axmol-2");
 }
 
 static void it_names_the_first_frame_and_only_the_rule_behind_it(void **state)
