@@ -146,6 +146,11 @@ static void add_model(gf_cpp_writer *w, gf_cpp_node *node)
         gf_cpp_add_string(begin_call(w, node, "setTexture"), texture->string);
         gf_buffer_add_text(w->statements, ");\n");
     }
+    if (gf_cpp_has_3d_transform(node) &&
+        (gf_ends_with_word(file->string, ".c3b") || gf_ends_with_word(file->string, ".c3t")))
+        gf_cpp_add_note(w, variable,
+                        "starts with the transform of its file's mesh, if that is merged into the model; unless it is "
+                        "the identity, make the next calls on a parent node");
     add_transform(w, node);
     for (size_t i = 0; (name = gf_json_item(gf_json_find(node->json, "hide"), i)); i++) {
         gf_buffer_add_text(w->statements, "for (auto eachMesh : ");

@@ -245,11 +245,15 @@ static void models_bones_rectangles_and_the_camera_are_set(void **state)
             "'actions': [{'type': 'Animate3D'}], 'children': [{'name': 's', 'type': 'model', 'file': 's.c3b', "
             "'bone': 'hand', 'rotation3d': [0, 0, 90]}]}]}"),
         "g->setGridRect(Rect(1.0f, 2.0f, 3.0f, 4.0f));\n"
+        "// Note: m starts with the transform of its file's mesh, if that is merged into the model; unless it is the "
+        "identity, make the next calls on a parent node.\n"
         "m->setPosition3D(Vec3(2.0f, 3.0f, 1.0f));\n"
         "m->setRotationQuat(Quaternion(Vec3(0.0f, 1.0f, 0.0f), MATH_DEG_TO_RAD(60.0f)));\n"
         "m->setScale(2.0f);\n"
         "m->runAction(Animate3D::create(Animation3D::create(\"m.c3b\")));\n"
         "m->getAttachNode(\"hand\")->addChild(s);\n"
+        "// Note: s starts with the transform of its file's mesh, if that is merged into the model; unless it is the "
+        "identity, make the next calls on a parent node.\n"
         "s->setRotation3D(Vec3(0.0f, 0.0f, 90.0f));\n");
     const char *lacking = later_lines(
         NULL, "{'nodes': [{'name': 'm', 'type': 'model', 'file': 'm.glb', 'shading': 'headlight', "
