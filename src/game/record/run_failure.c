@@ -83,8 +83,7 @@ gf_status gf_game_run_fail_as_silent(gf_game_run *run, gf_error *error)
             run, "hang", error,
             "the game never drew: it swapped no buffers with GLX or EGL within the \"timeout\" of %s s. It may "
             "not use GL, or have a single buffer, or be started by a script that loses LD_PRELOAD, as one does that "
-            "runs a "
-            "static or setgid program",
+            "runs a static or setgid program",
             limit.text);
     if (run->files[GAME] < 0)
         return gf_game_run_fail(run, "quit", error, "the game quit %s, though what started it goes on",

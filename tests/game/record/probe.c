@@ -662,6 +662,8 @@ int main(int count, char **arguments)
         pthread_create(&(pthread_t){0}, NULL, play, arguments);
         tick_by(arguments[2] + 5);
     }
+    if (!strcmp(arguments[2], "first-timerfd"))
+        read_ticks(start_timer(5, 0));
     play(arguments);
     return 0;
 }

@@ -127,6 +127,11 @@ static void a_timerfd_ticks_by_the_games_clock(void **state)
     assert_plays("symbol", "timerfds", "\"fps\": 50", 0, 6, 2, 35, 45, 25);
 }
 
+static void a_timerfd_may_be_the_first_thing_that_a_program_waits_for(void **state)
+{
+    assert_plays("symbol", "first-timerfd", "\"timeout\": 20", 0, 1);
+}
+
 static void chance_is_the_same_in_every_run(void **state)
 {
     /* Addresses stay random where the system does not let that be turned off. */
@@ -175,6 +180,7 @@ int main(void)
         cmocka_unit_test(a_game_that_waits_for_a_timer_gets_one_tick_a_frame),
         cmocka_unit_test(an_event_loop_on_another_thread_keeps_step),
         cmocka_unit_test(a_timerfd_ticks_by_the_games_clock),
+        cmocka_unit_test(a_timerfd_may_be_the_first_thing_that_a_program_waits_for),
         cmocka_unit_test(chance_is_the_same_in_every_run),
         cmocka_unit_test(input_arrives_at_its_frame),
         cmocka_unit_test(input_arrives_at_the_first_frame_too),

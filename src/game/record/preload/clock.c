@@ -66,13 +66,20 @@ void real_sleep(int64_t duration)
     NEXT(nanosleep)(&time, NULL);
 }
 
+/* The main thread, until another swaps. */
+static pid_t drawing_id(void)
+{
+    pid_t none = 0;
+    if (!drawing_thread)
+        atomic_compare_exchange_strong(&drawing_thread, &none, getpid());
+    return drawing_thread;
+}
+
 bool is_drawing_thread(void)
 {
     if (!thread.id)
         thread.id = gettid();
-    if (!drawing_thread)
-        drawing_thread = getpid();
-    return thread.id == drawing_thread;
+    return thread.id == drawing_id();
 }
 
 bool hold_clock(void)
@@ -243,7 +250,7 @@ int64_t clock_time(void)
 
 int64_t drawing_work(void)
 {
-    return thread_work(drawing_thread);
+    return thread_work(drawing_id());
 }
 
 void release_all_overdue(void)
