@@ -184,6 +184,7 @@ static void outlines_that_cannot_be_drawn_are_refused(void **state)
                  {"glEdgeFlag", "edge flags", GL_FALSE, 0},
                  {"glEnable", "GL_POLYGON_OFFSET_LINE", GL_POLYGON_OFFSET_LINE, 0},
                  {"glEnable", "GL_LINE_STIPPLE", GL_LINE_STIPPLE, 0},
+                 {"glEnable", "a clip plane", GL_CLIP_PLANE5, 0},
                  {"glUseProgram", "two-sided", 1, 0}};
     for (size_t i = 0; i < GF_COUNT(cases); i++) {
         gf_machine *machine = test_gl_machine(NULL);

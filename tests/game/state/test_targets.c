@@ -161,6 +161,29 @@ static void a_buffer_with_no_output_is_left_alone(void **state)
     gf_machine_destroy(machine);
 }
 
+static void nothing_is_written_outside_the_smallest_attachment(void **state)
+{
+    for (int way = 0; way < 3; way++) {
+        gf_machine *machine = machine_with_two_targets();
+        GL("glTexImage2D", "iiiiiiii", GL_TEXTURE_2D, 0, GL_RGBA, 2, 2, 0, GL_RGBA, GL_UNSIGNED_BYTE);
+        GL("glClearColor", "ffff", 1.0, 1.0, 1.0, 1.0);
+        GL("glBindFramebuffer", "ii", GL_FRAMEBUFFER, 0);
+        GL("glClear", "i", GL_COLOR_BUFFER_BIT);
+        GL("glBindFramebuffer", "ii", GL_DRAW_FRAMEBUFFER, 1);
+        if (way == 0)
+            GL("glClear", "i", GL_COLOR_BUFFER_BIT);
+        else if (way == 1)
+            GL("glBlitFramebuffer", "iiiiiiiiii", 0, 0, 8, 8, 0, 0, 8, 8, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+        else
+            assert_ok(test_gl_cover(machine));
+        gf_gl_surface *large = machine->context->draw_framebuffer->attachments[0].texture->surfaces[0][0];
+        assert_ok(gf_surface_flush(machine, large, &test_error));
+        assert_int_equal(*gf_image_at(large->image, 1, 1), 255);
+        assert_int_equal(*gf_image_at(large->image, 2, 1) | *gf_image_at(large->image, 1, 2), 0);
+        gf_machine_destroy(machine);
+    }
+}
+
 static void the_alpha_test_is_refused_with_several_outputs(void **state)
 {
     gf_machine *machine = machine_with_two_targets();
@@ -203,6 +226,7 @@ int main(void)
         cmocka_unit_test(a_float_target_tests_alpha_as_a_float),
         cmocka_unit_test(the_verifier_does_not_follow_srgb),
         cmocka_unit_test(a_buffer_with_no_output_is_left_alone),
+        cmocka_unit_test(nothing_is_written_outside_the_smallest_attachment),
         cmocka_unit_test(the_alpha_test_is_refused_with_several_outputs),
         cmocka_unit_test(the_verifier_does_not_follow_layers),
     };

@@ -16,7 +16,7 @@ GF_HANDLER(blit)
         !gf_attached_for_reading(context, &from) || !gf_attached_for_drawing(context, &to))
         return GF_OK;
     gf_copy copy = {.from = corners_at(call, 0), .to = corners_at(call, 4), .is_linear = filter == GL_LINEAR};
-    copy.scissor = gf_is_enabled(context, GF_CAP_SCISSOR_TEST) ? &context->fixed.scissor : NULL;
+    copy.scissor = to.has_scissor ? &to.scissor : NULL;
     copy.unsupported = from.unsupported ? from.unsupported : to.unsupported;
     copy.decodes = gf_srgb_of(machine, from.colors[0], context->read_window);
     for (int i = 0; mask & GL_COLOR_BUFFER_BIT && i < GF_MAX_DRAW_BUFFERS; i++) {

@@ -26,7 +26,8 @@ static gf_fixed_state fixed_state_of(const gf_context *context, const gf_attache
     const gf_gl_surface *color = attached->colors[draw_buffer];
     const gf_fixed_state plain = gf_fixed_state_defaults();
     gf_fixed_state state = context->fixed;
-    state.scissor_test = gf_is_enabled(context, GF_CAP_SCISSOR_TEST);
+    state.scissor_test = attached->has_scissor;
+    state.scissor = attached->scissor;
     state.depth_test = attached->depth && gf_is_enabled(context, GF_CAP_DEPTH_TEST);
     state.stencil_test = attached->stencil && gf_is_enabled(context, GF_CAP_STENCIL_TEST);
     if (!gf_is_enabled(context, GF_CAP_ALPHA_TEST))
@@ -41,18 +42,6 @@ static gf_fixed_state fixed_state_of(const gf_context *context, const gf_attache
     if (color)
         state.masked_channels |= ~gf_format_channels(&color->format) & (GF_CHANNEL_GREEN | GF_CHANNEL_BLUE);
     return state;
-}
-
-/* Wide points and lines stop at the viewport's edge. */
-static void keep_in_viewport(gf_fixed_state *state, gf_viewport view)
-{
-    const gf_viewport *box = state->scissor_test ? &state->scissor : &view;
-    int left = gf_max_int(box->x, view.x), bottom = gf_max_int(box->y, view.y);
-    double right = gf_min_double((double)box->x + box->width, view.x + view.width);
-    double top = gf_min_double((double)box->y + box->height, view.y + view.height);
-    state->scissor =
-        (gf_viewport){left, bottom, (int)gf_max_double(right - left, 0), (int)gf_max_double(top - bottom, 0)};
-    state->scissor_test = true;
 }
 
 static gf_status check_primitives(gf_machine *machine, size_t corners, unsigned uses, gf_error *error)
@@ -190,8 +179,9 @@ static gf_status draw_into(gf_machine *machine, const gf_draw_request *request, 
                          .samplers = scratch->samplers,
                          .state = *state};
     memcpy(draw.deep_blend_color, context->blend_color, sizeof context->blend_color);
+    /* Wide points and lines stop at the viewport's edge. */
     if (corners < 3 || scratch->has_outlines)
-        keep_in_viewport(&draw.state, context->viewport);
+        gf_narrow_scissor(&draw.state.scissor_test, &draw.state.scissor, context->viewport);
     gf_shader_constants constants = {.uniforms = scratch->words,
                                      .draw_buffer = program->has_one_color ? 0 : target->draw_buffer,
                                      .antialiasing = scratch->antialiasing,

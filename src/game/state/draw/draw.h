@@ -11,7 +11,12 @@
 typedef struct gf_attached {
     gf_gl_surface *colors[GF_MAX_DRAW_BUFFERS], *depth, *stencil;
     const char *unsupported;
+    bool has_scissor; /* for drawing: GL's own, cut down to the area that the attachments have in common */
+    gf_viewport scissor;
 } gf_attached;
+
+/* Turns the test on. */
+void gf_narrow_scissor(bool *has_scissor, gf_viewport *scissor, gf_viewport within);
 
 /* False if it is incomplete, so that GL would reject the call. For reading, only the first colour is set. */
 bool gf_attached_for_drawing(const gf_context *context, gf_attached *out);

@@ -21,6 +21,9 @@ gf_status gf_choose_outlines(gf_machine *machine, size_t corners, gf_error *erro
         return gf_refuse(machine, error, front == back ? "the polygon mode GL_POINT" : "a polygon mode for each face");
     if (context->has_edge_flags)
         return gf_refuse(machine, error, "the polygon mode GL_LINE with edge flags");
+    /* GL outlines a polygon along the cut too. */
+    if (context->capabilities >> GF_CAP_CLIP_PLANE & ((1u << GF_USER_PLANES) - 1))
+        return gf_refuse(machine, error, "the polygon mode GL_LINE with a clip plane");
     /* The pipeline takes every line for a front face. */
     if (culled != GL_BACK && tells_faces_apart(machine))
         return gf_refuse(machine, error, "the polygon mode GL_LINE with two-sided shading or stencils");

@@ -54,15 +54,40 @@ static bool attach_window(const gf_drawable *window, gf_attached *out)
     return true;
 }
 
+void gf_narrow_scissor(bool *has_scissor, gf_viewport *scissor, gf_viewport within)
+{
+    const gf_viewport box = *has_scissor ? *scissor : within;
+    int left = gf_max_int(box.x, within.x), bottom = gf_max_int(box.y, within.y);
+    double right = gf_min_double((double)box.x + box.width, within.x + within.width);
+    double top = gf_min_double((double)box.y + box.height, within.y + within.height);
+    *scissor = (gf_viewport){left, bottom, (int)gf_max_double(right - left, 0), (int)gf_max_double(top - bottom, 0)};
+    *has_scissor = true;
+}
+
+static void keep_in_attachments(const gf_framebuffer_object *framebuffer, gf_attached *out)
+{
+    gf_viewport common = {0, 0, INT32_MAX, INT32_MAX};
+    for (int i = 0; i < GF_ATTACHMENTS; i++) {
+        const gf_gl_surface *surface = surface_of(&framebuffer->attachments[i]);
+        common.width = surface ? gf_min_int(common.width, surface->width) : common.width;
+        common.height = surface ? gf_min_int(common.height, surface->height) : common.height;
+    }
+    for (int i = 0; i < GF_MAX_DRAW_BUFFERS; i++)
+        if (out->colors[i] && (out->colors[i]->width > common.width || out->colors[i]->height > common.height))
+            gf_narrow_scissor(&out->has_scissor, &out->scissor, common);
+}
+
 bool gf_attached_for_drawing(const gf_context *context, gf_attached *out)
 {
     const gf_framebuffer_object *framebuffer = context->draw_framebuffer;
-    *out = (gf_attached){0};
+    *out = (gf_attached){.has_scissor = gf_is_enabled(context, GF_CAP_SCISSOR_TEST), .scissor = context->fixed.scissor};
     if (!(framebuffer ? is_complete(context, framebuffer, out) : attach_window(context->window, out)))
         return false;
     for (int i = 0; framebuffer && i < GF_MAX_DRAW_BUFFERS; i++)
         out->colors[i] = color_of(framebuffer, framebuffer->draw_buffers[i]);
-    if (!framebuffer && context->window_draw_buffer == GL_NONE)
+    if (framebuffer)
+        keep_in_attachments(framebuffer, out);
+    else if (context->window_draw_buffer == GL_NONE)
         out->colors[0] = NULL;
     return true;
 }
@@ -175,8 +200,8 @@ gf_status gf_machine_clear(gf_machine *machine, const gf_clear_values *values, g
                                 .color = gf_color_of_floats(values->color),
                                 .depth = gf_clamp_float(values->depth, 0, 1),
                                 .stencil = values->stencil,
-                                .scissor_test = gf_is_enabled(context, GF_CAP_SCISSOR_TEST),
-                                .scissor = fixed->scissor};
+                                .scissor_test = attached.has_scissor,
+                                .scissor = attached.scissor};
     gf_clear_call all = only_color, only_stencil = only_color;
     all.clears_depth = attached.depth && values->mask & GL_DEPTH_BUFFER_BIT && fixed->depth_write;
     if (attached.stencil && values->mask & GL_STENCIL_BUFFER_BIT)
