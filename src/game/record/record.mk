@@ -14,7 +14,7 @@ $(PRELOAD): $(wildcard src/game/record/preload/*) src/game/record/protocol.h $(B
 	$(call say,LINK)
 	$(Q)$(CC) $(PART_FLAGS) -shared -fPIC -fvisibility=hidden -pthread -Wl,-Bsymbolic-functions,-z,now $(filter %.c,$^) -ldl -o $@
 
-$(AUDIT): $(wildcard src/game/record/addresses/*.c) $(BUILD)/compiler
+$(AUDIT): $(wildcard src/game/record/addresses/*) $(BUILD)/compiler
 	$(call say,LINK)
 	$(Q)$(CC) $(PART_FLAGS) -shared -fPIC $(filter %.c,$^) -o $@
 

@@ -114,11 +114,14 @@ static void a_love_game_repeats_in_another_checkout(void **state)
                         "8:MouseLeft -- love $PWD/src"),
                 0);
     assert_exit(test_do("mv one 'the other' && goldframe check 'the other/golden' --shard 1/1"), 0);
-    /* Docker's default profile refuses to fix addresses in the same way. */
-    assert_exit(test_do("echo 'int personality(long value) { return -1; }' | cc -shared -x c - -o refuse.so && "
-                        "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 LD_PRELOAD=$PWD/refuse.so goldframe check "
-                        "the*/golden"),
-                0);
+    /* Docker's default profile refuses to fix addresses in the same way. And another machine's libraries have other
+     * sizes. */
+    assert_exit(
+        test_do(
+            "echo 'char more[3 << 20]; int personality(long value) { return -1; }' | cc -shared -x c - -o refuse.so && "
+            "ASAN_OPTIONS=$ASAN_OPTIONS:verify_asan_link_order=0 LD_PRELOAD=$PWD/refuse.so goldframe check "
+            "the*/golden"),
+        0);
     assert_exit(test_do("sed -i s/30,/31,/ the*/golden/love/game.json"), 0);
     check_fails("the*/golden", "first bad frame 8;");
 }

@@ -2,6 +2,8 @@
  * default profile does not. The loader runs an audit library before it loads any other, so this one can decide where
  * the rest will lie: the libraries, the heaps, and all other maps. The program itself and its first stack are placed
  * already. */
+#include "game/record/addresses/layout.h"
+
 #include <fcntl.h>
 #include <link.h>
 #include <stdint.h>
@@ -10,15 +12,6 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <unistd.h>
-
-/* In 128ths of the address space, whose end the stack is near. Both lie above the program, and below the lowest place
- * at which the kernel begins its maps. */
-enum { PARTS = 128, HEAP_START = 104, MAPS_END = 111 };
-
-static uintptr_t part_size(void)
-{
-    return ((uintptr_t)2 << (63 - __builtin_clzl((uintptr_t)__builtin_frame_address(0)))) / PARTS;
-}
 
 /* The kernel gives the highest gap that fits, so every gap above `end` is taken. That costs no memory. */
 static void reserve_down_to(uintptr_t end)

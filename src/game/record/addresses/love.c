@@ -1,6 +1,11 @@
 /* LÖVE makes Lua strings of the addresses of its tables of functions, and the order of a table in LuaJIT depends on
  * every string that there has been. Where LÖVE is one program, as in Debian, only the kernel could fix those addresses.
- * So it is given those of copies. */
+ * So it is given those of copies.
+ *
+ * A table's order also depends on the addresses of the objects that are its keys. Their heap would lie below the
+ * libraries, whose sizes differ between machines, so it gets a place of its own. */
+#include "game/record/addresses/layout.h"
+
 #include <errno.h>
 #include <link.h>
 #include <stdatomic.h>
@@ -12,6 +17,7 @@
 enum { MOST_TABLES = 16, TABLE_BYTES = 256 };
 
 static uintptr_t data_start, data_end;
+static const uintptr_t *luajit; /* its cookie */
 static char (*copies)[TABLE_BYTES];
 static void (*real_push)(void *state, const char *text, size_t length);
 
@@ -41,10 +47,24 @@ static void push_string(void *state, const char *text, size_t length)
 
 /* NOLINTBEGIN(performance-no-int-to-ptr, readability-non-const-parameter) */
 
+static void *(*real_map)(void *address, size_t size, int access, int flags, int file, off_t offset);
+
+static void *map_for_lua(void *address, size_t size, int access, int flags, int file, off_t offset)
+{
+    static atomic_uintptr_t used;
+    if (!address)
+        address = (void *)(LUA_HEAP_START * part_size() + atomic_fetch_add(&used, size) % part_size());
+    return real_map(address, size, access, flags, file, offset);
+}
+
 unsigned la_objopen(struct link_map *object, Lmid_t space, uintptr_t *cookie)
 {
-    (void)space, (void)cookie;
-    if (strstr(object->l_name, "/libluajit"))
+    (void)space;
+    if (strstr(object->l_name, "/libluajit")) {
+        luajit = cookie;
+        return LA_FLG_BINDTO | LA_FLG_BINDFROM;
+    }
+    if (strstr(object->l_name, "/libc.so"))
         return LA_FLG_BINDTO;
     if (*object->l_name || strncmp(program_invocation_short_name, "love", 4) != 0)
         return 0;
@@ -62,8 +82,12 @@ unsigned la_objopen(struct link_map *object, Lmid_t space, uintptr_t *cookie)
 uintptr_t la_symbind64(Elf64_Sym *symbol, unsigned index, uintptr_t *from, uintptr_t *to, unsigned *flags,
                        const char *name)
 {
-    (void)index, (void)from, (void)to, (void)flags;
-    if (!copies || strcmp(name, "lua_pushlstring") != 0)
+    (void)index, (void)to, (void)flags;
+    if (from == luajit && strcmp(name, "mmap64") == 0) {
+        real_map = (__typeof__(real_map))symbol->st_value;
+        return (uintptr_t)map_for_lua;
+    }
+    if (from == luajit || !copies || strcmp(name, "lua_pushlstring") != 0)
         return symbol->st_value;
     real_push = (__typeof__(real_push))symbol->st_value;
     return (uintptr_t)push_string;
