@@ -44,6 +44,21 @@ static void draw(GLenum mode, int count)
     glDisableClientState(GL_COLOR_ARRAY);
 }
 
+/* It shows only through a copy, just where that copy's two triangles meet. */
+static void draw_copied_point(bool is_left_out)
+{
+    static const GLfloat middle[] = {56, 56};
+    glClear(GL_COLOR_BUFFER_BIT);
+    glPointSize(1);
+    glVertexPointer(2, GL_FLOAT, 0, middle);
+    glDrawArrays(GL_POINTS, 0, !is_left_out);
+    glBlitFramebuffer(40, 40, 72, 72, 72, 40, 104, 72, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(40, 40, 32, 32);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDisable(GL_SCISSOR_TEST);
+}
+
 static void draw_frame(int frame, int last_width)
 {
     static const GLenum modes[] = {GL_LINES, GL_LINE_STRIP, GL_LINE_LOOP};
@@ -70,6 +85,10 @@ static void draw_frame(int frame, int last_width)
     glPointSize(5);
     glVertexPointer(2, GL_FLOAT, 0, point_at_top);
     glDrawArrays(GL_POINTS, 0, 1);
+    if (frame == 8) {
+        draw_copied_point(!last_width);
+        return;
+    }
     bool is_in_pieces = frame % 5 == 1 || frame % 5 == 4;
     GLfloat pieces[PIECES][2];
     for (int i = 0; i < PIECES; i++) {

@@ -128,6 +128,7 @@ static void check_strokes(const char *name, int frames, const char *scale)
     assert_frames_fail(name, without, "1-9", "9 of 9 frames are bad");
     assert_frames_fail(name, without, "3", "pixels of a line are missing");
     assert_frames_fail(name, without, "6", "1 point or short line is missing");
+    assert_frames_fail(name, without, "8", "1 point or short line is missing");
     assert_frames_fail(name, without, "9", "1 point or short line is missing");
     assert_frames_fail(name, thick, "2", "a line is too thick");
     assert_frames_fail(name, thick, "7", "a line is too thick");

@@ -151,6 +151,12 @@ static void add_outcomes(outcomes *all, gf_candidate candidate, const gf_fragmen
             add_tested(all, &candidate, fragment, state, &state->stencil[face]);
 }
 
+/* Whether one says that a stroke was drawn, and the other that none was. */
+static bool contradict(unsigned strokes, unsigned others)
+{
+    return (strokes | others) & GF_STROKE_SURE && !(strokes & others & GF_STROKE_REACHED);
+}
+
 /* What merging two candidates would give away; 0 if nothing. */
 static int distance(const gf_candidate *a, const gf_candidate *b)
 {
@@ -159,6 +165,8 @@ static int distance(const gf_candidate *a, const gf_candidate *b)
         sum += abs(a->color[i] - b->color[i]);
     bool same_depth =
         a->depth.low == b->depth.low && a->depth.high == b->depth.high && a->depth.plane == b->depth.plane;
+    /* The triangle across the edge is about to show the stroke in one of them. */
+    sum += a->side != b->side && contradict(a->stroke, b->stroke);
     return sum + !same_depth + (a->stencil != b->stencil || a->unsure_bits != b->unsure_bits ? STENCIL_DISTANCE : 0);
 }
 
@@ -244,23 +252,32 @@ void gf_pixel_draw(const gf_pixels *pixels, size_t at, const gf_fragment_range *
         draw_over(first, fragment, state);
 }
 
+/* A pixel may sample one texel twice, as on the edge between a quad's triangles. It then keeps to what it assumed. */
 void gf_pixel_draw_split(const gf_pixels *pixels, size_t at, const gf_split_texel *texel, void (*draw)(void *context),
                          void *context)
 {
     const gf_packed_range around = *texel->range;
     const int count = pixels->other_count[at] + 1;
+    const gf_stroke_owner owner = pixels->owners[at];
+    const bool has_assumed =
+        owner.passes == texel->owner.passes && owner.x == texel->owner.x && owner.y == texel->owner.y;
     gf_candidate before[GF_PIXEL_MAX_CANDIDATES], assumed[GF_PIXEL_MAX_CANDIDATES];
     outcomes all;
     all.count = 0;
     for (int i = 0; i < count; i++)
         before[i] = *gf_pixel_candidate(pixels, at, i);
     for (int k = 0; k < texel->count; k++) {
+        int kept = 0;
         for (int i = 0; i < count; i++) {
-            assumed[i] = before[i];
-            assumed[i].stroke = texel->candidates[k].stroke;
-            assumed[i].lacks_fragment |= texel->candidates[k].lacks_fragment;
+            if (has_assumed && contradict(before[i].stroke, texel->candidates[k].stroke))
+                continue;
+            assumed[kept] = before[i];
+            assumed[kept].stroke = texel->candidates[k].stroke;
+            assumed[kept++].lacks_fragment |= texel->candidates[k].lacks_fragment;
         }
-        store(pixels, at, assumed, count);
+        if (!kept)
+            continue;
+        store(pixels, at, assumed, kept);
         *texel->range = texel->candidates[k].color;
         draw(context);
         for (int i = 0; i <= pixels->other_count[at]; i++)
