@@ -292,10 +292,15 @@ static void draw_nothing(void)
     }
 }
 
+/* Without its vertices, neither glBegin nor a display list draws. GL takes no questions between them. */
+static void drop_vertex(void)
+{
+}
+
 void *pinned_function(const char *name, void *real)
 {
     static const char *const drawing[] = {"glDrawArrays",  "glDrawElements",    "glDrawRangeElements", "glMultiDraw",
-                                          "glClearBuffer", "glBlitFramebuffer", "glCopyTexSubImage"};
+                                          "glClearBuffer", "glBlitFramebuffer", "glCopyTexSubImage",   "glRect"};
     if (!real)
         return NULL;
     if (strcmp(name, "glGetString") == 0) {
@@ -333,6 +338,8 @@ void *pinned_function(const char *name, void *real)
     for (size_t i = 0; i < sizeof drawing / sizeof *drawing; i++)
         if (strncmp(name, drawing[i], strlen(drawing[i])) == 0)
             return draw_nothing;
+    if (strncmp(name, "glVertex", 8) == 0 && name[8] >= '2' && name[8] <= '4')
+        return drop_vertex;
     if (strcmp(name, "glClear") == 0)
         return draw_nothing;
     return real;
