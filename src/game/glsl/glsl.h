@@ -29,10 +29,10 @@ typedef struct gf_glsl_attribute {
     int slot;
 } gf_glsl_attribute;
 
-/* A uniform. Structs, and arrays of them, are flattened ("lights[1].color"); an array of anything
- * else is one entry, named without "[0]". Its words are packed, column by column; a sampler's word is its texture unit.
- * Built-in ones are listed if the text uses them: "gl_ModelViewProjectionMatrix", "gl_TextureMatrix" (an array of 8),
- * "gl_NormalMatrix", "gl_ModelViewMatrixInverse", "gl_DepthRange.near" and so on. */
+/* A uniform. Structs, and arrays of them, are flattened ("lights[1].color"); an array of anything else is one entry,
+ * named without "[0]". Its words are packed, column by column; a sampler's word is its texture unit. Built-in ones are
+ * listed if the text uses them: "gl_ModelViewProjectionMatrix", "gl_TextureMatrix" (an array of 8), "gl_NormalMatrix",
+ * "gl_ModelViewMatrixInverse", "gl_DepthRange.near" and so on. */
 typedef struct gf_glsl_uniform {
     const char *name;
     gf_glsl_base base;
@@ -45,6 +45,11 @@ typedef struct gf_glsl_uniform {
     /* A block's member is read from the block's words, and its own are a packed copy of those at `places`. */
     const uint32_t *places; /* NULL outside a block */
 } gf_glsl_uniform;
+
+static inline size_t gf_uniform_words(const gf_glsl_uniform *uniform)
+{
+    return (size_t)uniform->rows * (size_t)uniform->columns * (size_t)uniform->count;
+}
 
 /* The samplers of both stages' lookups, by gf_lookup.sampler. */
 typedef struct gf_glsl_sampler {

@@ -151,8 +151,7 @@ static void mark_those_read_and_list_members(glsl_compiler *c)
     gf_shader_mark_uniforms(program->fragment, is_read);
     for (size_t i = 0; i < program->uniform_count; i++) {
         gf_glsl_uniform *each = &program->uniforms[i];
-        size_t size = (size_t)each->rows * (size_t)each->columns * (size_t)each->count;
-        each->is_read = each->base < GF_GLSL_SAMPLER_2D && memchr(is_read + each->offset, true, size);
+        each->is_read = each->base < GF_GLSL_SAMPLER_2D && memchr(is_read + each->offset, true, gf_uniform_words(each));
     }
     size_t index = program->block_count;
     for (const glsl_block *block = c->last_placed; block; block = block->placed_before)

@@ -44,11 +44,6 @@ gf_status gf_uniforms_learn(gf_uniforms *uniforms, const gf_drawn *drawn, gf_err
 /* Fails for the first override that no draw has used, and says why, from what has been learnt. */
 gf_status gf_uniforms_require_used(const gf_uniforms *uniforms, gf_error *error);
 
-static inline size_t gf_uniform_words(const gf_glsl_uniform *uniform)
-{
-    return (size_t)uniform->rows * (size_t)uniform->columns * (size_t)uniform->count;
-}
-
 /* As JSON, which --set takes back: one value, or a list of the first `most`. */
 void gf_uniform_write(gf_buffer *out, const gf_glsl_uniform *uniform, const uint32_t *words, size_t most);
 

@@ -203,8 +203,9 @@ INLINE gf_rgba blend_over(const gf_deep_target *how, gf_rgba color, gf_rgba pixe
 INLINE void write_srgb(const gf_deep_target *how, gf_rgba color, gf_color *bytes)
 {
     const gf_srgb *srgb = how->srgb;
-    const gf_rgba pixel = {srgb->linear[bytes->r], srgb->linear[bytes->g], srgb->linear[bytes->b],
-                           (float)bytes->a * GF_BYTE_TO_FLOAT};
+    float light[4];
+    gf_srgb_decode(srgb, (const uint8_t *)bytes, light);
+    const gf_rgba pixel = {light[0], light[1], light[2], light[3]};
     color = pick(how->masked, pixel, blend_over(how, color, pixel));
     *bytes = (gf_color){gf_srgb_level(srgb, color[0]), gf_srgb_level(srgb, color[1]), gf_srgb_level(srgb, color[2]),
                         bytes_of(color).a};

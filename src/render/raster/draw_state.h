@@ -37,6 +37,13 @@ static inline bool gf_box_is_empty(gf_box box)
     return box.left >= box.right || box.top >= box.bottom;
 }
 
+/* The part of one that is in the other, which may be empty. */
+static inline gf_box gf_box_within(gf_box a, gf_box b)
+{
+    return (gf_box){gf_max_int(a.left, b.left), gf_max_int(a.top, b.top), gf_min_int(a.right, b.right),
+                    gf_min_int(a.bottom, b.bottom)};
+}
+
 /* The smallest box that holds both. */
 static inline gf_box gf_box_around(gf_box a, gf_box b)
 {

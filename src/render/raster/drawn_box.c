@@ -83,13 +83,13 @@ static inline bool trim_to_reach(rounded_plane coordinate, rounded_plane q, reac
 }
 
 /* Whether it is at least two pixels each way, and fills an eighth of its box. */
-static inline bool is_well_shaped(const gf_vertex *a, const gf_vertex *b, const gf_vertex *c)
+static inline bool is_well_shaped(const gf_triangle *triangle)
 {
-    const int64_t width = gf_max_int(a->snapped_x, gf_max_int(b->snapped_x, c->snapped_x)) -
-                          gf_min_int(a->snapped_x, gf_min_int(b->snapped_x, c->snapped_x));
-    const int64_t height = gf_max_int(a->snapped_y, gf_max_int(b->snapped_y, c->snapped_y)) -
-                           gf_min_int(a->snapped_y, gf_min_int(b->snapped_y, c->snapped_y));
-    return width >= 2 * GF_SUBPIXELS && height >= 2 * GF_SUBPIXELS && width * height <= 4 * gf_snapped_area(a, b, c);
+    const gf_vertex_slot *const *corners = triangle->corners;
+    const gf_box all = gf_snapped_bounds(triangle);
+    const int64_t width = all.right - all.left, height = all.bottom - all.top;
+    return width >= 2 * GF_SUBPIXELS && height >= 2 * GF_SUBPIXELS &&
+           width * height <= 4 * gf_snapped_area(&corners[0]->vertex, &corners[1]->vertex, &corners[2]->vertex);
 }
 
 /* How far a plane can stray from its corners' values on a well shaped triangle, with room to spare. Snapping adds a
@@ -121,7 +121,7 @@ static bool is_far(const gf_triangle *triangle, reach across, reach down)
     const gf_vertex *a = &triangle->corners[0]->vertex, *b = &triangle->corners[1]->vertex;
     const gf_vertex *c = &triangle->corners[2]->vertex;
     const float q[3] = {a->q, b->q, c->q};
-    return is_well_shaped(a, b, c) && 16 * most_stray(q) < q[0] && q[0] > 0x1p-40f && q[0] < 0x1p40f &&
+    return is_well_shaped(triangle) && 16 * most_stray(q) < q[0] && q[0] > 0x1p-40f && q[0] < 0x1p40f &&
            (misses((float[]){a->uq, b->uq, c->uq}, q, across) || misses((float[]){a->vq, b->vq, c->vq}, q, down));
 }
 

@@ -88,19 +88,14 @@ static int count_edges(const gf_triangle *const *triangles, size_t count, const 
 bool gf_make_rectangle(const gf_triangle *const *triangles, size_t count, bool rows_run_down, gf_box within,
                        gf_box *out)
 {
-    int left = INT32_MAX, top = INT32_MAX, right = INT32_MIN, bottom = INT32_MIN;
+    gf_box all = {0};
     int64_t area = 0;
     for (size_t i = 0; i < count; i++) {
         const gf_vertex_slot *const *corners = triangles[i]->corners;
         area += gf_snapped_area(&corners[0]->vertex, &corners[1]->vertex, &corners[2]->vertex);
-        for (int corner = 0; corner < 3; corner++) {
-            const gf_vertex *vertex = &corners[corner]->vertex;
-            left = gf_min_int(left, vertex->snapped_x);
-            top = gf_min_int(top, vertex->snapped_y);
-            right = gf_max_int(right, vertex->snapped_x);
-            bottom = gf_max_int(bottom, vertex->snapped_y);
-        }
+        all = gf_box_around(all, gf_snapped_bounds(triangles[i]));
     }
+    const int left = all.left, top = all.top, right = all.right, bottom = all.bottom;
     if (area != 2 * (int64_t)(right - left) * (bottom - top))
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -115,7 +110,7 @@ bool gf_make_rectangle(const gf_triangle *const *triangles, size_t count, bool r
         }
     }
     const int past_ties = rows_run_down ? GF_SUBPIXELS : GF_SUBPIXELS - 1;
-    *out = (gf_box){gf_max_int((left + 255) >> 8, within.left), gf_max_int((top + past_ties) >> 8, within.top),
-                    gf_min_int((right + 255) >> 8, within.right), gf_min_int((bottom + past_ties) >> 8, within.bottom)};
+    *out = gf_box_within(
+        (gf_box){(left + 255) >> 8, (top + past_ties) >> 8, (right + 255) >> 8, (bottom + past_ties) >> 8}, within);
     return true;
 }

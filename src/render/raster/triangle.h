@@ -32,17 +32,23 @@ static inline int64_t gf_snapped_area(const gf_vertex *a, const gf_vertex *b, co
            (int64_t)(a->snapped_y - b->snapped_y) * (c->snapped_x - a->snapped_x);
 }
 
-/* The pixels of `within` whose centres are in the corners' bounding box. */
-static inline gf_box gf_triangle_bounds(const gf_triangle *triangle, gf_box within)
+/* The corners' bounding box, in subpixels. All four of its sides have a corner on them. */
+static inline gf_box gf_snapped_bounds(const gf_triangle *triangle)
 {
     const gf_vertex *a = &triangle->corners[0]->vertex, *b = &triangle->corners[1]->vertex;
     const gf_vertex *c = &triangle->corners[2]->vertex;
-    int left = gf_min_int(a->snapped_x, gf_min_int(b->snapped_x, c->snapped_x));
-    int top = gf_min_int(a->snapped_y, gf_min_int(b->snapped_y, c->snapped_y));
-    int right = gf_max_int(a->snapped_x, gf_max_int(b->snapped_x, c->snapped_x));
-    int bottom = gf_max_int(a->snapped_y, gf_max_int(b->snapped_y, c->snapped_y));
-    return (gf_box){gf_max_int((left + 255) >> 8, within.left), gf_max_int((top + 255) >> 8, within.top),
-                    gf_min_int((right >> 8) + 1, within.right), gf_min_int((bottom >> 8) + 1, within.bottom)};
+    return (gf_box){gf_min_int(a->snapped_x, gf_min_int(b->snapped_x, c->snapped_x)),
+                    gf_min_int(a->snapped_y, gf_min_int(b->snapped_y, c->snapped_y)),
+                    gf_max_int(a->snapped_x, gf_max_int(b->snapped_x, c->snapped_x)),
+                    gf_max_int(a->snapped_y, gf_max_int(b->snapped_y, c->snapped_y))};
+}
+
+/* The pixels of `within` whose centres are in the corners' bounding box. */
+static inline gf_box gf_triangle_bounds(const gf_triangle *triangle, gf_box within)
+{
+    const gf_box all = gf_snapped_bounds(triangle);
+    return gf_box_within(
+        (gf_box){(all.left + 255) >> 8, (all.top + 255) >> 8, (all.right >> 8) + 1, (all.bottom >> 8) + 1}, within);
 }
 
 /* What all of a triangle's planes share. It comes from the places before snapping. */

@@ -41,10 +41,15 @@ static bool has_layers(int sampler)
     return sampler == GF_GLSL_SAMPLER_3D || sampler == GF_GLSL_SAMPLER_ARRAY;
 }
 
+/* The number of coordinates that have a gradient and an offset. */
+static int sides_of(int sampler)
+{
+    return sampler == GF_GLSL_SAMPLER_CUBE || sampler == GF_GLSL_SAMPLER_3D ? 3 : 2;
+}
+
 static bool convert_arguments(glsl_compiler *c, uint32_t flags, glsl_expression **arguments, size_t count)
 {
-    int sampler = arguments[0]->type->base,
-        sides = sampler == GF_GLSL_SAMPLER_CUBE || sampler == GF_GLSL_SAMPLER_3D ? 3 : 2;
+    int sampler = arguments[0]->type->base, sides = sides_of(sampler);
     int base = flags & (FETCH | SIZE) ? GF_GLSL_INT : GF_GLSL_FLOAT;
     const glsl_type *wanted[8];
     size_t needed = 1;
@@ -106,7 +111,7 @@ static gf_instruction describe(glsl_compiler *c, const glsl_expression *node, gf
     mode.is_shadow = node->operands[0]->type->base == GF_GLSL_SAMPLER_SHADOW;
     mode.has_layers = has_layers(node->operands[0]->type->base);
     bool has_third = mode.is_cube || mode.is_shadow || mode.has_layers;
-    bool has_three_sides = mode.is_cube || node->operands[0]->type->base == GF_GLSL_SAMPLER_3D;
+    bool has_three_sides = sides_of(node->operands[0]->type->base) == 3;
     gf_ssa none[3] = {0}, *coord = flags & SIZE ? none : *++arguments;
     if (flags & PROJECTED) {
         gf_ssa scale = GLSL_OP2(DIV, GLSL_FLOAT(1), coord[node->operands[1]->type->size - 1]);

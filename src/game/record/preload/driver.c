@@ -220,7 +220,9 @@ static void use_program(GLuint program)
 static void bind_block(GLuint program, GLuint block, GLuint binding)
 {
     char name[1025] = ""; /* the longest that GLSL allows */
-    PFNGLGETACTIVEUNIFORMBLOCKNAMEPROC traced = real_dlsym(RTLD_DEFAULT, "glGetActiveUniformBlockName");
+    static _Atomic PFNGLGETACTIVEUNIFORMBLOCKNAMEPROC traced;
+    if (!traced)
+        traced = real_dlsym(RTLD_DEFAULT, "glGetActiveUniformBlockName");
     if (traced)
         traced(program, block, sizeof name, NULL, name);
     real_bind_block(program, block, binding);
@@ -301,39 +303,25 @@ void *pinned_function(const char *name, void *real)
 {
     static const char *const drawing[] = {"glDrawArrays",  "glDrawElements",    "glDrawRangeElements", "glMultiDraw",
                                           "glClearBuffer", "glBlitFramebuffer", "glCopyTexSubImage",   "glRect"};
+    static const struct {
+        const char *name;
+        void *_Atomic *real;
+        void *ours;
+    } wrapped[] = {{"glGetString", (void *)&real_string, get_string},
+                   {"glGetStringi", (void *)&real_indexed_string, get_indexed_string},
+                   {"glGetIntegerv", (void *)&real_integers, get_integers},
+                   {"glUseProgram", (void *)&real_use_program, use_program},
+                   {"glCompressedTexImage2D", (void *)&real_upload_compressed, upload_compressed},
+                   {"glUniformBlockBinding", (void *)&real_bind_block, bind_block},
+                   {"glFlush", (void *)&real_flush, flush},
+                   {"glFinish", (void *)&real_finish, finish}};
     if (!real)
         return NULL;
-    if (strcmp(name, "glGetString") == 0) {
-        real_string = real;
-        return get_string;
-    }
-    if (strcmp(name, "glGetStringi") == 0) {
-        real_indexed_string = real;
-        return get_indexed_string;
-    }
-    if (strcmp(name, "glGetIntegerv") == 0) {
-        real_integers = real;
-        return get_integers;
-    }
-    if (strcmp(name, "glUseProgram") == 0) {
-        real_use_program = real;
-        return use_program;
-    }
-    if (strcmp(name, "glCompressedTexImage2D") == 0) {
-        real_upload_compressed = real;
-        return upload_compressed;
-    }
-    if (strcmp(name, "glUniformBlockBinding") == 0) {
-        real_bind_block = real;
-        return bind_block;
-    }
-    if (strcmp(name, "glFlush") == 0) {
-        real_flush = real;
-        return flush;
-    }
-    if (strcmp(name, "glFinish") == 0) {
-        real_finish = real;
-        return finish;
+    for (size_t i = 0; i < sizeof wrapped / sizeof *wrapped; i++) {
+        if (strcmp(name, wrapped[i].name) == 0) {
+            *wrapped[i].real = real;
+            return wrapped[i].ours;
+        }
     }
     for (size_t i = 0; i < sizeof drawing / sizeof *drawing; i++)
         if (strncmp(name, drawing[i], strlen(drawing[i])) == 0)

@@ -134,14 +134,20 @@ static gf_status fill_block(const gf_buffer_range *range, const gf_glsl_block *b
     return gf_raise_refusal(buffer->refusal, error);
 }
 
+/* Between the blocks' words and their members' packed copies. */
 static void copy_members(const gf_glsl_program *program, uint32_t *words, bool is_to_blocks)
 {
-    for (const gf_glsl_uniform *each = program->uniforms;
-         program->block_count && each < program->uniforms + program->uniform_count; each++) {
-        const int count = each->places && each->is_read ? each->rows * each->columns * each->count : 0;
+    for (size_t n = 0; program->block_count && n < program->uniform_count; n++) {
+        const gf_glsl_uniform *each = &program->uniforms[n];
+        if (!each->places || !each->is_read)
+            continue;
         uint32_t *packed = words + each->offset;
-        for (int i = 0; i < count; i++)
-            *(is_to_blocks ? &words[each->places[i]] : &packed[i]) = is_to_blocks ? packed[i] : words[each->places[i]];
+        for (size_t i = 0; i < gf_uniform_words(each); i++) {
+            if (is_to_blocks)
+                words[each->places[i]] = packed[i];
+            else
+                packed[i] = words[each->places[i]];
+        }
     }
 }
 

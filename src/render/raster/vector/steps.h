@@ -57,14 +57,18 @@ INLINE bool find_steps(const workspace *work, size_t lane, size_t count, bool of
     return is_zero(axis.wrap == GF_WRAP_CLAMP ? differences : differences | stopped);
 }
 
-/* Fills `out` to a whole number of vectors, in which the last place repeats. */
+/* Those of `count` places, from place `at` on. Past the end, the last repeats. */
+INLINE ints steps_from(gf_steps steps, int at, int count)
+{
+    return steps.first + min_lanes(lane_numbers() + at, splat(count - 1)) * (steps.direction * GF_TEXEL_STEPS);
+}
+
+/* Fills `out` to a whole number of vectors. */
 INLINE void list_steps(gf_steps steps, int count, const gf_texture_axis *axis, int32_t *out)
 {
-    for (int at = 0; at < count; at += LANES) {
-        ints listed =
-            steps.first + min_lanes(lane_numbers() + at, splat(count - 1)) * (steps.direction * GF_TEXEL_STEPS);
-        store(out + at, (words)min_lanes(max_lanes(listed, splat(0)), splat((axis->stored - 1) * GF_TEXEL_STEPS)));
-    }
+    const ints last = splat((axis->stored - 1) * GF_TEXEL_STEPS);
+    for (int at = 0; at < count; at += LANES)
+        store(out + at, (words)min_lanes(max_lanes(steps_from(steps, at, count), splat(0)), last));
 }
 
 /* The reverse of list_steps. The direction is 0 if they are not a whole texel apart. */
@@ -73,8 +77,7 @@ INLINE gf_steps even_steps(const int32_t *listed, int count)
     const gf_steps even = {listed[0], listed[count - 1] < listed[0] ? -1 : 1};
     ints differences = {0};
     for (int at = 0; at < count; at += LANES)
-        differences |= (ints)load(listed + at) ^ (even.first + min_lanes(lane_numbers() + at, splat(count - 1)) *
-                                                                   (even.direction * GF_TEXEL_STEPS));
+        differences |= (ints)load(listed + at) ^ steps_from(even, at, count);
     return is_zero(differences) ? even : (gf_steps){0};
 }
 

@@ -228,9 +228,7 @@ static bool draw_listed(workspace *work, gf_box box, const gf_span *spans, const
 /* Draws the band's part of a sprite. */
 INLINE void draw_sprite_box(workspace *work, const gf_sprite *sprite)
 {
-    const gf_box all = sprite->box, scissor = work->band->scissor;
-    const gf_box box = {gf_max_int(all.left, scissor.left), gf_max_int(all.top, scissor.top),
-                        gf_min_int(all.right, scissor.right), gf_min_int(all.bottom, scissor.bottom)};
+    const gf_box all = sprite->box, box = gf_box_within(all, work->band->scissor);
     const gf_steps across = gf_steps_after(sprite->across, box.left - all.left);
     const gf_steps down = gf_steps_after(sprite->down, box.top - all.top);
     if (gf_box_is_empty(box) || draw_lined_up(work, box, NULL, across, down))
